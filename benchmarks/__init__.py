@@ -1,0 +1,1 @@
+"""Speed measurements, each beside its baseline. Run one with `python -m benchmarks.NAME`."""

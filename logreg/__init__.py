@@ -1,0 +1,30 @@
+"""Logistic regression from scratch, with the tools to use it on real tables."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from logreg.analysis.inference import analyze
+    from logreg.data.reading import read_table
+    from logreg.estimator import LogisticRegression
+    from logreg.export.model_file import load_model
+
+__all__ = ["LogisticRegression", "analyze", "load_model", "read_table"]
+
+# Loaded on first use, so that the app's first page does not wait for all four.
+_HOMES = {
+    "LogisticRegression": "logreg.estimator",
+    "analyze": "logreg.analysis.inference",
+    "load_model": "logreg.export.model_file",
+    "read_table": "logreg.data.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'logreg' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

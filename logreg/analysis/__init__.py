@@ -1,0 +1,1 @@
+"""What can be said about a run or a table: scores, inference and explanations."""

@@ -1,0 +1,1 @@
+"""Tables, their columns, and the design matrix made from them."""
