@@ -1,0 +1,77 @@
+"""How large a table may be. A host changes each limit with the environment variable named here."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from logreg.errors import InputError
+
+MB = 2**20  # The megabyte of Streamlit's upload limit.
+
+# Where a container sees its own limit, under cgroups v2 and v1.
+CGROUP_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
+
+
+@dataclass(frozen=True)
+class Limit:
+    variable: str
+    default: int
+    unit: str
+    advice: str
+
+    @property
+    def value(self) -> int:
+        return _from_environment(self.variable) or self.default
+
+    def check(self, amount: float, subject: str) -> None:
+        if amount > self.value:
+            raise InputError(
+                f"{subject} over the limit of {self.value:,} {self.unit}. {self.advice} "
+                f"Whoever runs the app can raise the limit with {self.variable}."
+            )
+
+
+FILE_MB = Limit("LOGREG_MAX_FILE_MB", 200, "MB", "Save fewer rows or columns.")
+UNPACKED_MB = Limit("LOGREG_MAX_UNPACKED_MB", 400, "MB", "Save only the table, as CSV.")
+ROWS = Limit("LOGREG_MAX_ROWS", 2_000_000, "rows", "Use a sample of the rows.")
+COLUMNS = Limit("LOGREG_MAX_COLUMNS", 2_000, "columns", "Leave some columns out.")
+CELLS = Limit("LOGREG_MAX_CELLS", 60_000_000, "cells", "Use fewer rows or columns.")
+
+
+def check_file(size: int) -> None:
+    FILE_MB.check(size / MB, "The file is")
+
+
+def check_unpacked(size: int) -> None:
+    UNPACKED_MB.check(size / MB, f"Unpacked, the file takes {size / MB:,.0f} MB,")
+
+
+def check_table(rows: int, columns: int) -> None:
+    ROWS.check(rows, f"The table has {rows:,} rows,")
+    CELLS.check(rows * columns, f"{rows:,} rows of {columns:,} columns are")
+
+
+def check_matrix(rows: int, columns: int) -> None:
+    """For the design matrix, in which a category takes one column a level."""
+    COLUMNS.check(columns, f"The model would have {columns:,} columns,")
+    check_table(rows, columns)
+
+
+def memory_allowance() -> int:
+    """The bytes this process may use: the container's limit, or else the machine's memory."""
+    if megabytes := _from_environment("LOGREG_MEMORY_MB"):
+        return megabytes * MB
+    stated = [path.read_text().strip() for path in CGROUP_LIMITS if path.exists()]
+    return min([psutil.virtual_memory().total, *(int(text) for text in stated if text != "max")])
+
+
+def _from_environment(variable: str) -> int | None:
+    text = os.environ.get(variable, "").strip()
+    if text and not (text.isdecimal() and int(text) > 0):
+        raise InputError(f"{variable} must be a whole number above zero, not {text!r}.")
+    return int(text) if text else None
