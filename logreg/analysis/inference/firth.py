@@ -1,0 +1,43 @@
+"""Firth's penalized log-likelihood for two classes: l(theta) + log det I(theta) / 2.
+
+With w = p(1 - p), hat matrix P, leverages h = diag(P) and u = (1 - 2p) x for each row x:
+
+    gradient  = sum (y - p + h (1/2 - p)) x
+    curvature = sum w (1 + h) x x' - 1/4 sum over pairs P_ij² (u_i - u_j)(u_i - u_j)'
+"""
+
+import numpy as np
+
+from logreg.analysis.inference.likelihood import with_bias
+from logreg.analysis.inference.newton import Point
+from logreg.core import row_losses, sigmoid
+
+# The sum over pairs is quadratic in the rows, and nearly all of it comes from those of highest
+# leverage. Leaving out the rest shortens the steps a little and does not move the optimum.
+PAIRED_ROWS = 200
+
+
+class FirthLikelihood:
+    def __init__(self, X: np.ndarray, y: np.ndarray) -> None:
+        self.X, self.y = with_bias(X), y
+
+    def __call__(self, theta: np.ndarray) -> Point:
+        z = self.X @ theta
+        p, q = sigmoid(z), sigmoid(-z)
+        weighted = self.X * np.sqrt(p * q)[:, None]
+        try:
+            root = np.linalg.cholesky(weighted.T @ weighted)
+        except np.linalg.LinAlgError:
+            return Point(theta, -np.inf, np.zeros_like(theta), np.eye(len(theta)))
+        whitened = weighted @ np.linalg.inv(root).T
+        leverage = np.einsum("ij,ij->i", whitened, whitened)
+        value = np.log(np.diag(root)).sum() - row_losses(z, self.y).sum()
+        gradient = (self.y - p + leverage * (0.5 - p)) @ self.X
+
+        weighted *= np.sqrt(1 + leverage)[:, None]
+        top = np.argpartition(leverage, max(len(z) - PAIRED_ROWS, 0))[-PAIRED_ROWS:]
+        high = whitened[top]
+        pairs = (high @ high.T) ** 2
+        u = self.X[top] * (q - p)[top, None]
+        paired = u.T @ (pairs.sum(axis=1)[:, None] * u - pairs @ u)
+        return Point(theta, float(value), gradient, weighted.T @ weighted - paired / 2)

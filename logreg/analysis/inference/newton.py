@@ -1,0 +1,82 @@
+"""Newton's method on a log-likelihood, optionally with some coefficients held still.
+
+The core finds the ordinary optimum. This serves what it does not: Firth's objective, and the
+constrained fits behind likelihood-ratio tests and profile intervals.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg.errors import InputError
+
+MAX_STEPS = 300
+NO_CONVERGENCE = (
+    "The fit did not converge, so it has no standard errors to trust. "
+    "Leave out columns that nearly repeat each other or that hold extreme values."
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A log-likelihood's value, gradient and curvature (minus its Hessian) at `theta`."""
+
+    theta: np.ndarray
+    value: float
+    gradient: np.ndarray
+    curvature: np.ndarray
+
+
+Evaluate = Callable[[np.ndarray], Point]
+
+
+def solve(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Solve curvature @ x = right. Flat or upturned directions are made to lead uphill."""
+    try:
+        np.linalg.cholesky(curvature)
+        return np.linalg.solve(curvature, right)
+    except np.linalg.LinAlgError:
+        scale = _diagonal_scale(curvature)
+        values, vectors = np.linalg.eigh(curvature * np.outer(scale, scale))
+        vectors *= scale[:, None]
+        return (vectors / np.maximum(np.abs(values), 1e-12)) @ (vectors.T @ right)
+
+
+def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+    """A basis of the moves that leave `held @ theta` alone, scaled to suit the curvature."""
+    scale = _diagonal_scale(curvature)
+    orthogonal = np.linalg.qr((held * scale).T, mode="complete").Q
+    return scale[:, None] * orthogonal[:, len(held) :]
+
+
+def climb(evaluate: Evaluate, point: Point, step: np.ndarray) -> Point:
+    """Take `step`, halved until the value does not fall by more than rounding."""
+    for _ in range(60):
+        trial = evaluate(point.theta + step)
+        if trial.value >= point.value - 1e-13 * (1 + abs(point.value)):
+            return trial
+        step = step / 2
+    raise InputError(NO_CONVERGENCE)
+
+
+def maximize(
+    evaluate: Evaluate, point: Point, free: np.ndarray | None = None, tolerance: float = 1e-13
+) -> Point:
+    """Climb from `point`, along the columns of `free` if given.
+
+    `tolerance` bounds the squared distance left to the top, in standard errors.
+    """
+    for _ in range(MAX_STEPS):
+        if free is None:
+            step = solve(point.curvature, point.gradient)
+        else:
+            step = free @ solve(free.T @ point.curvature @ free, free.T @ point.gradient)
+        if step @ point.gradient <= tolerance:
+            return point
+        point = climb(evaluate, point, step)
+    raise InputError(NO_CONVERGENCE)
+
+
+def _diagonal_scale(curvature: np.ndarray) -> np.ndarray:
+    return 1 / np.sqrt(np.maximum(np.abs(np.diag(curvature)), 1e-12))

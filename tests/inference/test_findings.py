@@ -1,0 +1,159 @@
+"""Findings other than separation, and odd input."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from logreg import analyze
+from logreg.analysis.inference import Remedy
+from logreg.errors import InputError
+
+
+def only(result, kind):
+    (found,) = (finding for finding in result.findings if finding.kind == kind)
+    return found
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_collinear_and_constant_columns_are_dropped(challenger, dtype):
+    celsius = ((challenger.fahrenheit - 32) * 5 / 9).astype(dtype)
+    frame = challenger.assign(same=[0.1 + 0.2] * 11 + [0.3] * 12, celsius=celsius)
+    result = analyze(frame, "damage", features=["same", "fahrenheit", "celsius"])
+    assert_allclose(result.coefficients.estimate, [15.0429, -0.232163], rtol=1e-5)
+    assert only(result, "collinear").columns == ("fahrenheit", "celsius")
+    assert only(result, "constant").columns == ("same",)
+
+
+def test_rounded_celsius_is_named_with_its_partner(challenger):
+    frame = challenger.assign(celsius=((challenger.fahrenheit - 32) * 5 / 9).round(1))
+    result = analyze(frame, "damage")
+    assert result.coefficients.estimate["fahrenheit"] == pytest.approx(-5.63, abs=0.005)
+    assert only(result, "nearly_collinear").columns == ("fahrenheit", "celsius")
+    assert only(result, "nearly_collinear").remedies[0] == Remedy("drop_column", "celsius")
+
+
+def test_sums_and_repeated_categories_name_their_sources(random_table):
+    frame = random_table(0)
+    result = analyze(frame.assign(total=frame.a + frame.c, again=frame.g + "!"), "y")
+    assert [each.columns for each in result.findings] == [("a", "c", "total"), ("g", "again")]
+    assert_allclose(result.coefficients, analyze(frame, "y").coefficients, rtol=1e-5)
+
+
+def test_a_rare_reference_level_is_not_collinearity(random_table):
+    frame = random_table(0, rows=5000)
+    frame.loc[:9, ["g", "y"]] = [["a", 0], ["a", 1]] * 5
+    assert not analyze(frame, "y").findings
+
+
+def test_a_code_shared_by_two_columns_does_not_merge_them(random_table):
+    frame = random_table(0)
+    frame.loc[0, ["a", "b"]] = 999_999_999
+    result = analyze(frame, "y")
+    assert result.coefficients.estimate[["a", "b"]].notna().all()
+
+
+def test_few_events(challenger):
+    assert only(analyze(challenger, "damage"), "few_events").remedies == (Remedy("use_firth"),)
+    assert not analyze(pd.concat([challenger] * 2), "damage").findings
+
+
+@pytest.mark.parametrize("typo", [700, 999_999, 1e12])
+def test_an_extreme_value_that_dominates(challenger, typo):
+    challenger.loc[4, "fahrenheit"] = typo
+    found = only(analyze(challenger, "damage"), "extreme_values")
+    assert (found.columns, found.rows) == (("fahrenheit",), (4,))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_long_tail_that_follows_the_model_is_left_in_peace(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.lognormal(size=2000)
+    assert not analyze(pd.DataFrame({"x": x, "y": rng.logistic(size=2000) < x / 3}), "y").findings
+
+
+def test_rows_lost_are_counted_by_column(random_table):
+    frame = random_table(0).astype({"y": float})
+    frame.loc[:99, "a"], frame.loc[95:104, "b"], frame.loc[398:, "y"] = np.nan, np.inf, np.nan
+    result = analyze(frame, "y")
+    assert (result.rows_total, result.rows_without_target, result.rows_used) == (400, 2, 293)
+    assert result.rows_lost.to_numpy().tolist() == [[100, 95], [10, 5]]
+    assert only(result, "missing_rows").remedies == (Remedy("drop_column", "a"),)
+    assert_allclose(result.coefficients, analyze(frame[105:398], "y").coefficients)
+
+
+def test_levels_and_classes_lost_with_their_rows(random_table):
+    frame = random_table(0, classes=3)
+    result = analyze(frame.assign(a=frame.a.where((frame.g == "q") & (frame.y > 0))), "y")
+    assert only(result, "constant").columns == ("g",)
+    assert result.classes == ["y = 1", "y = 2"]
+    assert "“y = 0”" in only(result, "missing_rows").message
+
+
+def test_columns_left_out_by_default_are_reported(random_table):
+    frame = random_table(0)
+    result = analyze(frame.assign(id=range(400), echo=frame.y.map({0: "no", 1: "yes"})), "y")
+    assert result.features == ["a", "b", "c", "g"]
+    assert only(result, "leak").remedies == (Remedy("add_column", "echo"),)
+    assert only(result, "left_out").columns == ("id",)
+
+
+def test_a_tick_box_keeps_its_blank_rows(random_table):
+    frame = random_table(0)
+    result = analyze(frame.assign(g=frame.g.where(frame.g == "q")), "y")
+    expected = analyze(frame.assign(g=frame.g == "q"), "y")
+    assert_allclose(result.coefficients, expected.coefficients)
+
+
+def test_a_true_or_false_target_models_true(challenger):
+    result = analyze(challenger.assign(damage=challenger.damage == 0), "damage")
+    assert result.positive is True
+    assert result.coefficients.estimate["fahrenheit"] == pytest.approx(0.232163, rel=1e-5)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_odd_column_names(random_table, classes):
+    frame = random_table(0, classes=classes)
+    result = analyze(frame.set_axis(["Intercept", ("x", 1), "0[q]", 0, 1], axis=1), 1)
+    assert_allclose(result.coefficients, analyze(frame, "y").coefficients)
+    assert result.coefficients.index.is_unique
+    assert list(result.column_tests().index) == ["Intercept", ("x", 1), "0[q]", 0]
+    assert "Intercept (column)" in str(result)
+
+
+@pytest.mark.parametrize("firth", [False, True])
+def test_no_features_gives_the_overall_odds(challenger, firth):
+    result = analyze(challenger, "damage", features=[], firth=firth)
+    odds = 7.5 / 16.5 if firth else 7 / 16
+    assert result.coefficients.odds_ratio.tolist() == pytest.approx([odds])
+    assert result.marginal_effects.empty and result.variance_inflation.empty
+    assert result.column_tests().empty
+    assert result.influence.leverage.sum() == pytest.approx(1)
+    assert result.statistics.df == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (None, {"features": ["a", "nope"]}, "no column “nope”"),
+        (None, {"categorical": ["nope"]}, "no column “nope”"),
+        (None, {"features": ["y"]}, "is the target"),
+        (None, {"reference": {"a": 1}}, "not a category"),
+        (None, {"reference": {"g": "z"}}, "levels are “p”, “q” and “r”"),
+        (None, {"baseline": 7}, "the class “7”"),
+        (None, {"baseline": 0, "positive": 1}, "three or more"),
+        (None, {"firth": True}, "for two classes"),
+        (None, {"intervals": "exact"}, "'wald' or 'profile'"),
+        (None, {"categorical": ["a"]}, "“a” alone has 400 levels"),
+        (lambda frame: frame.drop(columns="y"), {}, "no column “y”"),
+        (lambda frame: frame.to_numpy(), {}, "DataFrame"),
+        (lambda frame: frame[:0], {}, "empty"),
+        (lambda frame: frame.rename(columns={"b": "a"}), {}, "Several columns"),
+        (lambda frame: frame.assign(a=np.nan), {"features": ["a"]}, "No row is complete"),
+        (lambda frame: frame.assign(a=frame.a[frame.y == 1]), {"features": "a"}, "one class"),
+    ],
+)
+def test_bad_input_gets_a_plain_message(random_table, change, options, message):
+    frame = random_table(0, classes=3)
+    with pytest.raises(InputError, match=message):
+        analyze(change(frame) if change else frame, "y", **options)
