@@ -39,7 +39,8 @@ class Limit:
 FILE_MB = Limit("LOGREG_MAX_FILE_MB", 200, "MB", "Save fewer rows or columns.")
 UNPACKED_MB = Limit("LOGREG_MAX_UNPACKED_MB", 400, "MB", "Save only the table, as CSV.")
 ROWS = Limit("LOGREG_MAX_ROWS", 2_000_000, "rows", "Use a sample of the rows.")
-COLUMNS = Limit("LOGREG_MAX_COLUMNS", 2_000, "columns", "Leave some columns out.")
+TABLE_COLUMNS = Limit("LOGREG_MAX_TABLE_COLUMNS", 20_000, "columns", "Save fewer columns.")
+COLUMNS = Limit("LOGREG_MAX_MODEL_COLUMNS", 2_000, "columns", "Leave some columns out.")
 CELLS = Limit("LOGREG_MAX_CELLS", 60_000_000, "cells", "Use fewer rows or columns.")
 
 
@@ -53,6 +54,7 @@ def check_unpacked(size: int) -> None:
 
 def check_table(rows: int, columns: int) -> None:
     ROWS.check(rows, f"The table has {rows:,} rows,")
+    TABLE_COLUMNS.check(columns, f"The table has {columns:,} columns,")
     CELLS.check(rows * columns, f"{rows:,} rows of {columns:,} columns are")
 
 

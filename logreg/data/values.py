@@ -39,8 +39,11 @@ def as_levels(column: pd.Series) -> pd.Categorical:
     return pd.Categorical.from_codes(recode[codes], levels, validate=False)
 
 
-def as_numbers(column: pd.Series) -> NDArray[np.float64]:
-    """The column as floats, with NaN for whatever is missing, unreadable or infinite."""
+def as_numbers(column: pd.Series, decimal: str = ".") -> NDArray[np.float64]:
+    """The column as floats, with NaN for whatever is missing, unreadable or infinite.
+
+    `decimal` is the mark assumed for text, such as 1,500, that does not prove its own.
+    """
     if column.dtype == np.float64:
         values = column.to_numpy()
     elif column.dtype.kind in "biuf":
@@ -51,12 +54,8 @@ def as_numbers(column: pd.Series) -> NDArray[np.float64]:
         # Imported here, so that the built-in data sets do not wait for the reader.
         from logreg.data.reading.numerals import Numerals
 
-        numerals = Numerals(
-            pa.array(
-                column.astype("str").str.strip().to_numpy(), pa.large_string(), from_pandas=True
-            )
-        )
-        values = numerals.parse(numerals.decimal or ".")
+        text = pa.chunked_array(column.astype("str").str.strip(), pa.large_string())
+        values = Numerals(text.combine_chunks()).parse(decimal)
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
 

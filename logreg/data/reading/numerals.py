@@ -16,18 +16,20 @@ EXACT_DIGITS = 15  # A float holds every whole number of this many digits.
 
 _SYMBOL = r"(?:US|[ACRS]|AU|CA|HK|MX|NZ)?\$|[¢£¥￥\u20a0-\u20c0]"
 _CURRENCY = rf"(?:{_SYMBOL}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł|Kč)"
+_SIGN = re.compile(f"{_CURRENCY}|%")
 _MINUS = "-−–"
 _GROUP_MARKS = " \u00a0\u202f\u2009'’"
 _OTHER_MARK = {".": ",", ",": "."}
+# A coarse sieve that Arrow can run, so that the shapes of free text never reach Python.
+_PLAUSIBLE = rf"^\D{{0,8}}9[-+.,9eE{_GROUP_MARKS}]{{0,60}}\D{{0,8}}$"
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 def _grammar(decimal: str) -> re.Pattern[str]:
     mark = f"[{_OTHER_MARK[decimal]}{_GROUP_MARKS}]"
-    # Groups of two are India's: 12,34,567.
-    whole = rf"9+|9{{1,3}}(?P<mark>{mark})999(?:(?P=mark)999)*|9{{1,2}}(?:,99)+,999"
-    if decimal == ",":
-        whole = whole.rpartition("|")[0]
+    whole = rf"9+|9{{1,3}}(?P<mark>{mark})999(?:(?P=mark)999)*"
+    if decimal == ".":
+        whole += "|9{1,2}(?:,99)+,999"  # India's 12,34,567.
     digits = rf"(?:(?:{whole})(?:[{decimal}]9*)?|[{decimal}]9+)(?:[eE][-+]?9{{1,3}})?"
     sign = f"[{_MINUS}+]"
     before = rf"(?:{sign}?\s*(?:{_CURRENCY}\s*)?|{_CURRENCY}\s*{sign}\s*)"
@@ -41,8 +43,8 @@ _GRAMMARS = {decimal: _grammar(decimal) for decimal in _OTHER_MARK}
 
 
 def is_numeral(cell: str) -> bool:
-    shape = re.sub("[0-8]", "9", cell.strip())
-    return any(grammar.fullmatch(shape) for grammar in _GRAMMARS.values())
+    shape = cell.strip().encode().translate(_NINES).decode()
+    return len(shape) < 80 and any(grammar.fullmatch(shape) for grammar in _GRAMMARS.values())
 
 
 class Numerals:
@@ -51,85 +53,108 @@ class Numerals:
     def __init__(self, cells: pa.Array) -> None:
         self.cells = cells
         validity, offsets, letters = cells.buffers()
-        nines = pa.py_buffer(letters.to_pybytes().translate(_NINES))
-        buffers = [validity, offsets, nines]
+        buffers = [validity, offsets, pa.py_buffer(letters.to_pybytes().translate(_NINES))]
         shaped = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
         encoded = shaped.fill_null("").dictionary_encode()
-        self._shape_of_cell = encoded.indices.to_numpy()
-        shapes = encoded.dictionary.to_pylist()
-        self._matches = {
-            decimal: [grammar.fullmatch(shape) for shape in shapes]
-            for decimal, grammar in _GRAMMARS.items()
-        }
+        plausible = pc.match_substring_regex(encoded.dictionary, _PLAUSIBLE)
+        # All the implausible shapes share place 0.
+        shapes = ["", *encoded.dictionary.filter(plausible).to_pylist()]
+        kept = plausible.to_numpy(zero_copy_only=False)
+        self._shape_of_cell = (np.cumsum(kept) * kept)[encoded.indices.to_numpy()]
+        self._shape_counts = np.bincount(self._shape_of_cell, minlength=len(shapes))
+        self._matches = [
+            {
+                mark: match
+                for mark, grammar in _GRAMMARS.items()
+                if (match := grammar.fullmatch(shape))
+            }
+            for shape in shapes
+        ]
 
-    def readable(self, decimal: str) -> NDArray[np.bool_]:
-        return self._for_cells([match is not None for match in self._matches[decimal]])
+    @cached_property
+    def readable(self) -> NDArray[np.bool_]:
+        return self._for_cells([bool(matches) for matches in self._matches])
 
-    def parse(self, decimal: str) -> NDArray[np.float64]:
-        """The value of each cell, NaN where it is no number. A percentage keeps its digits."""
-        matches = self._matches[decimal]
-        found = [match for match in matches if match]
-        readable = self.readable(decimal)
-        digits = self.cells if readable.all() else self.cells.filter(readable)
-        if affixes := "".join({sign for match in found for sign in _affixes(match)}):
-            digits = pc.utf8_trim(digits, affixes)
-        used = {letter for match in found for letter in match["digits"]}
-        for mark in used.intersection(_OTHER_MARK[decimal] + _GROUP_MARKS):
-            digits = pc.replace_substring(digits, mark, "")
-        if decimal == ",":
-            digits = pc.replace_substring(digits, ",", ".")
-        values = np.full(len(readable), np.nan)
-        values[readable] = digits.cast(pa.float64()).to_numpy()
-        minus = set(_MINUS + "(")
-        signs = [-1.0 if match and minus & set(_affixes(match)) else 1.0 for match in matches]
-        return values * self._for_cells(signs)
+    @cached_property
+    def two_ways(self) -> NDArray[np.bool_]:
+        """The cells, such as 1,500, whose shape is a different number under each decimal mark."""
+        return self._for_cells(
+            [len(both) == 2 and not {".", ","}.isdisjoint(both["."][0]) for both in self._matches]
+        )
 
     @cached_property
     def decimal(self) -> str | None:
-        """The decimal mark that the cells prove, if they prove one: 1,5 does and 1,500 does not."""
-        point, comma = self.readable("."), self.readable(",")
-        points, commas = np.count_nonzero(point & ~comma), np.count_nonzero(comma & ~point)
-        if points or commas:
-            return "." if points >= commas else ","
-        if not self.marked.any():
-            return None
-        marked = self.cells.filter(self.marked)
-        for mark, other in _OTHER_MARK.items():
-            if _any_match(marked, rf"^\D*0[{mark}]"):  # No thousands group is a lone zero.
-                return mark
-            if _any_match(marked, rf"[$€£].*[{mark}]|[{mark}].*[$€£]"):  # Money has two decimals.
-                return other
+        """The decimal mark that the cells prove, if any: 1,5 and 0,500 do, and 1,500 does not."""
+        votes = {
+            mark: self._shape_counts[[list(matches) == [mark] for matches in self._matches]].sum()
+            for mark in _GRAMMARS
+        }
+        if any(votes.values()):
+            return max(votes, key=votes.__getitem__)
+        if self.two_ways.any():
+            doubtful = self.cells.filter(self.two_ways)
+            for mark in _GRAMMARS:
+                if pc.match_substring_regex(doubtful, rf"^\D*0[{mark}]").true_count:
+                    return mark
         return None
 
     @cached_property
-    def marked(self) -> NDArray[np.bool_]:
-        """The cells, such as 1,500, that are a different number under each decimal mark."""
-        pairs = zip(*self._matches.values(), strict=True)
-        return self._for_cells([bool(a and b and {".", ","} & set(a[0])) for a, b in pairs])
+    def signs(self) -> str:
+        """The currency and percent signs around the numbers."""
+        affixes = (_affixes(match) for matches in self._matches for match in matches.values())
+        return " ".join(sorted({sign for text in affixes for sign in _SIGN.findall(text)}))
 
     @property
-    def has_codes(self) -> bool:
-        """Whether some cell, such as 00123 or a 20-digit ID, would lose digits as a number."""
-        plain = [match[0] for match in self._matches["."] if match and match[0].isdigit()]
-        if any(len(shape) > EXACT_DIGITS for shape in plain):
-            return True
-        return _any_match(self.cells.filter(pc.starts_with(self.cells, "0")), r"^0\d+$")
+    def is_money(self) -> bool:
+        return self.signs not in ("", "%")
 
-    def is_whole(self, decimal: str) -> bool:
-        """Whether every number is written with no fraction and no exponent."""
-        found = (match["digits"] for match in self._matches[decimal] if match)
-        return not any(set(digits) & {decimal, "e", "E"} for digits in found)
+    def first_code(self) -> str | None:
+        """A cell, such as 00123 or a 20-digit ID, that would lose digits as a number."""
+        lengths = self._for_cells(
+            [
+                len(both["."][0]) if "." in both and both["."][0].isdigit() else 0
+                for both in self._matches
+            ]
+        )
+        zero_led = pc.starts_with(self.cells, "0").fill_null(False).to_numpy(zero_copy_only=False)
+        codes = (lengths > EXACT_DIGITS) | (zero_led & (lengths > 1))
+        return self.cells[int(codes.argmax())].as_py() if codes.any() else None
 
-    def has_percent(self, decimal: str) -> bool:
-        return any(match and "%" in match["after"] for match in self._matches[decimal])
+    def parse(self, assumed: str) -> NDArray[np.float64]:
+        """Each cell's value, or NaN. `assumed` is the decimal mark if the cells prove none."""
+        decimal = self.decimal or assumed
+        values = np.full(len(self.cells), np.nan)
+        for mark in _GRAMMARS:
+            # A 2,5 typed among numbers with points has only one meaning, so it is read too.
+            matches = [
+                both.get(mark) if mark == decimal or decimal not in both else None
+                for both in self._matches
+            ]
+            if any(matches):
+                rows = self._for_cells([match is not None for match in matches])
+                cells = self.cells if rows.all() else self.cells.filter(rows)
+                values[rows] = _magnitudes(cells, [match for match in matches if match], mark)
+        negative = [any(_is_negative(match) for match in both.values()) for both in self._matches]
+        return values * self._for_cells([-1.0 if minus else 1.0 for minus in negative])
 
     def _for_cells(self, by_shape: list) -> NDArray:
-        return np.array(by_shape or [False])[self._shape_of_cell]
+        return np.array(by_shape)[self._shape_of_cell]
+
+
+def _magnitudes(cells: pa.Array, shapes: list[re.Match[str]], decimal: str) -> NDArray[np.float64]:
+    if affixes := "".join({letter for shape in shapes for letter in _affixes(shape)}):
+        cells = pc.utf8_trim(cells, affixes)
+    used = {letter for shape in shapes for letter in shape["digits"]}
+    for mark in used.intersection(_OTHER_MARK[decimal] + _GROUP_MARKS):
+        cells = pc.replace_substring(cells, mark, "")
+    if decimal == ",":
+        cells = pc.replace_substring(cells, ",", ".")
+    return cells.cast(pa.float64()).to_numpy()
 
 
 def _affixes(match: re.Match[str]) -> str:
     return match["before"] + match["after"]
 
 
-def _any_match(cells: pa.Array, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
+def _is_negative(match: re.Match[str]) -> bool:
+    return not set(_MINUS + "(").isdisjoint(_affixes(match))

@@ -1,0 +1,185 @@
+"""CSV and its relatives. Arrow parses a regular file; pandas, which forgives more, the others."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from logreg.data.reading.grid import MISSING, Grid, is_text
+from logreg.data.reading.layout import SAMPLE_ROWS, Row, find_layout
+from logreg.data.reading.options import OptionError, ReadOptions, Reserve
+from logreg.data.reading.text import Head, to_utf8, wrong_encoding
+from logreg.errors import InputError
+from logreg.limits import MB, check_table
+
+_PLAIN = {mark: re.compile(rf"-?\d*[{mark}]?\d+([eE][-+]?\d+)?") for mark in ".,"}
+_COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
+    content, encoding = to_utf8(content, options.encoding, reserve)
+    head = Head(content, SAMPLE_ROWS + (options.skip_rows or 0))
+    separator = options.separator or head.separator(options.skip_rows or 0)
+    rows, offsets = head.rows(separator)
+    layout = find_layout(rows, replace(options, sheet=None, encoding=encoding, separator=separator))
+    header, start = layout.header, offsets[layout.first_data_row]
+    sample = [row for row in rows[layout.first_data_row :] if any(row)]
+    widths = Counter(map(len, sample)).most_common(1)
+    width = widths[0][0] if widths else len(header or ())
+    body = pa.py_buffer(content)[start:]
+
+    # Lines are counted exactly; the sample says how many of them are rows.
+    line_end = b"\n" if b"\n" in content[start : offsets[-1]] else b"\r"
+    sample_lines = max(1, content.count(line_end, start, offsets[-1]))
+    row_count = round(_count(body, line_end) * min(1, len(sample) / sample_lines))
+    check_table(row_count, width)
+
+    grid = Grid(header, [], layout.options, layout.notes)
+    quotes = _count(body, b'"') if content.find(b'"', start) >= 0 else 0
+    # Arrow would take a quote after a space as text, and let an unclosed one swallow the file.
+    spaced_quotes = quotes and f'{separator} "'.encode() in content
+    regular = separator != " " and quotes % 2 == 0 and not spaced_quotes
+    decimal, typed = _fraction_columns(sample, width, separator)
+    text_bytes = len(body) + 8 * row_count * width
+    if regular and typed and not options.as_text:
+        reserve(16 * row_count * width + 2 * text_bytes * (width - len(typed)) // width)
+        grid.columns = _parse_regular(body, separator, width, bool(quotes), typed, decimal)
+        if grid.columns and not _may_have_empty_rows(grid.columns):
+            grid.proven_decimal = decimal
+            return _fit_header(grid)
+        grid.columns = []
+    reserve(2 * text_bytes + 8 * row_count * width)
+    if regular:
+        grid.columns = _parse_regular(body, separator, width, bool(quotes), set(), decimal)
+    if not grid.columns:
+        width = max(width, len(header or ()))
+        first_line = content.count(line_end, 0, start) + 1
+        widest = max([width, *map(len, sample)]) + 1
+        check_table(row_count, widest - 1)
+        grid.columns = _parse_irregular(body, separator, width, widest, first_line)
+        if any(len(row) < width for row in sample):
+            grid.notes.append("Rows with too few cells are read as ending in blank ones.")
+    return _fit_header(grid)
+
+
+def _count(body: pa.Buffer, byte: bytes) -> int:
+    """Three times as quick as bytes.count."""
+    values = np.frombuffer(body, np.uint8)
+    blocks = (values[start : start + MB // 4] for start in range(0, len(values), MB // 4))
+    return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
+
+
+def _fraction_columns(sample: list[Row], width: int, separator: str) -> tuple[str, set[int]]:
+    """The decimal mark and the columns of plain fractions, which Arrow converts as it parses.
+
+    Whole numbers are left as text, since a later one may be an ID that a float would change.
+    """
+    found: dict[str, set[int]] = {mark: set() for mark in _PLAIN}
+    for place, column in zip(range(width), zip_longest(*sample[:40], fillvalue=""), strict=False):
+        cells = [cell for cell in column if cell not in MISSING]
+        for mark, plain in _PLAIN.items():
+            proof = (mark in cell and not _COULD_BE_THOUSANDS.fullmatch(cell) for cell in cells)
+            if mark != separator and any(proof) and all(map(plain.fullmatch, cells)):
+                found[mark].add(place)
+    return max(found.items(), key=lambda item: len(item[1]))
+
+
+def _parse_regular(
+    body: pa.Buffer, separator: str, width: int, quotes: bool, typed: set[int], decimal: str
+) -> list[pa.ChunkedArray]:
+    """No columns if any row has another width, or a `typed` column has a cell that is no number."""
+    types = {str(place): pa.float64() if place in typed else pa.string() for place in range(width)}
+    try:
+        return csv.read_csv(
+            body,
+            # Blocks of a few rows would cut a wide table into very many pieces.
+            csv.ReadOptions(column_names=list(types), block_size=max(MB, 4096 * width)),
+            csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+            csv.ConvertOptions(column_types=types, null_values=MISSING, decimal_point=decimal),
+        ).columns
+    except pa.ArrowInvalid:
+        return []
+
+
+def _may_have_empty_rows(columns: list[pa.ChunkedArray]) -> bool:
+    """Typed cells no longer tell a blank from NA, and only a row of blanks is to be dropped."""
+    typed = [column for column in columns if not is_text(column)]
+    if not all(column.null_count for column in typed):
+        return False
+    empty = typed[0].is_null()
+    for column in columns:
+        blank = (
+            pc.equal(pc.utf8_trim_whitespace(column), "") if is_text(column) else column.is_null()
+        )
+        empty = pc.and_(empty, blank)
+    return bool(pc.any(empty).as_py())
+
+
+def _parse_irregular(
+    body: pa.Buffer, separator: str, width: int, widest: int, first_line: int
+) -> list[pa.ChunkedArray]:
+    """Short rows are padded. A long row is refused, as its cells may be in the wrong columns."""
+    try:
+        frame = pd.read_csv(
+            pa.BufferReader(body),
+            sep=r"\s+" if separator == " " else separator,
+            names=range(widest),
+            dtype="str",
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+        )
+    except UnicodeError:
+        raise wrong_encoding("utf-8") from None
+    except pd.errors.ParserError as error:
+        if line := re.search(r"fields in line (\d+)", str(error)):
+            raise _long_row(first_line + int(line[1]) - 1) from None
+        raise InputError(
+            'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
+        ) from None
+    extra = np.flatnonzero(frame.iloc[:, width:].map(str.strip).ne("").any(axis=1))
+    if len(extra):
+        raise _long_row(first_line + int(extra[0]))
+    return [pa.chunked_array(frame[place]) for place in range(width)]
+
+
+def _long_row(line: int) -> OptionError:
+    return OptionError(
+        "separator",
+        f"Row {line:,} of the file has more cells than the table has columns. Put quotation marks "
+        "around any cell that contains the separator, or choose another separator.",
+    )
+
+
+def _fit_header(grid: Grid) -> Grid:
+    """Give the header one name a column."""
+    header, columns = grid.header, grid.columns
+    if header is None or not len(columns[0]):
+        return grid
+    unnamed = [
+        column
+        for column in columns[len(header) :]
+        if not is_text(column) or pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py()
+    ]
+    # R writes no name, and no separator, over its row names.
+    if len(unnamed) == 1 and is_text(columns[0]) and len(columns[0].unique()) == len(columns[0]):
+        header = ["", *header]
+        grid.notes.append("The header is one name short, so the first column is read as row names.")
+    elif unnamed:
+        raise OptionError(
+            "separator",
+            f"The header has {len(header)} names, but the rows have {len(columns)} cells. Add the "
+            "missing names, quote the cells that contain the separator, or choose another one.",
+        )
+    blank = (
+        pa.chunked_array([pa.repeat("", len(columns[0]))]) if len(header) > len(columns) else None
+    )
+    grid.columns = columns + [blank] * (len(header) - len(columns))
+    grid.header = header + [""] * (len(columns) - len(header))
+    return grid
