@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 
-from logreg.core.model import Array, binary_losses, probabilities, row_losses, scores, sigmoid
-from logreg.core.objective import Objective, cost, gradient, penalty
-from logreg.core.optimizers import update
+from logreg.core import model, optimizers
+from logreg.core.model import Array, probabilities, quietly, row_losses, scores
+from logreg.core.objective import Objective
 from logreg.core.path import largest_useful_lam, solve_path
 from logreg.core.trace import Status, Trace
 from logreg.core.training import SOLVERS, supports_l1, train
 
+sigmoid = quietly(model.sigmoid)
+binary_losses = quietly(model.binary_losses)
+
 # The functions that the app shows beside their formulas.
 SOURCES: dict[str, Callable] = {
-    function.__name__: function for function in (sigmoid, cost, penalty, gradient, update)
+    "sigmoid": model.sigmoid,
+    "cost": model.binary_losses,
+    "penalty": model.penalty,
+    "gradient": model.gradient,
+    "update": optimizers.update,
 }
 
 __all__ = [

@@ -1,23 +1,28 @@
 """One entry point for every solver."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from logreg.core.model import Array
-from logreg.core.newton import newton
+from logreg.core.checks import require_number, require_positive
+from logreg.core.descent import descend
+from logreg.core.exact import TOLERANCE, exact_steps
+from logreg.core.model import Array, quietly
 from logreg.core.objective import Objective
-from logreg.core.optimizers import RULES
-from logreg.core.trace import Status, Trace
+from logreg.core.optimizers import OPTIMIZERS
+from logreg.core.trace import Progress, Recorder, Trace
 from logreg.errors import InputError
 
-SOLVERS = (*RULES, "newton", "exact")
+SOLVERS = (*OPTIMIZERS, "newton", "exact")
 
 
 def supports_l1(solver: str) -> bool:
-    return solver in ("gd", "exact")
+    """Whether the solver can reach the true zeros of an L1 or elastic net penalty."""
+    return solver == "exact" or (solver in OPTIMIZERS and OPTIMIZERS[solver].proximal)
 
 
+@quietly
 def train(
     objective: Objective,
     solver: str = "exact",
@@ -29,40 +34,56 @@ def train(
     start: Array | None = None,
     tol: float | None = None,
     keep: Iterable[int] = (),
-    progress: Callable[[float, Array], object] | None = None,
+    progress: Progress | None = None,
 ) -> Trace:
+    """Minimize the objective from `start`, or from zeros.
+
+    A first-order solver makes `iterations` passes over the data, or stops once no slope exceeds
+    `tol`, and records theta at the iterations in `keep`. "newton" and "exact" go on until the cost
+    is within a relative `tol` of the optimum, and record every step.
+    """
+    if solver not in SOLVERS:
+        raise InputError(f"solver must be one of {', '.join(SOLVERS)}, not {solver!r}.")
     if objective.l1 and not supports_l1(solver):
-        raise InputError(f"solver {solver!r} cannot use an L1 penalty. Use 'exact' or 'gd'.")
-    theta = objective.zeros() if start is None else np.array(start, dtype=float)
-    if solver not in RULES:
-        return newton(objective, theta)
-    rule, rng, keep, m = RULES[solver](), np.random.default_rng(seed), set(keep), len(objective.y)
-    costs, kept = [objective.cost(theta)], {0: theta}
-    status: Status = "descending"
-    for i in range(1, iterations + 1):
-        batches: list = [slice(None)]
-        if solver == "sgd":
-            batches = np.split(rng.permutation(m), range(batch_size, m, batch_size))
-        new = theta
-        for rows in batches:
-            new = rule(new, objective.gradient(new, rows), learning_rate)
-            new[:-1] -= new[:-1].clip(-learning_rate * objective.l1, learning_rate * objective.l1)
-        J = objective.cost(new)
-        if not J < 1e12:
-            status = "diverged"
-            break
-        theta = new
-        costs.append(J)
-        if i in keep:
-            kept[i] = theta
-        if progress and i % 100 == 0:
-            progress(i / iterations, np.array(costs))
-        if tol and abs(costs[-2] - J) < tol:
-            break
-    kept[len(costs) - 1] = theta
-    if status != "diverged":
-        if solver != "sgd" and np.diff(costs)[len(costs) // 2 - 1 :].max() > 1e-4:
-            status = "oscillating"
-        elif objective.lam and abs(objective.gradient(theta)).max() < 1e-5:
-            status = "converged"
-    return Trace(theta, np.array(costs), np.array(list(kept)), np.array([*kept.values()]), status)
+        able = " or ".join(repr(name) for name in SOLVERS if supports_l1(name))
+        raise InputError(
+            f"solver {solver!r} cannot reach the exact zeros of an L1 penalty. "
+            f"Set l1_ratio to 0, or use {able}."
+        )
+    require_positive("learning_rate", learning_rate)
+    require_number("iterations", iterations, 1, whole=True)
+    require_number("batch_size", batch_size, 1, whole=True)
+    require_number("seed", seed, 0, whole=True)
+    if tol is not None:
+        require_number("tol", tol, 0)
+    theta = objective.zeros() if start is None else np.array(start, dtype=np.float64)
+    if theta.shape != objective.zeros().shape or not np.isfinite(np.vdot(theta, theta)):
+        raise InputError(f"start must hold finite numbers, in shape {objective.zeros().shape}.")
+
+    if solver not in OPTIMIZERS:
+        tol = TOLERANCE if tol is None else max(tol, 1e-15)
+        return _solve(objective, theta, tol, Recorder(progress), pure=solver == "newton")
+    recorder = Recorder(progress, keep)
+    status = descend(
+        objective,
+        OPTIMIZERS[solver],
+        theta,
+        recorder,
+        learning_rate=learning_rate,
+        iterations=iterations,
+        batch_size=batch_size,
+        seed=seed,
+        tol=tol,
+    )
+    return recorder.finish(status)
+
+
+def _solve(objective: Objective, theta: Array, tol: float, recorder: Recorder, pure: bool) -> Trace:
+    recorder.add([theta], [objective.cost(theta) if theta.any() else math.log(objective.n_classes)])
+    for step in exact_steps(objective, theta, recorder.report, tol, pure=pure):
+        recorder.add([step.theta], [step.cost])
+        # The number of steps is unknown, so progress is the share of the digits that have settled.
+        change = abs(1 - step.cost / recorder.costs[-2]) if recorder.costs[-2] else 0
+        digits = math.log(max(change, tol)) / math.log(min(tol, 0.1))
+        recorder.fraction = max(recorder.fraction, digits)
+    return recorder.finish(step.status)
