@@ -1,0 +1,100 @@
+"""A real server and a real browser, for the benchmarks, the browser tests and the screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
+PHONE: ViewportSize = {"width": 390, "height": 844}
+
+LOGREG = (sys.executable, "-c", "from logreg.cli import main; main()", "--no-browser", "--port")
+OBVIOUS = (
+    *(sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks/obvious_app/app.py")),
+    *("--server.headless=true", "--server.address=localhost", "--browser.gatherUsageStats=false"),
+    "--server.port",
+)
+
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+SETTLED = """() =>
+    document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('h1')
+    && !document.querySelector('.stage[data-busy=true], .stage.waiting, .stSkeleton')
+    && ![...document.querySelectorAll('.stElementContainer')].some((e) => !e.firstChild)
+    && [...document.querySelectorAll('.stBidiComponent')].every((e) => e.querySelector('.stage'))
+    && [...document.querySelectorAll('.panel')].every((e) => e.querySelector('.main-svg'))"""
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+
+    @property
+    def url(self) -> str:
+        return f"http://localhost:{self.port}"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(
+    command: Sequence[str] = LOGREG, port: int = 0, env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """Run `command PORT` on loopback, away from the checkout so that only its own config counts."""
+    port = port or free_port()
+    process = subprocess.Popen(
+        [*command, str(port)],
+        cwd=Path.home(),
+        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+        stdout=subprocess.DEVNULL,
+    )
+    try:
+        deadline = time.monotonic() + 60
+        while not _listening(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start: {command}")
+            time.sleep(0.02)
+        yield Server(port, process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def find_browser() -> str | None:
+    return next(filter(None, map(shutil.which, [os.environ.get("CHROME", ""), *BROWSERS])), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser())
+
+
+def settle(page: Page, timeout: float = 60_000) -> None:
+    """Wait until the script has run and every chart is drawn."""
+    page.wait_for_function(SETTLED, timeout=timeout)

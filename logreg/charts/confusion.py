@@ -1,0 +1,97 @@
+"""The confusion matrix, beside the scores that come from it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from logreg.analysis.metrics import Codes, rates
+from logreg.analysis.replay import Replay
+from logreg.charts.chart import Chart, Frames
+from logreg.charts.style import (
+    MISTAKE,
+    SECOND,
+    axis,
+    faded,
+    figure_of,
+    label_axis,
+    label_margin,
+    text,
+)
+from logreg.words import figure, percent, shortened
+
+CELL_NAMES = (("TP", "FN"), ("FP", "TN"))
+SHADES = [
+    [0, faded(MISTAKE, 0.6)],
+    [0.499, faded(MISTAKE, 0.12)],
+    [0.5, "rgba(138,146,163,0.08)"],
+    [0.501, faded(SECOND, 0.12)],
+    [1, faded(SECOND, 0.5)],
+]
+
+
+def shown_order(n_classes: int) -> list[int]:
+    """The class at each row and column. The positive one leads, to give [[TP, FN], [FP, TN]]."""
+    return [1, 0] if n_classes == 2 else list(range(n_classes))
+
+
+def _cell_text(counts: list[list[int]]) -> list[list[str]]:
+    if len(counts) > 2:
+        return [[f"{n:,}" for n in row] for row in counts]
+    return [
+        [f"<b>{n:,}</b><br>{name}" for n, name in zip(row, names, strict=True)]
+        for row, names in zip(counts, CELL_NAMES, strict=True)
+    ]
+
+
+def _commonest_mistake(counts: Codes, classes: Sequence[str]) -> list[str]:
+    mistakes = (counts * (1 - np.eye(len(classes), dtype=int))).reshape(len(counts), -1)
+    names = [shortened(name, 24) for name in classes]
+    return [
+        f"Commonest mistake: {n:,} “{names[cell // len(names)]}” called "
+        f"“{names[cell % len(names)]}”."
+        if n
+        else "Every row is classified correctly."
+        for cell, n in zip(
+            mistakes.argmax(axis=1).tolist(), mistakes.max(axis=1).tolist(), strict=True
+        )
+    ]
+
+
+def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
+    classes = replay.run.design.classes
+    order = shown_order(len(classes))
+    counts = replay.counts[:, order][:, :, order]
+    shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
+    names = [text(classes[code], 16 if len(order) == 2 else 11) for code in order]
+    heatmap = {
+        "type": "heatmap",
+        "z": Frames(np.round(shares * (2 * np.eye(len(order)) - 1), 3).tolist()),
+        "text": Frames([_cell_text(frame) for frame in counts.tolist()]),
+        "texttemplate": "%{text}",
+        "textfont": {"size": 16 if len(order) < 4 else 11},
+        "colorscale": SHADES,
+        "zmin": -1,
+        "zmax": 1,
+        "showscale": False,
+        "hoverinfo": "none",
+    }
+    crowded = len(order) > 3
+    columns = label_axis(names, tickangle=-90 if crowded else 0)
+    columns |= axis("predicted", [-0.5, len(order) - 0.5])
+    margin = {"l": label_margin(names) + 20, "t": 4, "r": 2}
+    margin["b"] = label_margin(names) + 20 if crowded else 40
+
+    mean = "" if len(classes) == 2 else "mean "
+    stats: dict[str, str | Frames] = {
+        name if name == "accuracy" else mean + name: Frames([percent(v) for v in values.tolist()])
+        for name, values in rates(replay.counts).items()
+    }
+    scored = test or replay
+    stats[f"{scored.part.name} log loss"] = Frames([figure(v) for v in scored.loss.tolist()])
+    return Chart(
+        f"Confusion matrix, {replay.part.name} rows",
+        Frames(_commonest_mistake(replay.counts, classes)),
+        figure_of([heatmap], columns, label_axis(names) | axis("true class"), margin=margin),
+        stats,
+        least_height=margin["b"] + 18 * len(order),
+    )

@@ -1,0 +1,167 @@
+"""The look that all charts share. A trace with no colour takes the theme's text colour."""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logreg.charts.chart import Figure
+from logreg.words import shortened
+
+# Okabe and Ito's colour-blind-safe hues, at lightnesses that hold on white and on near-black.
+PALETTE = ("#2b87d1", "#e07b00", "#00a078", "#c9609f", "#8f7ae0", "#a8920a", "#d1483a", "#3fb0c9")
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "star", "cross", "triangle-down", "x")
+GREY = "#8a92a3"
+ACCENT = "#8067ee"
+SECOND = "#00a078"
+MISTAKE = "#e5484d"
+
+MOST_POINTS = 600
+MOST_CURVE_POINTS = 400
+CHARACTER_WIDTH = 6  # Pixels, at the size of tick labels.
+
+
+def text(value: object, length: int = 60) -> str:
+    """Users' text, made safe for the HTML that Plotly allows in labels."""
+    return html.escape(shortened(" ".join(str(value).split()), length), quote=False)
+
+
+def _rank(classes: Sequence[str], code: int) -> int:
+    """By name, so that a class keeps its look when another is made the positive one."""
+    return sorted(classes, key=str.casefold).index(classes[code])
+
+
+def class_colour(classes: Sequence[str], code: int) -> str:
+    return PALETTE[_rank(classes, code) % len(PALETTE)]
+
+
+def class_marker(classes: Sequence[str], code: int, **style: Any) -> Figure:
+    rank = _rank(classes, code)
+    symbol = SYMBOLS[(rank + rank // len(PALETTE)) % len(SYMBOLS)]
+    return {"color": class_colour(classes, code), "symbol": symbol, "size": 8, **style}
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def line(x: Any, y: Any, name: str = "", **style: Any) -> Figure:
+    """A line, in the legend and on hover if it has a name."""
+    named = {"name": name} if name else {"showlegend": False, "hoverinfo": "skip"}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **named}
+
+
+def points(x: Any, y: Any, name: str, marker: Figure, **rest: Any) -> Figure:
+    named = {"name": name} if name else {"showlegend": False}
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **named, **rest}
+
+
+def band(x: NDArray, low: NDArray, high: NDArray, colour: str) -> Figure:
+    outline = line(np.r_[x, x[::-1]], np.r_[high, low[::-1]], width=0)
+    return outline | {"fill": "toself", "fillcolor": faded(colour, 0.18)}
+
+
+def axis(title: str, span: Sequence[float] | None = None, **rest: Any) -> Figure:
+    ranged = {"range": [float(end) for end in span]} if span is not None else {}
+    return {"title": {"text": title, "standoff": 6}, **ranged, **rest}
+
+
+def log_axis(title: str, low: float, high: float, **rest: Any) -> Figure:
+    decades = math.log10(high) - math.log10(low)
+    ticks = {"dtick": math.ceil(decades / 7)} if decades >= 2 else {"dtick": "D2"}
+    span = [math.log10(low), math.log10(high)]
+    return axis(title, span, type="log", exponentformat="power", **ticks, **rest)
+
+
+def label_axis(labels: Sequence[str], **rest: Any) -> Figure:
+    """One label a row, top down. Explicit ticks, because Plotly drops automatic ones."""
+    places = list(range(len(labels)))
+    return {
+        "tickvals": places,
+        "ticktext": list(labels),
+        "range": [len(labels) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        **rest,
+    }
+
+
+def label_margin(labels: Sequence[str]) -> int:
+    return 10 + CHARACTER_WIDTH * max(len(html.unescape(label)) for label in labels)
+
+
+def figure_of(traces: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figure:
+    return {"data": traces, "layout": {"xaxis": x, "yaxis": y, **layout}}
+
+
+def round_up(value: float) -> float:
+    """The next round number. Axes that end on one seldom change, which lets charts redraw fast."""
+    if not value > 1e-300:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 1.5, 2, 3, 5, 7.5, 10, 15) if step * power >= value)
+
+
+def sample(count: int, most: int = MOST_POINTS) -> NDArray[np.intp]:
+    """Which rows to draw: all, or always the same random few."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def sample_note(shown: int, count: int) -> str:
+    return f" A sample of {shown:,} is drawn." if shown < count else ""
+
+
+def thinned(curve: NDArray, most: int = MOST_CURVE_POINTS) -> NDArray[np.intp]:
+    """Indices that keep a long curve's look: its start, and the extremes of each stretch."""
+    if len(curve) <= most:
+        return np.arange(len(curve))
+    width = math.ceil(len(curve) / (most // 3))
+    stretches = curve[: len(curve) // width * width].reshape(-1, width)
+    starts = np.arange(len(stretches)) * width
+    extremes = (starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1))
+    return np.unique(np.r_[np.arange(most // 3), *extremes, len(curve) - 1])
+
+
+def template(ink: str, grid: str) -> Figure:
+    """The layout defaults, for a theme's text and grid colours."""
+    axes = {
+        "gridcolor": grid,
+        "zerolinecolor": grid,
+        "linecolor": grid,
+        "fixedrange": True,
+        "ticks": "",
+        "ticklabelstandoff": 3,
+        "tickfont": {"size": 12},
+        "title": {"font": {"size": 13}},
+    }
+    walls = {"gridcolor": grid, "showbackground": False}
+    return {
+        "layout": {
+            "font": {"color": ink, "size": 13, "family": '"Source Sans", sans-serif'},
+            "colorway": [ink],
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "margin": {"l": 52, "r": 14, "t": 24, "b": 40},
+            "legend": {
+                "orientation": "h",
+                "x": 1,
+                "xanchor": "right",
+                "y": 1,
+                "yanchor": "bottom",
+                "font": {"size": 12},
+                "itemclick": False,
+                "itemdoubleclick": False,
+            },
+            "hovermode": "closest",
+            "hoverlabel": {"namelength": -1},
+            "xaxis": axes,
+            "yaxis": axes,
+            "scene": {"xaxis": walls, "yaxis": walls, "zaxis": walls},
+        }
+    }

@@ -1,0 +1,65 @@
+"""A table with its roles decided, and the cache of everything worked out from it."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+
+import pandas as pd
+from cachetools import LRUCache
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+LARGE_CELLS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    frame: pd.DataFrame
+    target: str
+    features: tuple[str, ...]
+    categorical: frozenset[str] = frozenset()
+    positive: tuple[str, ...] = ()  # Empty leaves the choice to `encode_target`.
+    about: str = ""  # What it is, with its credit.
+    starters: tuple[str, ...] = ()  # Features that have a finite unpenalized fit.
+    split: Literal["stratified", "shuffled", "none"] = "stratified"
+    private: bool = False  # A visitor's own table: no name or value of it may reach a URL.
+    caches: dict[object, LRUCache] = field(default_factory=dict, init=False, repr=False)
+
+
+_lock = threading.Lock()
+
+
+def remembered(
+    entries: int, *, if_large: int
+) -> Callable[[Callable[Concatenate[Dataset, P], T]], Callable[Concatenate[Dataset, P], T]]:
+    """Cache a function of a data set on that data set.
+
+    Built-in sets are shared by all visitors, and so are their results. A visitor's own table is
+    reachable from their session alone, and so are its results, which are freed with it.
+    """
+
+    def decorate(
+        function: Callable[Concatenate[Dataset, P], T],
+    ) -> Callable[Concatenate[Dataset, P], T]:
+        @wraps(function)
+        def lookup(dataset: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            key: Any = (args, *kwargs.items())
+            size = if_large if dataset.frame.size > LARGE_CELLS else entries
+            with _lock:
+                cache = dataset.caches.setdefault(function, LRUCache(size))
+                if key in cache:
+                    return cache[key]
+                if len(cache) == size:
+                    cache.popitem()  # Before the work, so that two large results never coexist.
+            result = function(dataset, *args, **kwargs)
+            with _lock:
+                cache[key] = result
+            return result
+
+        return lookup
+
+    return decorate

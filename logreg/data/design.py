@@ -1,0 +1,111 @@
+"""The design matrix: a data set split into training and test rows, and encoded."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg.core import Array
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.encoding import Encoder, Rows, Values, column_values
+from logreg.data.target import Target, encode_target
+from logreg.errors import InputError
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings that decide a design. Empty names mean the data set's own choice."""
+
+    features: tuple[str, ...]
+    positive: tuple[str, ...]
+    standardize: bool
+    test_share: float
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str  # "training" or "test"
+    X: Array
+    y: Rows
+    rows: Rows  # Positions in the data set's table.
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    target: Target
+    encoder: Encoder
+    train: Part
+    test: Part | None
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.classes
+
+    @property
+    def binary(self) -> bool:
+        return len(self.classes) == 2
+
+    @property
+    def scored(self) -> Part:
+        """The rows that scores are reported on."""
+        return self.test or self.train
+
+
+@remembered(8, if_large=1)
+def target_of(dataset: Dataset, positive: tuple[str, ...]) -> Target:
+    chosen = positive or dataset.positive
+    given = chosen[0] if len(chosen) == 1 else list(chosen) or None
+    return encode_target(dataset.frame[dataset.target], given)
+
+
+@remembered(256, if_large=256)
+def _levels(dataset: Dataset, name: str) -> Values:
+    return column_values(dataset.frame[name], categorical=True)
+
+
+@remembered(256, if_large=1)
+def _numbers(dataset: Dataset, name: str) -> Values:
+    return column_values(dataset.frame[name], categorical=False)
+
+
+def values_of(dataset: Dataset, name: str) -> Values:
+    return (_levels if name in dataset.categorical else _numbers)(dataset, name)
+
+
+def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.ndarray:
+    """Which rows to test on: the last of a seeded shuffle, overall or within each class."""
+    order = np.random.RandomState(seed).permutation(len(codes))
+    tested = np.zeros(len(codes), dtype=bool)
+    if not stratified:
+        tested[order[len(order) - math.ceil(round(share * len(order), 9)) :]] = True
+        return tested
+    shuffled = codes[order]
+    for code in range(codes.max() + 1):
+        members = order[shuffled == code]
+        tested[members[max(1, len(members) - round(share * len(members))) :]] = True
+    return tested
+
+
+def encode_split(dataset: Dataset, recipe: Recipe, train: Rows, test: Rows) -> Design:
+    features = recipe.features or dataset.features
+    if not features:
+        raise InputError("No column is used as a feature. Choose at least one on the Data page.")
+    target = target_of(dataset, recipe.positive)
+    values = {name: values_of(dataset, name) for name in features}
+    encoder, matrix = Encoder.learn(values, train, standardize=recipe.standardize)
+    return Design(
+        target,
+        encoder,
+        Part("training", matrix, target.codes[train], train),
+        Part("test", encoder.encode(values, test), target.codes[test], test) if len(test) else None,
+    )
+
+
+@remembered(16, if_large=1)
+def design_of(dataset: Dataset, recipe: Recipe) -> Design:
+    codes = target_of(dataset, recipe.positive).codes
+    known = np.flatnonzero(codes >= 0)
+    share = 0 if dataset.split == "none" else recipe.test_share
+    tested = held_out(codes[known], share, recipe.seed, stratified=dataset.split == "stratified")
+    return encode_split(dataset, recipe, known[~tested], known[tested])

@@ -1,0 +1,87 @@
+"""A data set and its settings, trained: the run that every page shows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from logreg.core import Array, Objective, Trace, probabilities, scores, train
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import Design, Part, design_of
+from logreg.progress import report
+from logreg.settings import Settings
+
+MOST_FRAMES = 120
+FEWEST_FRAMES = 8
+REPLAYED_ROWS = 1_000_000  # Rows times frames: every frame scores every row.
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    dataset: Dataset
+    settings: Settings
+    design: Design
+    trace: Trace
+
+    @cached_property
+    def objective(self) -> Objective:
+        return objective_of(self.design, self.settings)
+
+    @cached_property
+    def optimum(self) -> Trace:
+        """The same problem solved exactly. Its status says if there is no optimum."""
+        if self.settings.solves:
+            return self.trace
+        return run_experiment(self.dataset, replace(self.settings, solver="exact")).trace
+
+    def probabilities(self, part: Part) -> Array:
+        return probabilities(scores(part.X, self.trace.theta))
+
+
+def objective_of(design: Design, settings: Settings) -> Objective:
+    rows = design.train
+    return Objective(rows.X, rows.y, len(design.classes), settings.lam, settings.l1_ratio)
+
+
+def frame_steps(iterations: int, rows: int) -> list[int]:
+    """The iterations to keep for playback: denser at the start, where things move."""
+    count = np.clip(REPLAYED_ROWS // rows, FEWEST_FRAMES, MOST_FRAMES)
+    return sorted(set(np.rint(iterations * np.linspace(0, 1, count) ** 2.5).astype(int).tolist()))
+
+
+def fit(design: Design, settings: Settings, start: Array | None = None) -> Trace:
+    objective = objective_of(design, settings)
+    progress = partial(report, "Training")
+    if settings.solves:
+        return train(objective, settings.solver, start=start, progress=progress)
+    return train(
+        objective,
+        settings.solver,
+        learning_rate=settings.learning_rate,
+        iterations=settings.iterations,
+        batch_size=settings.batch_size,
+        seed=settings.seed,
+        start=start,
+        keep=frame_steps(settings.iterations, len(design.train.y) * len(design.classes)),
+        progress=progress,
+    )
+
+
+def effective(settings: Settings) -> Settings:
+    """The settings with those that cannot affect training reset, so equal runs compare equal."""
+    unused = ["threshold"]
+    if settings.solver != "sgd":
+        unused.append("batch_size")
+    if settings.solves:
+        unused += ["learning_rate", "iterations"]
+    return replace(settings, **{name: getattr(Settings, name) for name in unused})
+
+
+@remembered(64, if_large=4)
+def _trace(dataset: Dataset, settings: Settings) -> Trace:
+    return fit(design_of(dataset, settings.recipe), settings)
+
+
+def run_experiment(dataset: Dataset, settings: Settings) -> Run:
+    design = design_of(dataset, settings.recipe)
+    return Run(dataset, settings, design, _trace(dataset, effective(settings)))

@@ -1,0 +1,33 @@
+"""How slow work tells whoever is waiting how far it has got, and how they cancel it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from logreg.core import Array
+
+
+@dataclass(frozen=True)
+class Progress:
+    label: str
+    fraction: float
+    costs: Array | None = None
+
+
+_watcher: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
+
+
+def report(label: str, fraction: float, costs: Array | None = None) -> None:
+    if watcher := _watcher.get():
+        watcher(Progress(label, fraction, costs))
+
+
+@contextmanager
+def watched(watcher: Callable[[Progress], None]) -> Iterator[None]:
+    """Send every report made inside the block to `watcher`, which cancels the work by raising."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

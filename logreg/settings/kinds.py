@@ -1,0 +1,115 @@
+"""The kinds of setting. One declaration gives a setting's widget, validation and URL text."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any
+
+LONGEST_TEXT = 4000
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Free text. Every kind's `parse` raises ValueError with what it would have accepted."""
+
+    label: str
+    help: str = ""
+
+    def parse(self, text: str) -> Any:
+        if len(text) > LONGEST_TEXT:
+            raise ValueError(f"at most {LONGEST_TEXT:,} characters")
+        return text
+
+    def to_text(self, value: Any) -> str:
+        return str(value)
+
+
+def plain_number(value: float) -> str:
+    return f"{value:,.6g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Kind):
+    """Any number between the first and last of `stops`, which are where its slider rests."""
+
+    stops: tuple[float, ...]
+    whole: bool = False
+    describe: Callable[[Any], str] = plain_number
+
+    def parse(self, text: str) -> float:
+        low, high = self.stops[0], self.stops[-1]
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high or (self.whole and not value.is_integer()):
+            noun = "a whole number" if self.whole else "a number"
+            raise ValueError(f"{noun} from {low:,.10g} to {high:,.10g}")
+        return int(value) if self.whole else value + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+
+    def to_text(self, value: float) -> str:
+        return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Kind):
+    options: Mapping[str, str]  # Value to label.
+
+    def parse(self, text: str) -> str:
+        if text.lower() not in self.options:
+            raise ValueError("one of " + ", ".join(self.options))
+        return text.lower()
+
+
+@dataclass(frozen=True)
+class Toggle(Kind):
+    def parse(self, text: str) -> bool:
+        if text.lower() not in ("true", "false", "1", "0"):
+            raise ValueError("true or false")
+        return text.lower() in ("true", "1")
+
+    def to_text(self, value: bool) -> str:
+        return str(value).lower()
+
+
+@dataclass(frozen=True)
+class Names(Kind):
+    """Names separated by commas. With `options`, only those are allowed."""
+
+    options: Mapping[str, str] | None = None
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        line = " ".join(super().parse(text).splitlines())
+        names = tuple(dict.fromkeys(filter(None, next(csv.reader([line])))))
+        if self.options and not set(names) <= set(self.options):
+            raise ValueError("a list of " + ", ".join(self.options))
+        return names
+
+    def to_text(self, value: tuple[str, ...]) -> str:
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow(value)
+        return line.getvalue()
+
+
+def setting(default: Any, kind: Kind) -> Any:
+    """Declare a field of a frozen dataclass as a setting."""
+    return field(default=default, metadata={"kind": kind})
+
+
+@cache
+def kinds_of(declared: type) -> dict[str, Kind]:
+    return {each.name: each.metadata["kind"] for each in fields(declared)}
+
+
+def log_stops(first_power: int, last_power: int) -> tuple[float, ...]:
+    """Ten round numbers a decade, so that a log slider lands exactly on 0.01, 1 and 1000."""
+    mantissas = ("1", "1.2", "1.5", "2", "2.5", "3", "4", "5", "6", "8")
+    powers = range(first_power, last_power)
+    return (*(float(f"{m}e{power}") for power in powers for m in mantissas), 10.0**last_power)
+
+
+def even_stops(low: float, high: float, step: float) -> tuple[float, ...]:
+    return tuple(round(low + i * step, 10) for i in range(round((high - low) / step) + 1))

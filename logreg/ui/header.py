@@ -1,0 +1,71 @@
+"""The line at the top of every page: its question, the data in use, and the folded-away tools."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from logreg.data.design import target_of
+from logreg.data.values import as_levels
+from logreg.settings import DATA_NAMES, UPLOAD
+from logreg.ui.share import share_panel
+from logreg.ui.shell import enter, page_link
+from logreg.ui.state import EXPERIMENT, current_dataset, value_of
+from logreg.ui.text import plain
+from logreg.ui.widgets import setting_widget
+from logreg.words import shortened
+
+Tool = Callable[[], None]
+
+
+def page_header(
+    script: str, question: str, tools: Mapping[str, Tool] | None = None, *, data: bool = True
+) -> None:
+    """Each of `tools` becomes a button, and is called when that is pressed."""
+    enter(script)
+    with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(question, anchor=False, width="content")
+        st.space("stretch")
+        if data and "data" not in value_of("hide"):
+            title = plain(shortened(current_dataset().title, 28))
+            _folded(f"Data: {title}", "data_panel", data_panel)
+        for label, tool in (tools or {}).items():
+            if st.button(label):
+                tool()
+        _folded("Share", "share_panel", share_panel)
+    with st.container() if st.session_state.get("notices") else st.empty():
+        for notice in st.session_state.pop("notices", [])[:3]:
+            st.warning(plain(notice))
+
+
+def _folded(label: str, key: str, panel: Tool) -> None:
+    """Filled only when open, so it is never stale and costs nothing while shut."""
+    popover = st.popover(label, key=key, on_change="rerun")
+    if popover.open:
+        with popover, st.container(width=400):
+            panel()
+
+
+def data_panel() -> None:
+    dataset = current_dataset()
+    offered = [name for name in DATA_NAMES if name != UPLOAD or "upload" in st.session_state]
+    setting_widget("data", offered)
+    st.caption(plain(dataset.about))
+    if dataset.private:
+        page_link("Data", "Choose its features and positive class")
+    else:
+        setting_widget("features", dataset.features, placeholder=f"All {len(dataset.features)}")
+        classes = list(as_levels(dataset.frame[dataset.target]).categories)
+        usual = target_of(dataset, ())
+        setting_widget(
+            "positive",
+            classes,
+            placeholder=usual.classes[1] if len(classes) == 2 else "None: tell all classes apart",
+            max_selections=len(classes) - 1,
+        )
+    setting_widget("standardize")
+    share, seed = st.columns(2)
+    with share:
+        setting_widget("test_share", disabled=dataset.split == "none")
+    with seed:
+        setting_widget("seed")
+    st.button("Reset to the reference run", on_click=EXPERIMENT.reset)

@@ -1,0 +1,1 @@
+"""Each live page's controls, and the function that builds its scene."""

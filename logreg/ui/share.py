@@ -1,0 +1,38 @@
+"""The link to what is on the screen, and its QR code."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from logreg.ui.options import HIDEABLE
+from logreg.ui.state import current_dataset, group_of, params
+from logreg.ui.widgets import setting_widget
+
+LONGEST_QR = 2000  # Characters. A denser code is too fine to scan from a screen.
+LOCAL_HOSTS = ("//localhost", "//127.0.0.1", "//[::1]")
+
+
+def share_link() -> str:
+    """The shared experiment and this page's own settings, but not the person's lesson progress."""
+    page = st.session_state.page
+    shared = {name: text for name, text in params().items() if group_of(name).page in (None, page)}
+    return (st.context.url or "") + (f"?{urlencode(shared, safe=',')}" if shared else "")
+
+
+def share_panel() -> None:
+    import segno
+
+    link = share_link()
+    st.code(link, language=None, wrap_lines=True)
+    if len(link) <= LONGEST_QR:
+        code = segno.make(link, micro=False).svg_inline(light="#fff", omitsize=True)
+        svg = code.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+        st.image(svg, width=240, alt="QR code of the link")
+    if any(host in link for host in LOCAL_HOSTS):
+        st.caption(
+            "This address works on this computer only. For a room, start with "
+            "`logreg --host 0.0.0.0` and open the network address that it prints."
+        )
+    if current_dataset().private:
+        st.caption("The link holds the settings only. Whoever opens it needs your file too.")
+    setting_widget("hide", list(HIDEABLE), format_func=HIDEABLE.get, placeholder="Show them all")

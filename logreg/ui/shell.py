@@ -1,0 +1,84 @@
+"""What surrounds every page: navigation, the URL, notices, and plain messages for bad input."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
+from logreg.errors import InputError
+from logreg.ui.state import read_url, write_url
+from logreg.ui.text import plain
+
+HERE = Path(__file__).parent
+PAGES = (
+    "Playground",
+    "Boundary",
+    "Optimizers",
+    "Regularization",
+    "Lessons",
+    "Data",
+    "Evaluate",
+    "Interpret",
+    "Predict",
+)
+
+
+@cache
+def _share_the_cores() -> None:
+    """One BLAS thread a job: with more, one visitor's large fit would stall everyone else."""
+    threadpool_limits(1, user_api="blas")
+
+
+def _navigation(folder: Path) -> st.Page:
+    pages = [
+        st.Page(folder / f"{title.lower()}.py", title=title, default=title == PAGES[0])
+        for title in PAGES
+    ]
+    st.session_state.pages = {page.title: page for page in pages}
+    return st.navigation(pages, position="top")
+
+
+def run_app(folder: Path) -> None:
+    _share_the_cores()
+    page = _navigation(folder)
+    st.set_page_config(f"{page.title} · logreg", str(HERE / "icon.svg"), layout="wide")
+    st.logo(str(HERE / "icon.svg"))
+    st.html(HERE / "shell.css")
+    read_url(page.title)
+    try:
+        page.run()
+    except InputError as error:
+        st.error(plain(error))
+    write_url()
+
+
+def enter(script: str) -> None:
+    """Every page calls this first.
+
+    Until `st.navigation` has run once in a server, Streamlit runs a deep link's file in pages/
+    by itself, without app.py. So set the navigation up from here, and start again.
+    """
+    if "pages" not in st.session_state:
+        _navigation(Path(script).parent)
+        st.rerun()
+
+
+def page_link(title: str, label: str) -> None:
+    st.page_link(st.session_state.pages[title], label=label, icon=":material/arrow_forward:")
+
+
+def live(section: Callable[[], None]) -> Callable[[], None]:
+    """Make a part of a page rerun by itself, which is what keeps a slider quick."""
+
+    @st.fragment
+    @wraps(section)
+    def guarded() -> None:
+        try:
+            section()
+        except InputError as error:
+            st.error(plain(error))
+
+    return guarded

@@ -1,0 +1,142 @@
+"""The Streamlit side of the stage: take its requests, and answer with a scene or with progress."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from logreg.charts.chart import Chart
+from logreg.charts.cost import live_cost_figure
+from logreg.charts.style import template
+from logreg.errors import InputError
+from logreg.progress import Progress
+from logreg.ui.stage.job import Job
+from logreg.ui.stage.scene import Control, Message, Scene
+from logreg.ui.stage.wire import describe_controls, describe_scene, pack
+from logreg.ui.state import change_texts, write_url
+
+STATIC = Path(__file__).parent / "static"
+PATIENCE = 0.5  # Seconds before a slow answer becomes a progress report.
+POLL = 0.2
+
+THEMES = {
+    "light": template("#2a2f3c", "rgba(110,120,140,0.18)"),
+    "dark": template("#e4e7ee", "rgba(160,170,190,0.18)"),
+}
+
+Click = Callable[[str, float, float], None]
+
+
+@dataclass
+class _Talk:
+    """One stage's conversation with its browser."""
+
+    answered: str = ""
+    dragging: bool = False
+    job: Job | None = None
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., Any]:
+    # Declaring a folder is Streamlit's one way to serve files from an installed package. So
+    # plotly.js and our modules load once, over HTTP, rather than ride on every answer.
+    plotly = declare_component("plotly", path=str(files("plotly") / "package_data"))
+    stage = declare_component("stage", path=STATIC)
+    loader = f"""
+        const at = (path) => new URL(`component/${{path}}`, document.baseURI).href;
+        export default async (component) => {{
+          const stage = await import(at("{stage.name}/stage.js"));
+          return stage.render(component, at("{plotly.name}/plotly.min.js"));
+        }};
+    """
+    return st.components.v2.component("logreg_stage", js=loader, isolate_styles=False)
+
+
+def _talk(key: str) -> _Talk:
+    """Only one stage is live at a time, so a page that is left frees its scene."""
+    if st.session_state.get("talk_with") != key:
+        hang_up()
+        st.session_state.talk_with, st.session_state.talk = key, _Talk()
+    return st.session_state.talk
+
+
+def hang_up() -> None:
+    st.session_state.pop("talk_with", None)
+    if (talk := st.session_state.pop("talk", None)) and talk.job:
+        talk.job.cancel()
+
+
+def dragging() -> bool:
+    """Whether a slider is still held down."""
+    return "talk" in st.session_state and st.session_state.talk.dragging
+
+
+def _receive(key: str, on_click: Click | None) -> None:
+    request, talk = st.session_state[key].request, _talk(key)
+    if request["id"] == talk.answered:
+        return
+    talk.answered, talk.dragging = request["id"], request["dragging"]
+    change_texts(request["changes"])
+    if on_click:
+        for click in request["clicks"]:
+            on_click(click["chart"], float(click["x"]), float(click["y"]))
+
+
+def _describe_progress(progress: Progress) -> dict[str, Any]:
+    drawable = progress.costs is not None and len(progress.costs) > 1
+    return {
+        "label": progress.label,
+        "fraction": float(progress.fraction),
+        "figure": live_cost_figure(progress.costs) if drawable else None,  # type: ignore[arg-type]
+    }
+
+
+def live_stage(
+    key: str,
+    controls: Sequence[Control],
+    build: Callable[..., Scene],
+    *arguments: Any,
+    height: int | None = None,
+    on_click: Click | None = None,
+) -> Scene | None:
+    """Show `build(*arguments)` under the controls, and return it once it is ready.
+
+    Call this inside a fragment. `build` runs in another thread, so it must not use Streamlit.
+    Without a `height` for the charts, the stage fills the window.
+    """
+    talk = _talk(key)
+    patience = POLL
+    if not talk.job or talk.job.task != (build, arguments) or talk.job.cancelled:
+        if talk.job:
+            talk.job.cancel()
+        talk.job, patience = Job(build, arguments), PATIENCE
+    try:
+        scene = talk.job.result(patience)
+    except InputError as error:
+        scene = Scene({}, message=Message("bad", "Cannot train", str(error)))
+    answer = {
+        "answered": talk.answered,
+        "controls": describe_controls(controls),
+        "scene": scene and describe_scene(scene),
+        "progress": None if scene else _describe_progress(talk.job.progress),
+    }
+    _mount(key, answer, height, on_request_change=partial(_receive, key, on_click))
+    if not talk.dragging:  # Each write is an entry in the browser's history.
+        write_url()
+    return scene
+
+
+def show_charts(
+    key: str, charts: Mapping[str, Chart], height: int = 320, grid: Sequence[str] = ()
+) -> None:
+    """Charts with no controls, drawn like those on a live stage."""
+    _mount(key, {"controls": [], "scene": describe_scene(Scene(charts, grid))}, height)
+
+
+def _mount(key: str, answer: dict[str, Any], height: int | None, **callbacks: Any) -> None:
+    _component()(key=key, data=pack(answer | {"height": height, "themes": THEMES}), **callbacks)

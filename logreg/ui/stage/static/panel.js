@@ -1,0 +1,57 @@
+// A chart with its title, its sentence, its scores and its own controls.
+
+import { Controls } from "./controls.js";
+import { element, reconcile, setText } from "./dom.js";
+import { Plot } from "./plot.js";
+
+export class Panel {
+  constructor(name, link) {
+    this.root = element("section", "panel", null, { "data-chart": name });
+    this.root.style.setProperty("--area", name);
+    const head = element("div", "panel-head", this.root);
+    this.title = element("div", "panel-title", head, { role: "heading", "aria-level": 2 });
+    this.controls = new Controls(element("div", "panel-controls", head), link);
+    this.note = element("p", "panel-note", this.root);
+    const body = element("div", "panel-body", this.root);
+    this.canvas = element("div", "panel-plot", body, { role: "img" });
+    this.statList = element("dl", "panel-stats", body);
+    this.stats = new Map();
+    this.plot = new Plot(this.canvas);
+    this.canvas.onclick = (event) => {
+      const place = this.chart.clickable && this.plot.locate(event);
+      if (place) link.ask({ clicks: [{ chart: name, ...place }] });
+    };
+  }
+
+  update(chart) {
+    this.chart = chart;
+    setText(this.title, chart.title);
+    this.controls.update(chart.controls);
+    this.canvas.style.setProperty("--least", `${chart.least_height}px`);
+    this.canvas.classList.toggle("clickable", chart.clickable);
+  }
+
+  showWords(at, frame) {
+    const note = at(this.chart.note, frame);
+    setText(this.note, note);
+    this.canvas.setAttribute("aria-label", `${this.chart.title}. ${note}`);
+    const stats = Object.entries(at(this.chart.stats, frame));
+    const rows = reconcile(this.stats, this.statList, stats, ([name]) => name, createStat);
+    rows.forEach((row, index) => setText(row.value, stats[index][1]));
+  }
+
+  showFigure(at, frame, theme) {
+    const { figure } = this.chart;
+    this.plot.draw(() => at(figure, frame), theme);
+  }
+
+  dispose() {
+    this.plot.dispose();
+  }
+}
+
+function createStat([name]) {
+  const root = element("div", "", null, { "data-stat": name });
+  setText(element("dt", "", root), name);
+  return { root, value: element("dd", "", root) };
+}

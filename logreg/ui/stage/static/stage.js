@@ -1,0 +1,125 @@
+// The live stage. It draws what Python sends and forwards input; it knows nothing of the model.
+
+import { Controls } from "./controls.js";
+import { element, reconcile, setText } from "./dom.js";
+import { Link } from "./link.js";
+import { Panel } from "./panel.js";
+import { Playback } from "./playback.js";
+import { Plot } from "./plot.js";
+import { unpack } from "./wire.js";
+
+const stages = new WeakMap();
+let assets;
+
+function load(tag, attributes) {
+  return new Promise((resolve, reject) => {
+    const node = element(tag, "", document.head, attributes);
+    node.onload = resolve;
+    node.onerror = () => {
+      assets = null;
+      reject(new Error("The charts could not be loaded. Reload the page."));
+    };
+  });
+}
+
+export async function render({ data, parentElement, setTriggerValue }, plotlyUrl) {
+  assets ??= Promise.all([
+    load("script", { src: plotlyUrl }),
+    load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url) }),
+  ]);
+  await assets;
+  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement));
+  const stage = stages.get(parentElement);
+  stage.link.forward = setTriggerValue;
+  stage.update(unpack(data));
+  // Streamlit also calls this for a render that a later one overtook while it was loading.
+  return () => queueMicrotask(() => parentElement.isConnected || stage.dispose());
+}
+
+class Stage {
+  constructor(parent) {
+    this.root = element("div", "stage", parent);
+    this.link = new Link((busy) => (this.root.dataset.busy = busy));
+    this.controls = new Controls(element("div", "stage-controls", this.root), this.link);
+    const strip = element("div", "stage-strip", this.root);
+    const playback = element("div", "playback", strip, { hidden: "" });
+    this.playback = new Playback(playback, (frame) => this.draw(frame));
+    this.message = element("div", "message", strip, { hidden: "" });
+    const words = element("p", "", this.message, { role: "status" });
+    this.messageTitle = element("strong", "", words);
+    this.messageText = element("span", "", words);
+    this.actionList = element("div", "message-actions", this.message);
+    this.actions = new Map();
+    const floor = element("div", "stage-floor", this.root);
+    this.grid = element("div", "stage-grid", floor);
+    this.panels = new Map();
+    this.progress = element("div", "progress", floor, { hidden: "" });
+    this.progressLabel = element("p", "", this.progress);
+    this.progressBar = element("progress", "", this.progress, { "aria-label": "Progress" });
+    this.progressPlot = new Plot(element("div", "panel-plot", this.progress));
+  }
+
+  update(answer) {
+    const { scene, progress } = answer;
+    this.link.answered(answer.answered);
+    if (progress && !this.link.inFlight) this.link.ask();
+    this.link.flush();
+    this.theme = themeOf(this.root, answer.themes);
+    this.root.dataset.theme = this.theme.name;
+    this.root.classList.toggle("fills", !answer.height);
+    this.root.style.setProperty("--height", `${answer.height}px`);
+    this.controls.update(answer.controls);
+    this.showProgress(progress, answer.at);
+    if (!scene) return;
+    this.at = answer.at;
+    this.showMessage(scene.message);
+    this.grid.style.setProperty("--areas", scene.grid.map((row) => `"${row}"`).join(" "));
+    this.grid.style.setProperty("--columns", scene.columns || "none");
+    const create = ({ name }) => new Panel(name, this.link);
+    const panels = reconcile(this.panels, this.grid, scene.charts, ({ name }) => name, create);
+    panels.forEach((panel, index) => panel.update(scene.charts[index]));
+    this.playback.load(scene.frames, scene.run);
+  }
+
+  // Words first: Plotly measures the page, and each change after that would lay it out again.
+  draw(frame) {
+    for (const panel of this.panels.values()) panel.showWords(this.at, frame);
+    for (const panel of this.panels.values()) panel.showFigure(this.at, frame, this.theme);
+    this.root.dispatchEvent(new CustomEvent("stage-drawn", { bubbles: true }));
+  }
+
+  showMessage(message) {
+    this.message.hidden = !message;
+    if (!message) return;
+    this.message.dataset.tone = message.tone;
+    setText(this.messageTitle, message.title);
+    setText(this.messageText, ` ${message.text}`);
+    // Keyed by place, so that a button keeps the keyboard's focus when its label changes.
+    const create = () => ({ root: element("button", "", null, { type: "button" }) });
+    const buttons = reconcile(this.actions, this.actionList, message.actions, (_, i) => i, create);
+    message.actions.forEach(({ label, changes }, index) => {
+      setText(buttons[index].root, label);
+      buttons[index].root.onclick = () => this.link.ask({ changes });
+    });
+  }
+
+  showProgress(progress, at) {
+    this.progress.hidden = !progress;
+    this.root.classList.toggle("waiting", Boolean(progress));
+    if (!progress) return;
+    setText(this.progressLabel, `${progress.label}… Changing a control cancels it.`);
+    this.progressBar.value = progress.fraction;
+    this.progressPlot.root.hidden = !progress.figure;
+    if (progress.figure) this.progressPlot.draw(() => at(progress.figure, 0), this.theme);
+  }
+
+  dispose() {
+    this.playback.pause();
+    for (const part of [this.link, this.progressPlot, ...this.panels.values()]) part.dispose();
+  }
+}
+
+function themeOf(node, themes) {
+  const name = getComputedStyle(node).colorScheme === "dark" ? "dark" : "light";
+  return { name, template: themes[name] };
+}

@@ -1,0 +1,154 @@
+"""A visitor's settings. They are held as their URL text, so the address bar is always complete."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from logreg.data.builtin import built_in
+from logreg.data.dataset import Dataset
+from logreg.data.design import target_of
+from logreg.errors import InputError
+from logreg.settings import UPLOAD, Settings
+from logreg.settings.kinds import Kind, kinds_of
+
+T = TypeVar("T")
+
+_GROUP_OF: dict[str, "Group[Any]"] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Group(Generic[T]):
+    """Settings that are read together, as one frozen value."""
+
+    defaults: T
+    prefix: str = ""
+    only: tuple[str, ...] = ()
+    page: str | None = None  # The page whose share links carry the group; None is all.
+    keeps_defaults: bool = False  # For a group that is read against other defaults than its own.
+    kinds: dict[str, Kind] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        for name, kind in kinds_of(type(self.defaults)).items():  # type: ignore[arg-type]
+            if name in self.only or not self.only:
+                self.kinds[self.prefix + name] = kind
+                _GROUP_OF[self.prefix + name] = self
+
+    def parse(self, texts: Mapping[str, str], defaults: T | None = None) -> T:
+        values = {
+            name.removeprefix(self.prefix): kind.parse(texts[name])
+            for name, kind in self.kinds.items()
+            if name in texts
+        }
+        return replace(defaults or self.defaults, **values)  # type: ignore[type-var]
+
+    def read(self, defaults: T | None = None) -> T:
+        return self.parse(params(), defaults)
+
+    def reset(self) -> None:
+        for name in self.kinds:
+            params().pop(name, None)
+
+
+EXPERIMENT = Group(Settings())
+
+
+def group_of(name: str) -> Group[Any]:
+    return _GROUP_OF[name]
+
+
+def kind_of(name: str) -> Kind:
+    return _GROUP_OF[name].kinds[name]
+
+
+def value_of(name: str) -> Any:
+    group = _GROUP_OF[name]
+    if name in params():
+        return group.kinds[name].parse(params()[name])
+    return getattr(group.defaults, name.removeprefix(group.prefix))
+
+
+def params() -> dict[str, str]:
+    """Every setting that is not at its default."""
+    return st.session_state.setdefault("params", {})
+
+
+def current_dataset() -> Dataset:
+    name = value_of("data")
+    return st.session_state.upload.dataset if name == UPLOAD else built_in(name)
+
+
+def change(**values: Any) -> None:
+    change_texts({name: kind_of(name).to_text(value) for name, value in values.items()})
+
+
+def change_texts(texts: Mapping[str, str]) -> None:
+    """Apply the changes that are valid, and leave a notice of each that is not."""
+    # Data first, as it decides which features and classes exist, and the solver before the
+    # penalty that it must support.
+    for name in sorted(texts, key=lambda name: (name != "data", "solver" not in name)):
+        if name not in _GROUP_OF:
+            continue
+        try:
+            st.session_state.params = _changed(name, texts[name])
+        except InputError as error:
+            notify(str(error))
+        except ValueError as error:
+            notify(f"Ignored “{name}” in the link: it must be {error}.")
+
+
+def _changed(name: str, text: str) -> dict[str, str]:
+    group, kind = _GROUP_OF[name], kind_of(name)
+    value = kind.parse(text)
+    changed = params() | {name: kind.to_text(value)}
+    if name == "data" and value != value_of("data"):
+        if value == UPLOAD and "upload" not in st.session_state:
+            raise InputError(
+                "This link was made from someone's own table, and the file is needed: tables are "
+                "never stored. Load it on the Data page. Until then, built-in data is shown."
+            )
+        changed = {k: v for k, v in changed.items() if k not in ("features", "positive")}
+    if name in ("features", "positive") and value:
+        _check_names(name, value)
+    group.parse(changed)
+    if value == getattr(group.defaults, name.removeprefix(group.prefix)) and (
+        not group.keeps_defaults
+    ):
+        del changed[name]
+    return changed
+
+
+def _check_names(name: str, names: tuple[str, ...]) -> None:
+    dataset = current_dataset()
+    if dataset.private:  # Its names must stay out of the URL.
+        raise ValueError("chosen on the Data page for your own table")
+    if name == "features" and not set(names) <= set(dataset.features):
+        raise ValueError("a list of this data set's features")
+    if name == "positive":
+        try:
+            target_of(dataset, names)
+        except InputError:
+            raise ValueError("one or some of this data set's classes") from None
+
+
+def notify(message: str) -> None:
+    st.session_state.setdefault("notices", []).append(message)
+
+
+def read_url(page: str) -> None:
+    """Adopt the address if the person changed it: by a link, a reload, or going back."""
+    query = st.query_params.to_dict()
+    moved = st.session_state.get("page") != page
+    st.session_state.page = page
+    # Streamlit empties the query on a move between pages, which is no request to reset.
+    if query == st.session_state.get("written") or (moved and not query):
+        return
+    st.session_state.params = {}
+    change_texts(query)
+
+
+def write_url() -> None:
+    st.session_state.written = dict(params())
+    if st.query_params.to_dict() != params():
+        st.query_params.from_dict(params())

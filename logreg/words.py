@@ -1,0 +1,28 @@
+"""Numbers as a person reads them. An undefined one is a dash, never NaN."""
+
+import math
+
+
+def count(n: int, noun: str, plural: str = "") -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.1%}"
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A value to a few significant digits, in plain notation where that is short."""
+    if not math.isfinite(value):
+        return "–"
+    if value and not 1e-4 <= abs(value) < 1e7:
+        return f"{value:.{digits - 1}e}"
+    places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:,.{max(places, 0)}f}"
+
+
+def shortened(text: str, length: int) -> str:
+    """Cut from the middle, since related names tend to differ at their ends."""
+    if len(text) <= length:
+        return text
+    return f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
