@@ -54,9 +54,11 @@ def test_estimates_intervals_and_tests(seed):
 
 def test_completely_separated_breast_cancer():
     data = load_breast_cancer(as_frame=True)
-    table = analyze(data.frame, "target", firth=True).coefficients
+    result = analyze(data.frame, "target", firth=True)
+    table = result.coefficients
     assert (table.estimate_low < table.estimate).all()
     assert (table.estimate < table.estimate_high).all()
+    assert [finding.kind for finding in result.findings[:2]] == ["separation", "several_peaks"]
     X, y = np.column_stack([np.ones(569), data.data]), data.target.to_numpy()
     beta = table.estimate.to_numpy()
     for nudge in np.diag(table.std_error * 1e-5):
@@ -73,3 +75,20 @@ def test_progress_rises_and_can_cancel(random_table):
 
     with pytest.raises(InterruptedError):
         analyze(random_table(0), "y", firth=True, progress=cancel)
+
+
+def test_a_far_row_does_not_trap_the_fit_on_a_low_peak():
+    rng = np.random.default_rng(0)
+    x = np.append(rng.normal(size=80), 500)
+    y = (rng.logistic(size=81) < 3 * x).astype(int)
+    X = np.column_stack([np.ones(81), x])
+    table = analyze(pd.DataFrame({"x": x, "y": y}), "y", firth=True).coefficients
+    low, high = (
+        minimize(
+            lambda beta: -penalized(beta, X, y),
+            [0, slope],
+        )
+        for slope in (0, 3)
+    )
+    assert high.fun < low.fun - 5
+    assert_allclose(table.estimate, high.x, atol=1e-4)

@@ -10,6 +10,7 @@ from sklearn.datasets import load_breast_cancer, load_iris
 
 from logreg import analyze
 from logreg.analysis.inference import Remedy, separation
+from logreg.data.builtin import BUILT_IN, built_in
 
 NUMBERS = ["estimate", "std_error"]
 
@@ -121,3 +122,33 @@ def test_every_column_named_for_breast_cancer_is_needed():
     assert finding(analyze_all(frame[[*columns, "y"]])) is not None
     for spared in columns:
         assert finding(analyze_all(frame[[*columns, "y"]].drop(columns=spared))) is None
+
+
+def test_three_columns_are_found_among_sixty():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(1500, 60)))
+    result = analyze_all(frame.assign(y=frame[5] + frame[20] > frame[50]))
+    assert finding(result).columns == (5, 20, 50)
+
+
+def test_an_estimate_lost_in_rounding_is_blank():
+    # The flag has both classes, so its estimate is finite, but x already settles both rows.
+    x, y = [-2, -1, 0, 1, 2, 3, -400, 400], [0, 0, 1, 0, 1, 1, 0, 1]
+    result = analyze_all(pd.DataFrame({"x": x, "flag": [0] * 6 + [1, 1], "y": y}))
+    assert (result.findings[0].kind, result.findings[0].columns) == ("nearly_separated", ("flag",))
+    assert result.coefficients.loc["flag"].isna().all()
+    oracle = smf.logit("y ~ x", pd.DataFrame({"x": x[:6], "y": y[:6]})).fit(disp=0)
+    assert_allclose(result.coefficients.loc["x", NUMBERS], [oracle.params.x, oracle.bse.x], 1e-5)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_starter_columns_have_a_finite_fit(name):
+    data = built_in(name)
+    result = analyze(
+        data.frame,
+        data.target,
+        positive=data.positive or None,
+        features=data.starters,
+        categorical=data.categorical,
+    )
+    assert np.isfinite(result.coefficients).all(axis=None)
+    assert finding(result) is None

@@ -1,5 +1,7 @@
 """Variance inflation, and the rows that the fit leans on."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from logreg.analysis.inference.newton import solve
 from logreg.analysis.inference.table import standard_errors
 
 FAR = 6  # in units of a term's scale: about seven standard deviations of a normal column
+HANDFUL = 3
 BLOCK_CELLS = 2_000_000
 
 
@@ -36,7 +39,7 @@ def influence(fit: Fit, index: pd.Index) -> pd.DataFrame:
     X, y, size = fit.design.X, fit.likelihood.y, fit.likelihood.size
     identity = np.eye(fit.likelihood.n_classes - 1)
     covariance = fit.covariance.reshape(X.shape[1] + 1, -1)
-    rank = max(size - fit.likelihood.flat.shape[1], 1)
+    rank = max(size - fit.flat.shape[1], 1)
     leverage, cook = np.empty(len(y)), np.empty(len(y))
     block = 1 + BLOCK_CELLS // covariance.shape[1]
     for rows in (slice(start, start + block) for start in range(0, len(y), block)):
@@ -67,7 +70,7 @@ def dominating_values(fit: Fit) -> dict[int, np.ndarray]:
     for j, term in enumerate(design.terms):
         if term.level is None:
             rows = np.flatnonzero(np.abs(design.scaled(j)) > FAR)
-            if 0 < len(rows) <= max(2, m // 20):
+            if 0 < len(rows) <= max(2, m // 10):
                 far[j] = rows
     if not far:
         return {}
@@ -75,13 +78,16 @@ def dominating_values(fit: Fit) -> dict[int, np.ndarray]:
     ordinary[np.concatenate(list(far.values()))] = False
     if ordinary.mean() < 0.5:
         return {}
-    rest = fit.likelihood.on_rows(ordinary)(fit.top.theta)
+    rest = replace(fit.likelihood, counted=ordinary)(fit.top.theta)
     # Firth's penalty pulls against the rows, and would go on doing so.
     step = solve(rest.curvature, rest.gradient - fit.unpenalized.gradient)
 
+    without = solve(rest.curvature, np.eye(len(step)))
+
     def dominated(j: int) -> bool:
         own = fit.by_class(design.unmix[[j]])
-        errors = standard_errors(own, fit.covariance)
+        # A whole tail rightly carries much information, so the other rows must disagree with it.
+        errors = standard_errors(own, fit.covariance if len(far[j]) <= HANDFUL else without)
         large = np.abs(own @ step) > np.maximum(2 * errors, np.abs(own @ fit.top.theta) / 2)
         return bool((large & fit.exists(own)).any())
 

@@ -19,6 +19,8 @@ COSTLY_SHARE = 0.1  # of the rows, lacked by one column
 
 Kind = Literal[
     "separation",
+    "nearly_separated",
+    "several_peaks",
     "collinear",
     "constant",
     "nearly_collinear",
@@ -49,6 +51,8 @@ def all_findings(sample: Sample, fit: Fit) -> list[Finding]:
     """The gravest first."""
     return [
         *([_separation(sample, fit, fit.separation)] if fit.separation else []),
+        *_near_separation(sample, fit),
+        *_several_peaks(fit),
         *_left_out(sample),
         *_missing_rows(sample),
         *_extreme_values(sample, fit),
@@ -109,6 +113,25 @@ def _shrinkage(sample: Sample, fit: Fit) -> tuple[Remedy, ...]:
     if fit.firth:
         return ()
     return (Remedy("use_firth" if len(sample.classes) == 2 else "use_penalty"),)
+
+
+def _near_separation(sample: Sample, fit: Fit) -> Iterator[Finding]:
+    if columns := fit.unresolved_columns:
+        message = (
+            f"The classes are so nearly separated that the estimates for {quoted(columns)} make "
+            "no measurable difference to the fit. They are left blank."
+        )
+        yield Finding("nearly_separated", message, tuple(columns), _shrinkage(sample, fit))
+
+
+def _several_peaks(fit: Fit) -> Iterator[Finding]:
+    if fit.highest.value > fit.top.value + 0.01:
+        message = (
+            "On this data Firth's correction has more than one solution. Another fits somewhat "
+            "better than the usual one shown here, so the sizes of the "
+            "estimates mean little. Use fewer columns, or the penalized model."
+        )
+        yield Finding("several_peaks", message, tuple(fit.design.columns), (Remedy("use_penalty"),))
 
 
 def _left_out(sample: Sample) -> Iterator[Finding]:

@@ -25,9 +25,8 @@ class FirthLikelihood:
         z = self.X @ theta
         p, q = sigmoid(z), sigmoid(-z)
         weighted = self.X * np.sqrt(p * q)[:, None]
-        try:
-            root = np.linalg.cholesky(weighted.T @ weighted)
-        except np.linalg.LinAlgError:
+        root = _cholesky(weighted.T @ weighted)
+        if root is None:
             return Point(theta, -np.inf, np.zeros_like(theta), np.eye(len(theta)))
         whitened = weighted @ np.linalg.inv(root).T
         leverage = np.einsum("ij,ij->i", whitened, whitened)
@@ -41,3 +40,12 @@ class FirthLikelihood:
         u = self.X[top] * (q - p)[top, None]
         paired = u.T @ (pairs.sum(axis=1)[:, None] * u - pairs @ u)
         return Point(theta, float(value), gradient, weighted.T @ weighted - paired / 2)
+
+
+def _cholesky(information: np.ndarray) -> np.ndarray | None:
+    """None where the information is so near singular that its determinant is rounding error."""
+    try:
+        root = np.linalg.cholesky(information)
+    except np.linalg.LinAlgError:
+        return None
+    return root if (np.diag(root) ** 2 > 1e-14 * np.diag(information) + 1e-100).all() else None

@@ -1,17 +1,27 @@
 """The fit behind the table: maximum likelihood, its limit under separation, or Firth's."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import chdtri
 
 from logreg.analysis.inference.design import Design
 from logreg.analysis.inference.firth import FirthLikelihood
 from logreg.analysis.inference.likelihood import Likelihood, class_scores
-from logreg.analysis.inference.newton import Evaluate, Point, maximize, solve
+from logreg.analysis.inference.newton import (
+    Evaluate,
+    Point,
+    highest_peak,
+    level_directions,
+    maximize,
+    solve,
+)
 from logreg.analysis.inference.separation import Pairs, Separation, proves_overlap
 from logreg.core import Objective, train
+from logreg.errors import InputError
 
 # Each column tried costs a linear program, and a longer list would help nobody.
 MOST_COLUMNS_TO_WHITTLE = 40
@@ -32,9 +42,36 @@ class Fit:
     def firth(self) -> bool:
         return self.objective is not self.likelihood
 
+    @property
+    def flat(self) -> np.ndarray:
+        """The directions in which separation leaves theta undetermined."""
+        flat = self.likelihood.flat
+        return np.zeros((self.likelihood.size, 0)) if flat is None else flat
+
     @cached_property
     def unpenalized(self) -> Point:
         return self.likelihood(self.top.theta) if self.firth else self.top
+
+    @cached_property
+    def origin(self) -> Point:
+        return self.objective(np.zeros(self.likelihood.size))
+
+    @cached_property
+    def stretches(self) -> tuple[float, ...]:
+        """Multiples of theta from which to look for other peaks.
+
+        The likelihood has only one. Firth's objective can have several where the data hardly
+        fixes the size of the weights, that is, where doubling them costs little.
+        """
+        if self.firth and self.likelihood(2 * self.top.theta).value > self.log_likelihood - 20:
+            return (0, 2, 4, 8)
+        return ()
+
+    @cached_property
+    def highest(self) -> Point:
+        """`top`, unless a search finds a higher peak."""
+        starts = [self.top.theta * factor for factor in self.stretches]
+        return highest_peak(self.objective, self.top, starts)
 
     @property
     def log_likelihood(self) -> float:
@@ -57,8 +94,19 @@ class Fit:
         return np.kron(rows, np.eye(self.likelihood.n_classes - 1))
 
     def exists(self, contrasts: np.ndarray) -> np.ndarray:
-        """Which of `contrasts @ theta` have a finite estimate."""
-        return ~_moved(contrasts, self.likelihood.flat)
+        """Which of `contrasts @ theta` have a finite estimate that arithmetic can find."""
+        return ~_moved(contrasts, np.hstack([self.flat, self._unresolved]))
+
+    @cached_property
+    def unresolved_columns(self) -> list[Hashable]:
+        """Columns whose estimates are finite, yet change the likelihood by less than rounding."""
+        moved = _moved(self.by_class(self.design.unmix), self._unresolved)
+        moved = moved.reshape(len(self.design.unmix), -1)
+        return [column for column, own in self.design.columns.items() if moved[own].any()]
+
+    @cached_property
+    def _unresolved(self) -> np.ndarray:
+        return level_directions(self.unpenalized.curvature, below=1e-14)
 
 
 def fit_design(
@@ -81,9 +129,18 @@ def fit_design(
     elif separation:
         objective = Likelihood(design.X, y, n_classes, ~separation.ruled_out, separation.flat)
         likelihood = objective
-    if firth or separation:
-        start = objective(np.zeros(likelihood.size))
-    return Fit(design, likelihood, objective, maximize(objective, start), separation, columns)
+    top = maximize(
+        objective, objective(np.zeros(likelihood.size)) if firth or separation else start
+    )
+    fit = Fit(design, likelihood, objective, top, separation, columns)
+    if firth:
+        # R's packages report the peak reached from zero. It gives way only to one that rejects it,
+        # as when a far-out row traps the climb at a slope near zero.
+        ridge = train(Objective(design.X, y, lam=1.0), "exact").theta
+        rival = highest_peak(objective, fit.highest, [ridge])
+        if 2 * (rival.value - top.value) > chdtri(likelihood.size, 0.05):
+            return replace(fit, top=maximize(objective, rival))
+    return fit
 
 
 def _fewest_columns(design: Design, pairs: Pairs, separation: Separation) -> list[Hashable]:
@@ -92,24 +149,27 @@ def _fewest_columns(design: Design, pairs: Pairs, separation: Separation) -> lis
 
     def suffice(columns: list[Hashable]) -> bool:
         basis = np.linalg.qr(design.mix[:, [*design.positions(columns), -1]]).Q
-        return pairs.can_separate(separation.ruled_out, np.kron(basis, classes))
+        try:
+            return pairs.can_separate(separation.ruled_out, np.kron(basis, classes))
+        except InputError:  # too close to call: at worst, one column too many is named
+            return False
 
     weights = np.kron(design.unmix, classes)
     involved = _moved(weights, separation.flat).reshape(-1, len(classes))
     pull = np.abs(weights @ separation.direction).reshape(involved.shape)
     columns = [column for column, own in design.columns.items() if involved[own].any()]
-    weakest_first = sorted(columns, key=lambda column: pull[design.columns[column]].max())
-    if len(columns) == 1:
-        return columns
-    for column in reversed(weakest_first):
-        if suffice([column]):
+    strongest = sorted(columns, key=lambda column: -pull[design.columns[column]].max())
+    for column in strongest:
+        if len(strongest) == 1 or suffice([column]):
             return [column]
-    if len(columns) <= MOST_COLUMNS_TO_WHITTLE:
-        for column in weakest_first:
-            others = [other for other in columns if other != column]
+    enough = bisect_left(range(len(strongest)), True, key=lambda n: suffice(strongest[:n]))
+    needed = strongest[:enough]
+    if len(needed) <= MOST_COLUMNS_TO_WHITTLE:
+        for column in needed[-2::-1]:  # the bisection has shown that the last is needed
+            others = [other for other in needed if other != column]
             if len(others) > 1 and suffice(others):
-                columns = others
-    return columns
+                needed = others
+    return [column for column in columns if column in needed]
 
 
 def _moved(contrasts: np.ndarray, flat: np.ndarray) -> np.ndarray:

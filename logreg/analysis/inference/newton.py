@@ -5,6 +5,7 @@ constrained fits behind likelihood-ratio tests and profile intervals.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,13 @@ def solve(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
         return (vectors / np.maximum(np.abs(values), 1e-12)) @ (vectors.T @ right)
 
 
+def level_directions(curvature: np.ndarray, below: float) -> np.ndarray:
+    """Directions whose curvature is under `below`, where no coefficient's own counts as over 1."""
+    scale = np.minimum(_diagonal_scale(curvature), 1)
+    values, vectors = np.linalg.eigh(curvature * np.outer(scale, scale))
+    return scale[:, None] * vectors[:, values < below]
+
+
 def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
     """A basis of the moves that leave `held @ theta` alone, scaled to suit the curvature."""
     scale = _diagonal_scale(curvature)
@@ -51,12 +59,13 @@ def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
 
 
 def climb(evaluate: Evaluate, point: Point, step: np.ndarray) -> Point:
-    """Take `step`, halved until the value does not fall by more than rounding."""
+    """Take `step`, shortened until the value does not fall by more than rounding."""
     for _ in range(60):
         trial = evaluate(point.theta + step)
         if trial.value >= point.value - 1e-13 * (1 + abs(point.value)):
             return trial
-        step = step / 2
+        slope = step @ point.gradient  # aim at the top of the parabola through what is known
+        step = step * max(slope / (slope + point.value - trial.value) / 2, 0.1)
     raise InputError(NO_CONVERGENCE)
 
 
@@ -76,6 +85,18 @@ def maximize(
             return point
         point = climb(evaluate, point, step)
     raise InputError(NO_CONVERGENCE)
+
+
+def highest_peak(
+    evaluate: Evaluate, known: Point, starts: list[np.ndarray], free: np.ndarray | None = None
+) -> Point:
+    """The best of `known` and the peaks reached from `starts`."""
+    peaks = [known]
+    for start in map(evaluate, starts):
+        with suppress(InputError):  # a start that leads nowhere takes nothing from `known`
+            if np.isfinite(start.value):
+                peaks.append(maximize(evaluate, start, free, tolerance=1e-4))
+    return max(peaks, key=lambda peak: peak.value)
 
 
 def _diagonal_scale(curvature: np.ndarray) -> np.ndarray:

@@ -1,16 +1,19 @@
 """What the likelihood says away from its top: profile intervals and likelihood-ratio tests."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from logreg.analysis.inference.fit import Fit
+from logreg.analysis.inference.likelihood import Likelihood
 from logreg.analysis.inference.newton import (
     MAX_STEPS,
     NO_CONVERGENCE,
-    Evaluate,
     Point,
     climb,
     free_directions,
+    highest_peak,
     maximize,
     solve,
 )
@@ -19,74 +22,107 @@ from logreg.errors import InputError
 Z_95 = 1.959963984540054
 
 
-def likelihood_ratio(evaluate: Evaluate, top: Point, held: np.ndarray, origin: Point) -> float:
-    """Twice the log-likelihood lost by holding `held @ theta` at zero, as it is at `origin`."""
-    pull = solve(top.curvature, held.T)
-    guess = evaluate(top.theta - pull @ solve(held @ pull, held @ top.theta))
-    start = guess if guess.value > origin.value else origin
-    return lost_by_holding(evaluate, top.value, held, start)
-
-
-def lost_by_holding(evaluate: Evaluate, highest: float, held: np.ndarray, start: Point) -> float:
-    """Twice the gap from `highest` to the best value with `held @ theta` as it is at `start`."""
-    best = maximize(evaluate, start, free_directions(held, start.curvature), tolerance=1e-9)
-    return max(2 * (highest - best.value), 0.0)
-
-
 @dataclass(frozen=True)
 class _Ridge:
     """The way from a point onto the profile, and along it."""
 
     point: Point
+    distance: float  # of the coefficient from its estimate
     onto: np.ndarray  # Newton's step with the coefficient held
     along: np.ndarray  # the move that adds one to the coefficient and stays on the profile
     gain: float  # what `onto` is expected to add to the value
 
 
-def profile_reach(evaluate: Evaluate, top: Point, contrast: np.ndarray, error: float) -> float:
-    """How far `contrast @ theta` can rise before the 95% likelihood-ratio test rejects it.
+class Profile:
+    """The best that the fit's objective can be for each value of `held @ theta`."""
 
-    Newton's method on the root of the deviance, which is nearly straight in the coefficient. The
-    other coefficients are refitted only as closely as the distance from the answer deserves.
-    """
-    contrast = contrast / error  # work in standard errors, whatever the units
-    free = free_directions(contrast[None], top.curvature)
-    pull = solve(top.curvature, contrast)
-    forward = pull / (contrast @ pull)
-    floor = top.value - Z_95**2 / 2
+    def __init__(self, fit: Fit, held: np.ndarray) -> None:
+        self.fit, self.held = fit, held
+        self.free = free_directions(held, fit.top.curvature)
 
-    def ridge_at(point: Point) -> _Ridge:
+    def likelihood_ratio(self) -> float:
+        """Twice the log-likelihood lost by holding the coefficients at zero."""
+        fit, zero = self.fit, np.zeros(len(self.held))
+        objective, starts = fit.objective, [fit.origin]
+        if fit.separation and not fit.firth:
+            # The smaller model may separate less, so it is fitted to every row. If it has no
+            # optimum either, its likelihood still converges.
+            objective = Likelihood(fit.design.X, fit.likelihood.y, fit.likelihood.n_classes)
+            starts = [objective(fit.origin.theta)]
+        else:
+            starts.append(objective(self._placed(fit.top.theta, zero)))
+        start = max(starts, key=lambda point: point.value)
+        best = self._best_near(maximize(objective, start, self.free, tolerance=1e-9))
+        return max(2 * (fit.top.value - best.value), 0.0)
+
+    def reach(self) -> float:
+        """How far one coefficient can rise before the 95% likelihood-ratio test rejects it."""
+        top = self.fit.top
+        inside = self._ridge_at(top)
+        error = float(self._forward[:, 0] @ top.curvature @ self._forward[:, 0]) ** -0.5
+        ridge = self._advance(inside, Z_95 * error)
+        for _ in range(MAX_STEPS):
+            ridge, move = self._edge(inside, ridge)
+            other = self._best_near(ridge.point)
+            if other.value < self._floor + 0.01:
+                return ridge.distance + move
+            inside = ridge = self._ridge_at(other)
+        raise InputError(NO_CONVERGENCE)
+
+    def _edge(self, inside: _Ridge, ridge: _Ridge) -> tuple[_Ridge, float]:
+        """Follow the profile down to the floor. Returns a last point, and the move left from it.
+
+        This is Newton's method on the root of the deviance, which is nearly straight. The other
+        coefficients are refitted only as closely as the distance from the answer deserves.
+        """
+        for _ in range(MAX_STEPS):
+            spare = ridge.point.value + ridge.gain - self._floor
+            if ridge.gain > np.clip(abs(spare) / 2, 1e-7, 0.5):
+                ridge = self._ridge_at(climb(self.fit.objective, ridge.point, ridge.onto))
+                continue
+            here, fall = ridge.distance, -ridge.along @ ridge.point.gradient
+            root = np.sqrt(max(Z_95**2 - 2 * spare, 1e-2))
+            move = min((Z_95 - root) * root / fall, here) if fall > 0 else np.sign(spare) * here
+            if abs(spare) < 2e-4 and fall > 0:
+                return ridge, move
+            if ridge.point.value > self._floor:
+                inside = ridge
+            if here + move <= inside.distance and inside is not ridge:
+                ridge = self._advance(inside, (here - inside.distance) / 2)
+            else:
+                ridge = self._advance(ridge, move)
+        raise InputError(NO_CONVERGENCE)
+
+    def _advance(self, ridge: _Ridge, move: float) -> _Ridge:
+        step, start = ridge.onto + move * ridge.along, ridge.point
+        # Landing far below the floor would cost many steps, and may lose the profile altogether.
+        while (point := self.fit.objective(start.theta + step)).value < start.value - 6:
+            step = step / 2
+        return self._ridge_at(point)
+
+    def _ridge_at(self, point: Point) -> _Ridge:
+        free, forward = self.free, self._forward[:, 0]
         projected = free.T @ point.curvature
         right = np.column_stack([free.T @ point.gradient, projected @ forward])
         onto, bend = (free @ solve(projected @ free, right)).T
-        return _Ridge(point, onto, forward - bend, onto @ point.gradient / 2)
+        distance = float(self.held[0] @ (point.theta - self.fit.top.theta))
+        return _Ridge(point, distance, onto, forward - bend, onto @ point.gradient / 2)
 
-    def distance(ridge: _Ridge) -> float:
-        return float(contrast @ (ridge.point.theta - top.theta))
+    def _best_near(self, point: Point) -> Point:
+        """`point`, or a higher peak with the same held values."""
+        values = self.held @ point.theta
+        starts = [self._placed(point.theta * factor, values) for factor in self.fit.stretches]
+        return highest_peak(self.fit.objective, point, starts, self.free)
 
-    def advance(ridge: _Ridge, move: float) -> _Ridge:
-        step = ridge.onto + move * ridge.along
-        # Landing far below the floor would cost many steps, and may lose the profile altogether.
-        while (point := evaluate(ridge.point.theta + step)).value < ridge.point.value - 6:
-            step = step / 2
-        return ridge_at(point)
+    def _placed(self, theta: np.ndarray, values: np.ndarray) -> np.ndarray:
+        return theta + self._forward @ (values - self.held @ theta)
 
-    inside = ridge_at(top)
-    ridge = advance(inside, Z_95)
-    for _ in range(MAX_STEPS):
-        spare = ridge.point.value + ridge.gain - floor
-        if ridge.gain > max(abs(spare) / 2, 1e-7) or ridge.gain > 0.5:
-            ridge = ridge_at(climb(evaluate, ridge.point, ridge.onto))
-            continue
-        here, fall = distance(ridge), -ridge.along @ ridge.point.gradient
-        root = np.sqrt(max(Z_95**2 - 2 * spare, 1e-2))
-        move = min((Z_95 - root) * root / fall, here) if fall > 0 else np.sign(spare) * here
-        if abs(spare) < 2e-4 and fall > 0:
-            return (here + move) * error
-        if ridge.point.value > floor:
-            inside = ridge
-        if here + move <= distance(inside) and inside is not ridge:
-            ridge = advance(inside, (here - distance(inside)) / 2)
-        else:
-            ridge = advance(ridge, move)
-    raise InputError(NO_CONVERGENCE)
+    @cached_property
+    def _forward(self) -> np.ndarray:
+        """Column j adds one to held coefficient j, at the least cost near the top."""
+        pull = solve(self.fit.top.curvature, self.held.T)
+        return solve(self.held @ pull, pull.T).T
+
+    @property
+    def _floor(self) -> float:
+        return self.fit.top.value - Z_95**2 / 2

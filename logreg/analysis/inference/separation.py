@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.analysis.inference.likelihood import Likelihood, class_scores, with_bias
-from logreg.analysis.inference.newton import Point, solve
+from logreg.analysis.inference.newton import Point, level_directions, solve
 from logreg.errors import InputError
 
 TIE = 1e-9  # the share of a vector's length below which it counts as rounding
@@ -38,8 +38,7 @@ def proves_overlap(likelihood: Likelihood, point: Point) -> bool:
     fitted probabilities, corrected to first order by Newton's step, cancel exactly, and they stay
     positive if that step spreads no row's scores by as much as one.
     """
-    scale = np.sqrt(np.maximum(np.diag(point.curvature), 1))
-    if np.linalg.eigvalsh(point.curvature / np.outer(scale, scale))[0] < 1e-9:
+    if level_directions(point.curvature, below=1e-9).size:
         return False  # the step itself would be rounding error
     change = class_scores(likelihood.X, solve(point.curvature, point.gradient))
     return bool(np.abs(change).max() < 0.25)

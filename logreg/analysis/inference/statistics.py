@@ -8,8 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.likelihood import Likelihood
-from logreg.analysis.inference.profile import likelihood_ratio, lost_by_holding
+from logreg.analysis.inference.profile import Profile
 
 
 @dataclass(frozen=True)
@@ -69,11 +68,4 @@ def column_tests(fit: Fit, progress: Callable[[float], object]) -> pd.DataFrame:
 
 
 def _test_terms(fit: Fit, positions: list[int]) -> float:
-    held = fit.by_class(fit.design.unmix[positions])
-    zero = np.zeros_like(fit.top.theta)
-    if fit.firth or not fit.separation:
-        return likelihood_ratio(fit.objective, fit.top, held, fit.objective(zero))
-    # The smaller model may separate less, so it is fitted to every row. If it has no optimum
-    # either, its likelihood still converges.
-    whole = Likelihood(fit.design.X, fit.likelihood.y, fit.likelihood.n_classes)
-    return lost_by_holding(whole, fit.top.value, held, whole(zero))
+    return Profile(fit, fit.by_class(fit.design.unmix[positions])).likelihood_ratio()

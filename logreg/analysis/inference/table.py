@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 
 from logreg.analysis.inference.design import INTERCEPT, Design, Term, label_index
 from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.profile import Z_95, likelihood_ratio, profile_reach
+from logreg.analysis.inference.profile import Z_95, Profile
 from logreg.analysis.inference.wording import exponential, number
 
 
@@ -23,13 +23,12 @@ def coefficient_table(
     chi_square = (estimate / error) ** 2
     below, above = Z_95 * error, Z_95 * error
     if profile:
-        origin = fit.objective(np.zeros_like(fit.top.theta))
         for j in np.flatnonzero(exists):
             progress(j / len(exists))
-            below[j] = profile_reach(fit.objective, fit.top, -contrasts[j], error[j])
-            above[j] = profile_reach(fit.objective, fit.top, contrasts[j], error[j])
+            upward = Profile(fit, contrasts[[j]])
+            below[j], above[j] = Profile(fit, -contrasts[[j]]).reach(), upward.reach()
             if fit.firth:  # Wald's test is poor just where Firth's correction is needed
-                chi_square[j] = likelihood_ratio(fit.objective, fit.top, contrasts[[j]], origin)
+                chi_square[j] = upward.likelihood_ratio()
 
     with np.errstate(over="ignore"):  # in tiny units an odds ratio can be beyond any float
         columns = {
@@ -91,7 +90,7 @@ def describe_terms(design: Design, classes: list[str], table: pd.DataFrame) -> p
 def _sentence(term: Term, step: float, odds: str, logs: np.ndarray, adjusted: bool) -> str:
     estimate, low, high = logs
     if np.isnan(estimate):
-        return f"“{term.name}” has no finite estimate for {odds}, because of separation."
+        return f"“{term.name}” has no estimate for {odds}, because of separation."
     if term.level is None:
         where, than = f"Where “{term.column}” is {number(step)} higher", ""
     else:
@@ -107,7 +106,7 @@ def _sentence(term: Term, step: float, odds: str, logs: np.ndarray, adjusted: bo
 def _intercept_sentence(design: Design, odds: str, logs: np.ndarray) -> str:
     estimate, low, high = logs
     if np.isnan(estimate):
-        return f"The intercept has no finite estimate for {odds}, because of separation."
+        return f"The intercept has no estimate for {odds}, because of separation."
     kinds = {term.level is None for term in design.terms}
     conditions = {True: "every number is 0", False: "every category is at its reference level"}
     where = " and ".join(text for kind, text in conditions.items() if kind in kinds)
