@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, FilePayload, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
@@ -98,3 +98,18 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page, timeout: float = 60_000) -> None:
     """Wait until the script has run and every chart is drawn."""
     page.wait_for_function(SETTLED, timeout=timeout)
+
+
+def go_to(page: Page, title: str) -> None:
+    """Change page by the navigation bar, which keeps the visitor's session."""
+    page.get_by_role("link", name=title, exact=True).first.click()
+    page.wait_for_function("(title) => document.title.startsWith(title)", arg=title)
+    settle(page)
+
+
+def upload(page: Page, name: str, content: bytes, timeout: float = 60_000) -> None:
+    """Load a table on the Data page."""
+    file: FilePayload = {"name": name, "mimeType": "text/csv", "buffer": content}
+    page.set_input_files("input[type=file]", file)
+    page.get_by_role("button", name=f"Data: {name}").wait_for(timeout=timeout)
+    settle(page, timeout)

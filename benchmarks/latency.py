@@ -33,7 +33,8 @@ PLAY = """() => new Promise((resolve) => {
   const times = [];
   document.addEventListener('stage-drawn', () => {
     times.push(performance.now());
-    if (scrubber.value === scrubber.max) resolve(1000 * (times.length - 1) / (times.at(-1) - times[0]));
+    const seconds = (times.at(-1) - times[0]) / 1000;
+    if (scrubber.value === scrubber.max) resolve((times.length - 1) / seconds);
   });
   document.querySelector('.playback .main').click();
 })"""

@@ -69,7 +69,6 @@ def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> 
             traces,
             axis("solver step" if run.settings.solves else "iteration", [0, end], **_whole(end)),
             _cost_axis(costs, trained, *([test.loss] if test else [])),
-            showlegend=True,
             margin={"r": 20},
         ),
     )

@@ -158,6 +158,7 @@ def template(ink: str, grid: str) -> Figure:
                 "itemclick": False,
                 "itemdoubleclick": False,
             },
+            "showlegend": True,
             "hovermode": "closest",
             "hoverlabel": {"namelength": -1},
             "xaxis": axes,

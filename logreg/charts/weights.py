@@ -83,11 +83,12 @@ def _weights_note(final: Array, terms: Sequence[str], classes: Sequence[str], sh
     if not final.any():
         return "Every weight is zero, so the model ignores the features."
     if final.shape[1] == 1:
-        term = np.abs(final).argmax()
+        term = int(np.abs(final).argmax())
         favoured = int(final[term, 0] > 0)
     else:
-        term, favoured = np.unravel_index(final.argmax(), final.shape)  # type: ignore[assignment]
-    note = f"Strongest: higher “{shortened(terms[term], 30)}” favours {classes[favoured]}."
+        term, favoured = divmod(int(final.argmax()), final.shape[1])
+    strongest, name = shortened(terms[term], 30), shortened(classes[favoured], 24)
+    note = f"The strongest, “{strongest}”, favours “{name}”."
     if zeros := int((final == 0).sum()):
         note += f" {zeros} of {final.size} weights are exactly zero."
     return note + (f" The largest {shown} of {len(terms):,} are drawn." * (shown < len(terms)))

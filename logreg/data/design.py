@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.encoding import Encoder, Rows, Values, column_values
+from logreg.data.encoding import MOST_LEVELS, Encoder, Rows, Values, column_values
 from logreg.data.target import Target, encode_target
+from logreg.data.values import as_levels
 from logreg.errors import InputError
+from logreg.limits import COLUMNS
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,23 @@ def _numbers(dataset: Dataset, name: str) -> Values:
 
 def values_of(dataset: Dataset, name: str) -> Values:
     return (_levels if name in dataset.categorical else _numbers)(dataset, name)
+
+
+@remembered(1, if_large=1)
+def class_names(dataset: Dataset) -> list[str]:
+    """The target's classes, before any are pooled as positive."""
+    return list(as_levels(dataset.frame[dataset.target]).categories)
+
+
+def matrix_bytes(dataset: Dataset) -> int:
+    """About what the design matrix and its scores will take, known before they are made."""
+    levels: list[Any] = [
+        _levels(dataset, name) for name in dataset.categorical & set(dataset.features)
+    ]
+    terms = len(dataset.features) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
+    classes = len(target_of(dataset, ()).classes)
+    curvature = min(terms * (classes if classes > 2 else 1), COLUMNS.value) ** 2
+    return 8 * (len(dataset.frame) * (terms + 2 * classes) + curvature)
 
 
 def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from logreg.errors import InputError
 from logreg.limits import check_matrix
 
 Rows = NDArray[np.intp]
-Values = Array | pd.Categorical
+Values: TypeAlias = Array | pd.Categorical
 
 MEDIAN_SAMPLE = 100_000
 LARGEST_VALUE = 1e100  # The cost's curvature squares each value, and must not overflow.

@@ -4,14 +4,12 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from logreg.data.design import target_of
-from logreg.data.values import as_levels
 from logreg.settings import DATA_NAMES, UPLOAD
 from logreg.ui.share import share_panel
 from logreg.ui.shell import enter, page_link
 from logreg.ui.state import EXPERIMENT, current_dataset, value_of
 from logreg.ui.text import plain
-from logreg.ui.widgets import setting_widget
+from logreg.ui.widgets import positive_widget, setting_widget
 from logreg.words import shortened
 
 Tool = Callable[[], None]
@@ -32,9 +30,12 @@ def page_header(
             if st.button(label):
                 tool()
         _folded("Share", "share_panel", share_panel)
-    with st.container() if st.session_state.get("notices") else st.empty():
-        for notice in st.session_state.pop("notices", [])[:3]:
-            st.warning(plain(notice))
+    # One slot with or without notices, so that what follows keeps its place and never remounts.
+    slot = st.empty()
+    if notices := st.session_state.pop("notices", []):
+        with slot.container(gap="xsmall"):
+            for message, good in notices[:3]:
+                (st.success if good else st.warning)(plain(message))
 
 
 def _folded(label: str, key: str, panel: Tool) -> None:
@@ -54,14 +55,7 @@ def data_panel() -> None:
         page_link("Data", "Choose its features and positive class")
     else:
         setting_widget("features", dataset.features, placeholder=f"All {len(dataset.features)}")
-        classes = list(as_levels(dataset.frame[dataset.target]).categories)
-        usual = target_of(dataset, ())
-        setting_widget(
-            "positive",
-            classes,
-            placeholder=usual.classes[1] if len(classes) == 2 else "None: tell all classes apart",
-            max_selections=len(classes) - 1,
-        )
+        positive_widget(dataset, "panel_positive")
     setting_widget("standardize")
     share, seed = st.columns(2)
     with share:

@@ -132,8 +132,8 @@ def _check_names(name: str, names: tuple[str, ...]) -> None:
             raise ValueError("one or some of this data set's classes") from None
 
 
-def notify(message: str) -> None:
-    st.session_state.setdefault("notices", []).append(message)
+def notify(message: str, *, good: bool = False) -> None:
+    st.session_state.setdefault("notices", []).append((message, good))
 
 
 def read_url(page: str) -> None:

@@ -2,6 +2,7 @@
 
 import { Controls } from "./controls.js";
 import { element, reconcile, setText } from "./dom.js";
+import { Legend } from "./legend.js";
 import { Plot } from "./plot.js";
 
 export class Panel {
@@ -11,7 +12,9 @@ export class Panel {
     const head = element("div", "panel-head", this.root);
     this.title = element("div", "panel-title", head, { role: "heading", "aria-level": 2 });
     this.controls = new Controls(element("div", "panel-controls", head), link);
-    this.note = element("p", "panel-note", this.root);
+    const caption = element("div", "panel-caption", this.root);
+    this.note = element("p", "panel-note", caption);
+    this.legend = new Legend(caption);
     const body = element("div", "panel-body", this.root);
     this.canvas = element("div", "panel-plot", body, { role: "img" });
     this.statList = element("dl", "panel-stats", body);
@@ -27,6 +30,7 @@ export class Panel {
     this.chart = chart;
     setText(this.title, chart.title);
     this.controls.update(chart.controls);
+    this.legend.update(chart.figure);
     this.canvas.style.setProperty("--least", `${chart.least_height}px`);
     this.canvas.classList.toggle("clickable", chart.clickable);
   }

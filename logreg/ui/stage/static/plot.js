@@ -49,7 +49,9 @@ export class Plot {
         // Plotly would pick black or white by the cell's colour, as if that were opaque.
         if (trace.texttemplate) trace.textfont.color = theme.template.layout.font.color;
       }
-      const layout = { ...figure.layout, ...this.size, template: theme.template };
+      const margin = { t: 8, autoexpand: false, ...figure.layout.margin };
+      const { template } = theme;
+      const layout = { ...figure.layout, ...this.size, margin, template, showlegend: false };
       window.Plotly.react(this.graph, figure.data, layout, CONFIG);
       return;
     }

@@ -66,8 +66,8 @@ class Stage {
     this.link.flush();
     this.theme = themeOf(this.root, answer.themes);
     this.root.dataset.theme = this.theme.name;
-    this.root.classList.toggle("fills", !answer.height);
-    this.root.style.setProperty("--height", `${answer.height}px`);
+    this.root.classList.toggle("fills", answer.height === null);
+    this.root.style.setProperty("--height", `${answer.height ?? 0}px`);
     this.controls.update(answer.controls);
     this.showProgress(progress, answer.at);
     if (!scene) return;

@@ -1,0 +1,120 @@
+"""A visitor's own table. It lives in their session and nowhere else."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self, cast
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from logreg.data.dataset import Dataset
+from logreg.data.design import matrix_bytes
+from logreg.data.reading import Reading, ReadOptions, read_bytes
+from logreg.data.roles import ColumnRole, suggest_roles
+from logreg.data.target import encode_target, suggest_target
+from logreg.errors import InputError
+from logreg.limits import FILE_MB, MB
+from logreg.ui.memory import Claim, free_bytes
+from logreg.words import count
+
+# Starlette would pass any upload over 1 MB through a temporary file.
+MultiPartParser.spool_max_size = 2**62
+
+WORKING_COPIES = 3  # The design matrix, a fold's copy of it, and a solver's working space.
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    claim: Claim = field(default_factory=Claim, init=False)
+
+    def __post_init__(self) -> None:
+        self.claim.resize(len(self.content))
+
+    def read(self) -> Reading:
+        own = len(self.content)
+        try:
+            reading = read_bytes(self.content, self.options, lambda n: self.claim.resize(own + n))
+        except InputError:
+            self.claim.resize(own)
+            raise
+        self.claim.resize(own + int(reading.frame.memory_usage().sum()))
+        return reading
+
+
+def file_picker(label: str, key: str, on_file: Callable[[str, bytes], None]) -> None:
+    """An uploader that hands each file over and forgets it, so Streamlit holds no second copy."""
+    turn = st.session_state.setdefault(f"{key}_turn", 0)
+
+    def take() -> None:
+        file, context = st.session_state[f"{key}_{turn}"], get_script_run_ctx()
+        if file and context:
+            st.session_state[f"{key}_turn"] = turn + 1
+            files = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
+            files.remove_file(context.session_id, file.file_id)
+            on_file(file.name, file.getvalue())
+
+    # Receiving a file takes twice its size before any of our code sees it.
+    most = max(1, min(FILE_MB.value, free_bytes() // (2 * MB)))
+    st.file_uploader(label, key=f"{key}_{turn}", on_change=take, max_upload_size=most)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    file: File
+    reading: Reading
+    roles: Mapping[str, ColumnRole]  # As suggested. The data set holds them as they are now.
+    dataset: Dataset
+    claim: Claim
+
+    @classmethod
+    def open(cls, file: File, target: str | None = None) -> Self:
+        """Read the file, and keep to `target` if it is still among the columns."""
+        reading = file.read()
+        chosen = target if target in reading.frame.columns else suggest_target(reading.frame)
+        if chosen is None:
+            raise InputError(
+                f"None of the {count(reading.frame.shape[1], 'column')} read could be a target: "
+                "each has one value only, or too many to be classes."
+            )
+        return cls.aimed(file, reading, str(chosen), Claim())
+
+    @classmethod
+    def aimed(cls, file: File, reading: Reading, target: str, claim: Claim) -> Self:
+        frame = reading.frame
+        suggested = suggest_roles(frame, encode_target(frame[target]))
+        roles = {str(name): role for name, role in suggested.items()}
+        dataset = Dataset(
+            file.name,
+            frame,
+            target,
+            features=tuple(name for name, role in roles.items() if role.used),
+            categorical=frozenset(name for name, role in roles.items() if role.kind == "category"),
+            about=f"{count(len(frame), 'row')} of your own, held in this session's memory only.",
+            private=True,
+        )
+        return cls(file, reading, roles, dataset, claim)._with(dataset)
+
+    def with_target(self, target: str) -> Self:
+        return self.aimed(self.file, self.reading, target, self.claim)
+
+    def with_positive(self, classes: tuple[str, ...]) -> Self:
+        encode_target(self.dataset.frame[self.dataset.target], list(classes) or None)
+        return self._with(replace(self.dataset, positive=classes))
+
+    def with_role(self, column: str, kind: str | None) -> Self:
+        """`kind` is "number", "category", or None to leave the column out."""
+        used, categorical = set(self.dataset.features), self.dataset.categorical
+        used = used | {column} if kind else used - {column}
+        if kind:
+            categorical = categorical | {column} if kind == "category" else categorical - {column}
+        features = tuple(name for name in self.roles if name in used)
+        return self._with(replace(self.dataset, features=features, categorical=categorical))
+
+    def _with(self, dataset: Dataset) -> Self:
+        self.claim.resize(WORKING_COPIES * matrix_bytes(dataset))
+        return replace(self, dataset=dataset)

@@ -1,0 +1,51 @@
+"""Slow work on the pages that have no live stage of their own."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from logreg.data.dataset import Dataset
+from logreg.experiment import Run, run_experiment
+from logreg.progress import Progress, watched
+from logreg.settings import Settings
+from logreg.ui.scenes.training import unconverged_message
+from logreg.ui.stage import Scene, live_stage
+from logreg.ui.stage.mount import PATIENCE, POLL
+from logreg.ui.state import EXPERIMENT, current_dataset
+from logreg.ui.text import plain
+
+
+def _model_scene(dataset: Dataset, settings: Settings) -> Scene:
+    run = run_experiment(dataset, settings)
+    return Scene({}, message=unconverged_message(run), result=run)
+
+
+def trained_run() -> Run | None:
+    """The experiment's run, under a notice if it has not converged.
+
+    None while it trains, or if it cannot: its progress or the cause is then on the page, and the
+    page reruns when there is more to show.
+    """
+    scene = live_stage("model", [], _model_scene, current_dataset(), EXPERIMENT.read(), height=0)
+    return scene.result if scene else None
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show the block's progress reports once it proves slow. A rerun cancels it at the next."""
+    place = st.empty()
+    due = time.monotonic() + PATIENCE
+
+    def show(progress: Progress) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + POLL
+            place.progress(min(max(progress.fraction, 0.0), 1.0), plain(progress.label + "…"))
+
+    try:
+        with watched(show):
+            yield
+    finally:
+        place.empty()

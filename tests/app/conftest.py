@@ -1,0 +1,51 @@
+"""Pages run in-process, through Streamlit's AppTest."""
+
+import json
+import struct
+from dataclasses import dataclass
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.harness import ROOT
+from logreg.ui.stage import mount
+from logreg.ui.upload import File, Upload
+
+
+@dataclass
+class Visit:
+    app: AppTest
+
+    @property
+    def stages(self):
+        """The JSON that each stage on the page was sent."""
+        sent = [node.proto.bytes for node in self.app.get("bidi_component")]
+        return [json.loads(data[4 : 4 + struct.unpack("<I", data[:4])[0]]) for data in sent]
+
+    @property
+    def text(self):
+        kinds = ("title", "markdown", "caption", "error", "warning", "info", "success")
+        written = " ".join(node.value for kind in kinds for node in self.app.get(kind))
+        return written.replace("\\", "").replace("\u2060", "")
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    """`visit("evaluate", lam=3)`, optionally with `table=` the bytes of the visitor's own file."""
+    monkeypatch.setattr(mount, "PATIENCE", 120)
+
+    def open_page(page="playground", table=None, **query):
+        st.cache_resource.clear()  # Each AppTest has a component registry of its own.
+        app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+        if table is not None:
+            app.session_state["upload"] = Upload.open(File("table.csv", table))
+            query = {"data": "upload", "solver": "exact", **query}
+        app.query_params.update({name: str(value) for name, value in query.items()})
+        if page != "playground":
+            app.switch_page(f"pages/{page}.py")
+        app.run()
+        assert not app.exception, app.exception[0].stack_trace
+        return Visit(app)
+
+    return open_page

@@ -1,0 +1,55 @@
+import pytest
+
+
+def scene(page):
+    return page.stages[0]["scene"]
+
+
+@pytest.mark.parametrize(
+    ("query", "verdict"),
+    [
+        ({}, "Still descending."),
+        ({"learning_rate": 10}, "Converged."),
+        ({"solver": "exact"}, "Converged."),
+        ({"learning_rate": 100}, "Oscillating."),
+        ({"standardize": "false"}, "Oscillating."),
+        ({"learning_rate": 100, "lam": 10}, "Diverged."),
+        ({"solver": "exact", "lam": 0.01}, "Overfitting."),
+        ({"solver": "exact", "lam": 0}, "No optimum."),
+        ({"data": "iris", "solver": "exact", "lam": 0}, "No optimum."),
+    ],
+)
+def test_the_diagnosis(visit, query, verdict):
+    assert scene(visit(**query))["message"]["title"] == verdict
+
+
+def test_the_reference_run_says_that_it_hides_lambda(visit):
+    assert "hides most of lambda's effect" in scene(visit())["message"]["text"]
+
+
+def test_a_bad_parameter_falls_back_with_a_notice(visit):
+    page = visit(lam="-3", iterations="500", features="no such")
+    assert "Ignored “lam” in the link: it must be a number from 0 to 1,000" in page.text
+    assert "Ignored “features”" in page.text
+    assert page.app.session_state["params"] == {"iterations": "500"}
+
+
+def test_a_value_between_stops_is_kept(visit):
+    control = visit(learning_rate="0.0137").stages[0]["controls"][0]
+    assert (control["name"], control["text"]) == ("learning_rate", "0.0137")
+
+
+def test_a_senseless_combination_is_not_offered_or_taken(visit):
+    page = visit(solver="newton", l1_ratio=1)
+    assert "cannot train with an L1 penalty" in page.text
+    penalty = next(c for c in page.stages[0]["controls"] if c["name"] == "l1_ratio")
+    assert penalty["options"] == [["0", "L2"]]
+
+
+def test_a_link_to_an_upload_says_that_the_file_is_needed(visit):
+    assert "the file is needed" in visit(data="upload").text
+
+
+def test_challenger_is_scored_on_its_training_rows(visit):
+    titles = [chart["title"] for chart in scene(visit(data="challenger"))["charts"]]
+    assert "Confusion matrix, training rows" in titles
