@@ -157,3 +157,12 @@ def test_bad_input_gets_a_plain_message(random_table, change, options, message):
     frame = random_table(0, classes=3)
     with pytest.raises(InputError, match=message):
         analyze(change(frame) if change else frame, "y", **options)
+
+
+def test_python_objects_are_read_for_what_they_are(random_table):
+    frame = random_table(0).assign(b=lambda frame: frame.b > frame.b.median())
+    boxed = frame.astype(object)
+    boxed.loc[0, ["a", "b"]] = None
+    result = analyze(boxed, "y", features=["a", "b"], categorical=[])
+    expected = analyze(frame[1:], "y", features=["a", "b"], categorical=[])
+    assert_allclose(result.coefficients, expected.coefficients)

@@ -83,12 +83,7 @@ def test_a_far_row_does_not_trap_the_fit_on_a_low_peak():
     y = (rng.logistic(size=81) < 3 * x).astype(int)
     X = np.column_stack([np.ones(81), x])
     table = analyze(pd.DataFrame({"x": x, "y": y}), "y", firth=True).coefficients
-    low, high = (
-        minimize(
-            lambda beta: -penalized(beta, X, y),
-            [0, slope],
-        )
-        for slope in (0, 3)
-    )
-    assert high.fun < low.fun - 5
+    near_zero = [penalized(np.array([0, slope]), X, y) for slope in (0, 0.005, 0.02)]
+    assert near_zero[0] < near_zero[1] > near_zero[2]  # the trap
+    high = minimize(lambda beta: -penalized(beta, X, y), [0, 3])
     assert_allclose(table.estimate, high.x, atol=1e-4)

@@ -14,7 +14,7 @@ from logreg.data.values import as_levels, as_numbers, level_key
 from logreg.errors import InputError
 from logreg.limits import check_matrix
 
-_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "timedelta64")
+_BOXED_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,8 @@ def _choose_columns(
     columns: dict[Hashable, Any] = {}
     for name in names:
         column = frame[name]
-        if name not in categories and pd.api.types.infer_dtype(column) in _NUMBERS:
+        numeric = column.dtype.kind in "biufm" or pd.api.types.infer_dtype(column) in _BOXED_NUMBERS
+        if numeric and name not in categories:
             columns[name] = as_numbers(column)
             continue
         levels = as_levels(column)
