@@ -38,6 +38,7 @@ class Limit:
 
 FILE_MB = Limit("LOGREG_MAX_FILE_MB", 200, "MB", "Save fewer rows or columns.")
 UNPACKED_MB = Limit("LOGREG_MAX_UNPACKED_MB", 400, "MB", "Save only the table, as CSV.")
+MODEL_MB = Limit("LOGREG_MAX_MODEL_MB", 16, "MB", "Check that it is a saved model.")
 ROWS = Limit("LOGREG_MAX_ROWS", 2_000_000, "rows", "Use a sample of the rows.")
 TABLE_COLUMNS = Limit("LOGREG_MAX_TABLE_COLUMNS", 20_000, "columns", "Save fewer columns.")
 COLUMNS = Limit("LOGREG_MAX_MODEL_COLUMNS", 2_000, "columns", "Leave some columns out.")

@@ -4,10 +4,12 @@ import math
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from logreg.data.target import Target, name_words
@@ -18,6 +20,8 @@ _CODED_CATEGORY = range(3, 7)
 _MANY_LEVELS = 50
 _LEAK_CHANCE = 1e-4  # How rarely a table of unrelated columns may be said to have a leak.
 _EXPECTED_REPEATS = 12  # A measurement shows none of this many repeats once in 160,000 tables.
+_LEAK_REASON = "alone gives the target perfectly"
+_COUNTER_REASON = "never repeats, like a row number or an ID"
 
 # Names that mark a label however often it repeats, and names that do only if it hardly repeats.
 _LABEL_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
@@ -43,9 +47,6 @@ class ColumnRole:
     leak: bool = False
 
 
-_COUNTER = ColumnRole("number", False, "never repeats, like a row number or an ID")
-
-
 def suggest_roles(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnRole]:
     """A role for every column but the target."""
     sample = _sample_rows(target)
@@ -55,13 +56,14 @@ def suggest_roles(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnR
             continue
         role = _role(column, column.iloc[sample])
         if role.used and _leaks(column, role, target, sample, frame.shape[1]):
-            role = replace(role, used=False, leak=True, reason="alone gives the target perfectly")
+            role = replace(role, used=False, leak=True, reason=_LEAK_REASON)
         roles[name] = role
-    if not any(role.used for role in roles.values()):
-        for name, role in roles.items():
-            if role.leak:
-                reason = f"{role.reason}, but no other column is usable"
-                roles[name] = replace(role, used=True, reason=reason)
+    for last_resort in (_LEAK_REASON, _COUNTER_REASON):
+        if not any(role.used for role in roles.values()):
+            reason = f"{last_resort}, but no other column is usable"
+            for name, role in roles.items():
+                if role.reason == last_resort:
+                    roles[name] = replace(role, used=True, reason=reason)
     return roles
 
 
@@ -82,7 +84,20 @@ def _role(column: pd.Series, sample: pd.Series) -> ColumnRole:
         return ColumnRole("category", False, "dates")
     if column.dtype.kind in "iufm":
         return _number_role(column, sample)
+    if _holds_measurements(sample):
+        return _number_role(column, sample)
     return _text_role(column, sample)
+
+
+def _holds_measurements(sample: pd.Series) -> bool:
+    """Whether text is numbers after all, as when pandas has read a column with one blank."""
+    if sample.dtype != object and not isinstance(sample.dtype, pd.StringDtype):
+        return False
+    # Imported here, so that the built-in data sets do not wait for the reader.
+    from logreg.data.reading.columns import convert
+
+    values = convert(pa.chunked_array(sample.astype("str")), ".").values
+    return values.dtype.kind in "if" and len(_distinct(sample)) >= _CODED_CATEGORY.stop
 
 
 def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
@@ -105,7 +120,7 @@ def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
     if re.search(r"\b(date|timestamp)\b", words) and seen.min() > 10_000:
         return ColumnRole("number", False, "dates")
     if rarely_repeats and _is_counter(as_numbers(column)):
-        return _COUNTER
+        return ColumnRole("number", False, _COUNTER_REASON)
     if len(seen) in _CODED_CATEGORY and len(seen) < sample.count():
         return ColumnRole("category", True, f"only {len(seen)} different whole numbers", guess=True)
     return ColumnRole("number", True, "numbers")
@@ -119,6 +134,8 @@ def _distinct(column: pd.Series) -> NDArray[np.float64]:
 def _is_counter(values: NDArray[np.float64]) -> bool:
     """Whether whole numbers lie so close together that a measurement would have repeated."""
     values = values[~np.isnan(values)]
+    if len(values) >= 10 and values[0] in (0, 1) and np.all(np.diff(values[:100]) == 1):
+        return pd.Index(values).is_unique
     # The birthday problem: n draws from `span` values repeat about n² / (2 span) times.
     enough = math.sqrt(2 * _EXPECTED_REPEATS * (float(values.max()) - float(values.min()) + 1))
     if len(values) < enough:
@@ -145,7 +162,9 @@ def _text_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
     if len(names) > _MANY_LEVELS and _LABEL_NAME.search(" ".join(name_words(column.name))):
         return ColumnRole("category", False, "an ID or a name")
     hardly_repeats = len(names) > max(10, filled / 2) or 3 < len(names) == filled
-    if hardly_repeats and column.astype("str").nunique() > column.count() / 2:
+    if hardly_repeats and (
+        len(names) == filled or column.astype("str").nunique() > column.count() / 2
+    ):
         reason = "free text" if words >= 3 else "hardly repeats, like an ID or a name"
         return ColumnRole("category", False, reason)
     return ColumnRole("category", True, "true or false" if column.dtype.kind == "b" else "text")
@@ -165,43 +184,49 @@ def _leaks(
     column: pd.Series, role: ColumnRole, target: Target, sample: NDArray[np.intp], columns: int
 ) -> bool:
     """Whether the column alone gives every row's class, and too neatly for that to be luck."""
-    for rows in (sample, slice(None)):
-        part, classes = column.iloc[rows], target.codes[rows]
-        if role.kind == "number":
-            values = as_numbers(part)
-        else:
-            codes = as_levels(part).codes
-            values = np.where(codes < 0, np.nan, codes)
-        values, classes = values[classes >= 0], classes[classes >= 0]
-        log_chance = _log_chance_of_fit(values, classes, ordered=role.kind == "number")
-        if log_chance is None:
-            return False
-    return log_chance is not None and log_chance < math.log(_LEAK_CHANCE / columns)
+    # A number gives the class by cut-offs or, like a category, value by value.
+    for ordered in (True, False) if role.kind == "number" else (False,):
+        chances = (
+            _log_chance_of_fit(_values(column.iloc[rows], role), target.codes[rows], ordered)
+            for rows in (sample, slice(None))
+        )
+        if all(chance < math.log(_LEAK_CHANCE / columns) for chance in chances):
+            return True
+    return False
+
+
+def _values(column: pd.Series, role: ColumnRole) -> NDArray[np.float64]:
+    if role.kind == "number":
+        return as_numbers(column)
+    codes = as_levels(column).codes
+    return np.where(codes < 0, np.nan, codes)
 
 
 def _log_chance_of_fit(
     values: NDArray[np.float64], classes: NDArray[np.intp], ordered: bool
-) -> float | None:
-    """If the values give the classes, a bound on how often shuffled classes would fit as well."""
+) -> float:
+    """A bound on how often shuffled classes would fit the values as well. 0 if they do not fit."""
+    values, classes = values[classes >= 0], classes[classes >= 0]
     missing = np.isnan(values)
     if missing.any() and np.ptp(classes[missing]) > 0:
-        # Blanks in several classes say nothing, so a column that is mostly filled is judged without.
+        # Blanks in several classes say nothing, so a mostly filled column is judged without them.
         if missing.mean() > 0.5:
-            return None
+            return 0
         values, classes, missing = values[~missing], classes[~missing], missing[~missing]
     counts = np.bincount(classes)
     present = np.flatnonzero(counts)
     if ordered:
         groups = (values[(classes == code) & ~missing] for code in present)
         ranges = sorted((group.min(), group.max()) for group in groups if len(group))
-        if any(low[1] >= high[0] for low, high in zip(ranges, ranges[1:], strict=False)):
-            return None
-        pieces = len(ranges) + missing.any()
+        if any(low[1] >= high[0] for low, high in pairwise(ranges)):
+            return 0
+        pieces = len(ranges) + int(missing.any())
     else:
-        levels = np.where(missing, -1, values).astype(np.intp)
+        levels = pd.factorize(values)[0]
         pieces = len(pd.unique(levels))
-        if len(pd.unique(levels * len(counts) + classes)) > pieces:
-            return None
+        # Levels of a row or two identify the rows, and so their classes, without leaking anything.
+        if 4 * pieces > len(levels) or len(pd.unique(levels * len(counts) + classes)) > pieces:
+            return 0
     # Each piece of the column can take any class, out of all the ways to arrange the classes.
     arrangements = math.lgamma(len(classes) + 1) - sum(math.lgamma(count + 1) for count in counts)
     return pieces * math.log(len(present)) - arrangements

@@ -13,7 +13,9 @@ from logreg.data.values import as_levels, is_numeral_level, level_key
 from logreg.errors import InputError
 
 MAX_CLASSES = 50
-MAX_NUMBERED_CLASSES = 20  # More distinct numbers than this are a measurement.
+# More distinct numbers than these are a measurement.
+_MAX_WHOLE_CLASSES, _MAX_FRACTIONAL_CLASSES = 20, 10
+_SAMPLE_ROWS = 5000
 _NAMED_IN_FULL = 3
 _YES_OF_NO = {"0": "1", "false": "true", "f": "t", "no": "yes", "n": "y"}
 _TARGET_WORDS = re.compile(
@@ -63,18 +65,21 @@ def encode_target(column: pd.Series, positive: Any = None) -> Target:
 
 def suggest_target(frame: pd.DataFrame) -> Hashable | None:
     """The likeliest target: by its name, then by having two classes, then by standing at an end."""
-    sample = frame.iloc[:: len(frame) // 5000 + 1]
+    sample = frame.sample(_SAMPLE_ROWS, random_state=0) if len(frame) > _SAMPLE_ROWS else frame
     ranked = []
     for place, (name, column) in enumerate(sample.items()):
-        try:
-            count = len(_classes_of(column, str(name)).categories)
-        except InputError:
-            continue
+        if column.dtype.kind in "if" and column.nunique() > _MAX_WHOLE_CLASSES:
+            continue  # Sooner than it would be refused below.
         words = name_words(name)
         named = any(_TARGET_WORDS.fullmatch(word) for word in words[-1:])
-        last = place == frame.shape[1] - 1
-        score = named * (2 + (len(words) == 1)) + 2 * (" ".join(words) in _SURE_WORDS)
-        score += 2 * (count == 2) + 2.5 * last
+        try:
+            # A rare class may be missing from the sample.
+            rows = frame.iloc[:, place] if len(as_levels(column).categories) == 1 else column
+            classes = len(_classes_of(rows, str(name)).categories)
+        except InputError:
+            continue
+        score = named * (2 + 2 * (len(words) == 1)) + 2 * (" ".join(words) in _SURE_WORDS)
+        score += 2 * (classes == 2) + (place == frame.shape[1] - 1) * (3 if classes <= 5 else 1)
         # Among equals, the first: tables that do not end with the target tend to open with it.
         ranked.append((score, -place, name))
     return max(ranked)[2] if ranked else None
@@ -87,29 +92,29 @@ def name_words(name: Hashable) -> list[str]:
 
 def _classes_of(column: pd.Series, name: str) -> pd.Categorical:
     # The first rows are enough to refuse an ID or a measurement, without naming a million levels.
-    for rows in (column.iloc[:5000], column)[len(column) <= 5000 :]:
-        levels = as_levels(rows)
-        count, filled = len(levels.categories), np.count_nonzero(levels.codes >= 0)
-        numbered = count > 2 and all(map(is_numeral_level, levels.categories))
-        if numbered and (
-            count > MAX_NUMBERED_CLASSES or count > np.count_nonzero(column.notna()) / 2
-        ):
-            raise InputError(
-                f"“{name}” looks like a continuous measurement, and logistic regression predicts "
-                "classes. Choose another target, or add a column that says whether it is above "
-                "a cut-off."
-            )
-        if count > MAX_CLASSES or 2 < count == np.count_nonzero(column.notna()):
-            raise InputError(
-                f"“{name}” has too many different values to be classes. Choose a target with at "
-                f"most {MAX_CLASSES} classes, each of which has several rows."
-            )
-    if not filled:
+    levels = as_levels(column.iloc[:_SAMPLE_ROWS])
+    if len(column) > _SAMPLE_ROWS and len(levels.categories) <= MAX_CLASSES:
+        levels = as_levels(column)
+    names, rows = levels.categories, np.count_nonzero(levels.codes >= 0)
+    if len(names) == 0:
         raise InputError(f"“{name}” is empty. Choose another target.")
-    if count == 1:
+    if len(names) == 1:
         raise InputError(
-            f"“{name}” has only one class, “{levels.categories[0]}”. A model needs rows of at "
-            "least two classes to tell apart."
+            f"“{name}” has only one class, “{names[0]}”. A model needs rows of at least two "
+            "classes to tell apart."
+        )
+    hardly_repeats = len(names) > max(5, rows / 2) or 2 < len(names) == rows
+    most = _MAX_FRACTIONAL_CLASSES if any("." in level for level in names) else _MAX_WHOLE_CLASSES
+    if (hardly_repeats or len(names) > most) and all(map(is_numeral_level, names)):
+        raise InputError(
+            f"“{name}” looks like a continuous measurement, and logistic regression predicts "
+            "classes. Choose another target, or add a column that says whether it is above a "
+            "cut-off."
+        )
+    if hardly_repeats or len(names) > MAX_CLASSES:
+        raise InputError(
+            f"“{name}” has too many different values to be classes. Choose a target with at most "
+            f"{MAX_CLASSES} classes, each of which has several rows."
         )
     return levels
 

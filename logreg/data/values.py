@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-_WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
+_WHOLE_FLOAT = re.compile(r"(-?\d{1,20})\.0+")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
@@ -25,7 +25,9 @@ def as_levels(column: pd.Series) -> pd.Categorical:
     except TypeError:  # Lists and dicts have no hash.
         codes, uniques = pd.factorize(column.astype("str"))
     # Through numpy, a float32 keeps its short spelling.
-    names = [_level_name(value) for value in uniques.to_numpy()]
+    names = list(
+        map(_level_name, uniques.to_numpy() if uniques.dtype.kind == "f" else uniques.tolist())
+    )
     keys = [_key_of_name(name) for name in names]
     counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
     spelling: dict[str, str] = {}
@@ -46,7 +48,7 @@ def as_numbers(column: pd.Series, decimal: str = ".") -> NDArray[np.float64]:
     """
     if column.dtype == np.float64:
         values = column.to_numpy()
-    elif column.dtype.kind in "biuf":
+    elif column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column) == "boolean":
         values = column.to_numpy(dtype=np.float64, na_value=np.nan)
     elif column.dtype.kind == "m":
         values = as_numbers(column.dt.total_seconds())
@@ -71,7 +73,7 @@ def _level_name(value: Any) -> str:
 
 
 def _key_of_name(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _sort_key(key: str) -> tuple[float, str]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from logreg.data.reading.grid import MISSING, counted, is_text, quoted
+from logreg.data.reading.grid import MISSING, counted, is_text, quoted, trimmed
 from logreg.data.reading.numerals import EXACT_DIGITS, Numerals
 
 _MISSING = pa.array(sorted(MISSING))
@@ -38,7 +38,7 @@ def convert(cells: pa.ChunkedArray, decimal: str) -> Column:
     if (whole := _plain_whole_numbers(cells)) is not None:
         return Column(whole)
 
-    text = pc.utf8_trim_whitespace(cells.cast(pa.large_string())).combine_chunks()
+    text = trimmed(cells).cast(pa.large_string()).combine_chunks()
     missing = pc.is_in(text, _MISSING)
     if missing.true_count:
         text = pc.if_else(missing, None, text)
@@ -64,6 +64,8 @@ def _are_truths(cells: pa.Array) -> bool:
 
 def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
     """The commonest kind of column, by the shortest way."""
+    if cells.null_count or not len(cells):
+        return None
     try:
         cells[:20].cast(pa.int64())  # A cast goes on past its first failure, and failing is slow.
         values = cells.cast(pa.int64())
@@ -71,13 +73,13 @@ def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
         return None
     lengths = pc.binary_length(cells)
     padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
-    if cells.null_count or pc.any(padded).as_py() or pc.max(lengths).as_py() > EXACT_DIGITS:
+    if pc.any(padded).as_py() or pc.max(lengths).as_py() > EXACT_DIGITS:
         return None
     return np.require(values.to_numpy(), requirements="W")
 
 
 def _shared_unit(filled: pa.Array) -> str:
-    """The " kg" of a column whose cells all end so. A few values, such as "36 months", are levels."""
+    """The " kg" of a column whose cells all end so. A few, such as "36 months", are levels."""
     match = _UNIT.search(filled[0].as_py())
     if not match or pc.ends_with(filled, match[1]).true_count < 0.9 * len(filled):
         return ""

@@ -8,10 +8,9 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
-from logreg.data.reading.grid import MISSING, Grid, is_text
+from logreg.data.reading.grid import MISSING, Grid, has_values, is_text, reads, rows_reading
 from logreg.data.reading.layout import SAMPLE_ROWS, Row, find_layout
 from logreg.data.reading.options import OptionError, ReadOptions, Reserve
 from logreg.data.reading.text import Head, to_utf8, wrong_encoding
@@ -37,7 +36,8 @@ def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Gr
     # Lines are counted exactly; the sample says how many of them are rows.
     line_end = b"\n" if b"\n" in content[start : offsets[-1]] else b"\r"
     sample_lines = max(1, content.count(line_end, start, offsets[-1]))
-    row_count = round(_count(body, line_end) * min(1, len(sample) / sample_lines))
+    lines = _count(body, line_end)
+    row_count = round(lines * min(1, len(sample) / sample_lines))
     check_table(row_count, width)
 
     grid = Grid(header, [], layout.options, layout.notes)
@@ -50,7 +50,8 @@ def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Gr
     if regular and typed and not options.as_text:
         reserve(16 * row_count * width + 2 * text_bytes * (width - len(typed)) // width)
         grid.columns = _parse_regular(body, separator, width, bool(quotes), typed, decimal)
-        if grid.columns and not _may_have_empty_rows(grid.columns):
+        # A typed cell no longer tells a blank from NA, and only a row of blanks is to be dropped.
+        if grid.columns and not len(rows_reading(grid.columns, [""] * width)):
             grid.proven_decimal = decimal
             return _fit_header(grid)
         grid.columns = []
@@ -61,9 +62,9 @@ def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Gr
         width = max(width, len(header or ()))
         first_line = content.count(line_end, 0, start) + 1
         widest = max([width, *map(len, sample)]) + 1
-        check_table(row_count, widest - 1)
+        check_table(lines, widest - 1)
         grid.columns = _parse_irregular(body, separator, width, widest, first_line)
-        if any(len(row) < width for row in sample):
+        if regular or any(len(row) < width for row in sample):
             grid.notes.append("Rows with too few cells are read as ending in blank ones.")
     return _fit_header(grid)
 
@@ -107,20 +108,6 @@ def _parse_regular(
         return []
 
 
-def _may_have_empty_rows(columns: list[pa.ChunkedArray]) -> bool:
-    """Typed cells no longer tell a blank from NA, and only a row of blanks is to be dropped."""
-    typed = [column for column in columns if not is_text(column)]
-    if not all(column.null_count for column in typed):
-        return False
-    empty = typed[0].is_null()
-    for column in columns:
-        blank = (
-            pc.equal(pc.utf8_trim_whitespace(column), "") if is_text(column) else column.is_null()
-        )
-        empty = pc.and_(empty, blank)
-    return bool(pc.any(empty).as_py())
-
-
 def _parse_irregular(
     body: pa.Buffer, separator: str, width: int, widest: int, first_line: int
 ) -> list[pa.ChunkedArray]:
@@ -143,10 +130,11 @@ def _parse_irregular(
         raise InputError(
             'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
         ) from None
-    extra = np.flatnonzero(frame.iloc[:, width:].map(str.strip).ne("").any(axis=1))
-    if len(extra):
-        raise _long_row(first_line + int(extra[0]))
-    return [pa.chunked_array(frame[place]) for place in range(width)]
+    columns = [pa.chunked_array(column) for _, column in frame.items()]
+    fitting = np.logical_and.reduce([reads(column, "") for column in columns[width:]])
+    if not fitting.all():
+        raise _long_row(first_line + int(fitting.argmin()))
+    return columns[:width]
 
 
 def _long_row(line: int) -> OptionError:
@@ -162,11 +150,7 @@ def _fit_header(grid: Grid) -> Grid:
     header, columns = grid.header, grid.columns
     if header is None or not len(columns[0]):
         return grid
-    unnamed = [
-        column
-        for column in columns[len(header) :]
-        if not is_text(column) or pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py()
-    ]
+    unnamed = list(filter(has_values, columns[len(header) :]))
     # R writes no name, and no separator, over its row names.
     if len(unnamed) == 1 and is_text(columns[0]) and len(columns[0].unique()) == len(columns[0]):
         header = ["", *header]
@@ -177,9 +161,8 @@ def _fit_header(grid: Grid) -> Grid:
             f"The header has {len(header)} names, but the rows have {len(columns)} cells. Add the "
             "missing names, quote the cells that contain the separator, or choose another one.",
         )
-    blank = (
-        pa.chunked_array([pa.repeat("", len(columns[0]))]) if len(header) > len(columns) else None
-    )
-    grid.columns = columns + [blank] * (len(header) - len(columns))
+    grid.columns += [
+        pa.chunked_array([pa.repeat("", len(columns[0]))]) for _ in header[len(columns) :]
+    ]
     grid.header = header + [""] * (len(columns) - len(header))
     return grid

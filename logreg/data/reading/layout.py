@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
+import pyarrow as pa
+
 from logreg.data.reading.grid import MISSING, counted, quoted
-from logreg.data.reading.numerals import is_numeral
+from logreg.data.reading.numerals import Numerals, is_numeral
 from logreg.data.reading.options import OptionError, ReadOptions
 from logreg.errors import InputError
 
@@ -98,36 +100,34 @@ def _top_row(rows: dict[int, Row], numeric: set[int]) -> int:
 
 
 def _is_header(first: Row, below: list[Row], numeric: set[int]) -> bool:
-    if not below:
-        return not any(map(is_numeral, first))
+    numerals = [cell for cell in first if is_numeral(cell)]
     data = [row for row in below if row != first]  # A header may come again further down.
-    votes = 0
+    names_over_numbers = votes = 0
     for place, (cell, *column) in enumerate(zip_longest(first, *data, fillvalue="")):
         if cell in MISSING:
             continue
         if place in numeric:
-            if _is_word(cell) and cell not in column:
-                return True
+            names_over_numbers += _is_word(cell) and cell not in column
         elif cell in column:
             votes -= 1
         elif 2 * len(set(column)) <= len(column):  # Data would be one of the few levels below.
             votes += 1
-    numerals = [cell for cell in first if is_numeral(cell)]
     if not numerals:
-        return votes >= 0 or len(set(first)) == len(first) > -2 * votes
-    # Columns may be named 0, 1, 2 or 2019, 2020.
-    if len(numerals) < 2 or not all(cell.isdecimal() for cell in numerals):
+        return names_over_numbers > 0 or -2 * votes < len(first)
+    if names_over_numbers >= len(numerals):
+        return True
+    # Columns may be named 0, 1, 2, or by year or wavelength: such names run in order.
+    values = Numerals(pa.array(numerals)).parse(".").tolist()
+    steps = {later - earlier for earlier, later in pairwise(values)}
+    evenly = len(steps) == 1 and min(steps) > 0 and all(map(str.isdecimal, numerals))
+    if not evenly and (len(values) < 5 or min(steps) <= 0 <= max(steps)):
         return False
-    steps = {int(later) - int(earlier) for earlier, later in pairwise(numerals)}
-    if len(steps) > 1 or min(steps) <= 0:
-        return False
-    return votes > 0 or (steps == {1} and numerals[0] == "0" and _unlike_data(first, data))
+    counts_columns = values == list(range(len(first))) and (len(first) > 4 or _has_fractions(data))
+    return counts_columns or votes + names_over_numbers > 0
 
 
-def _unlike_data(first: Row, data: list[Row]) -> bool:
-    """Whether 0, 1, 2 in the first row are names: as data, the rows below would be like them."""
-    cells = (cell for row in data for cell in row)
-    return len(first) > 4 or any(is_numeral(cell) and not cell.isdecimal() for cell in cells)
+def _has_fractions(rows: list[Row]) -> bool:
+    return any(is_numeral(cell) and not cell.isdecimal() for row in rows for cell in row)
 
 
 def _is_units(row: Row, numeric: set[int]) -> bool:

@@ -51,6 +51,8 @@ class Numerals:
     """One column of trimmed text, seen as numbers."""
 
     def __init__(self, cells: pa.Array) -> None:
+        if b"\xef\xbc" in cells.buffers()[2].to_pybytes():  # Full-width digits, as typed in Japan.
+            cells = pc.utf8_normalize(cells, "NFKC")
         self.cells = cells
         validity, offsets, letters = cells.buffers()
         buffers = [validity, offsets, pa.py_buffer(letters.to_pybytes().translate(_NINES))]

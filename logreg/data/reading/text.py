@@ -31,12 +31,15 @@ def to_utf8(content: bytes, encoding: str | None, reserve: Reserve) -> tuple[byt
     if encoding is None:
         sample = _telling_part(content)
         # Tables look like noise beside prose, so no candidate is ruled out for that.
-        best = charset_normalizer.from_bytes(
+        matches = charset_normalizer.from_bytes(
             sample, cp_isolation=_DETECTED, threshold=100, preemptive_behaviour=False
-        ).best()
-        if best is None:
+        )
+        if not matches:
             raise OptionError("encoding", f"{NOT_A_TABLE} If it is one, choose its encoding.")
-        encoding = best.encoding
+        # Valid UTF-8 is no accident, though its minus signs may rank below three accented letters.
+        encoding = max(
+            matches, key=lambda m: m.encoding == "utf_8" and b"\0" not in sample
+        ).encoding
     try:
         encoding = codecs.lookup(encoding).name
         if encoding != "utf-8":

@@ -1,13 +1,12 @@
 """Excel workbooks, .xlsx and .xls."""
 
-import datetime
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 from python_calamine import (
@@ -15,6 +14,7 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     PasswordError,
+    SheetMetadata,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -29,7 +29,7 @@ from logreg.limits import MB, check_table, check_unpacked
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BYTES_A_CELL = 120  # In calamine's sheet, as a Python object and in the finished column.
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
 def read_workbook(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
@@ -60,8 +60,8 @@ def read_workbook(content: bytes, options: ReadOptions, reserve: Reserve) -> Gri
     return Grid(layout.header, columns, layout.options, layout.notes, names)
 
 
-def _is_hidden(sheet: Any) -> bool:
-    return bool(sheet.visible != SheetVisibleEnum.Visible)
+def _is_hidden(sheet: SheetMetadata) -> bool:
+    return sheet.visible != SheetVisibleEnum.Visible
 
 
 def _bytes_to_open(content: bytes) -> int:
@@ -83,7 +83,7 @@ def _bytes_to_open(content: bytes) -> int:
     return _BYTES_A_CELL * cells + 3 * strings
 
 
-def _extent(stream: Any) -> tuple[int, int]:
+def _extent(stream: IO[bytes]) -> tuple[int, int]:
     """The last row and column that hold a value. The size that a sheet declares is often wrong."""
     rows, columns, tail = 0, 0, b""
     while block := stream.read(MB):
@@ -116,20 +116,14 @@ def _choose_sheet(
 
 def _column(cells: Sequence[Any], options: ReadOptions) -> pa.Array:
     words = [cell.strip() for cell in cells if isinstance(cell, str) and cell]
-    if not options.as_text and not words and set(map(type, cells)) - {str} in _NUMBER_TYPES:
+    if not options.as_text and not words and set(map(type, cells)) <= {float, int, str}:
         return pa.array([None if cell == "" else cell for cell in cells], pa.float64())
     # True numbers among numbers typed as text are written the same way, to be read back together.
     comma = not options.as_text and Numerals(pa.array(words, pa.string())).decimal == ","
     return pa.array([_text(cell, "," if comma else ".") for cell in cells], pa.string())
 
 
-_NUMBER_TYPES = ({float}, {int}, {float, int})
-
-
 def _text(cell: Any, decimal: str = ".") -> str:
     if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
-        return text.replace(".", decimal)
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat(" ")
+        return repr(cell).removesuffix(".0").replace(".", decimal)
     return str(cell)

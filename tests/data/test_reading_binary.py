@@ -1,0 +1,133 @@
+import datetime
+import decimal
+import io
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from logreg import read_table
+from logreg.data.reading import OptionError, ReadOptions, read_bytes
+from logreg.errors import InputError
+
+ROWS = [["id", "dose", "age", "well"], ["007", 1.125, 30, True], ["012", 2.375, 41, False]]
+TABLE = pd.DataFrame(ROWS[1:], columns=ROWS[0])
+
+
+def workbook(far_cell=None, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if far_cell:
+        sheet[far_cell] = 1
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def parquet(table):
+    pq.write_table(pa.table(table), content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_every_format_gives_the_same_table():
+    for content in (workbook(data=ROWS), parquet(TABLE), TABLE.to_csv(index=False).encode()):
+        pd.testing.assert_frame_equal(read_bytes(content).frame, TABLE)
+        written = read_bytes(content, ReadOptions(as_text=True)).frame
+        assert written.iloc[0, :3].tolist() == ["007", "1.125", "30"]
+    pd.testing.assert_frame_equal(read_table(Path(__file__).with_name("doses.xls")), TABLE)
+
+
+def test_a_cover_sheet_is_passed_over_and_any_sheet_can_be_chosen():
+    content = workbook(about=[["Trial"], ["2024"]], data=ROWS, more=[["a", "b"], [1, 2]], blank=[])
+    reading = read_bytes(content)
+    assert (reading.options.sheet, reading.sheets) == ("data", ("about", "data", "more", "blank"))
+    for sheet in ("more", 2):
+        assert list(read_table(io.BytesIO(content), sheet=sheet)) == ["a", "b"]
+    for sheet in ("absent", 4, "blank"):
+        with pytest.raises(OptionError) as error:
+            read_table(io.BytesIO(content), sheet=sheet)
+        assert error.value.option == "sheet"
+
+
+def test_a_table_placed_anywhere_on_its_sheet():
+    rows = [[], ["Trial"], [], *([None, *row] for row in [*ROWS[:2], [], ROWS[0], ROWS[2]])]
+    reading = read_bytes(workbook(data=rows))
+    pd.testing.assert_frame_equal(reading.frame, TABLE)
+    assert reading.options.skip_rows == 3
+
+
+def test_numbers_typed_as_text_errors_and_dates():
+    day = datetime.date(2024, 5, 1)
+    rows = [["x", "y", "day"], [1.125, "#DIV/0!", day], ["2,5", 3, day], [None, "NA", day]]
+    frame = read_bytes(workbook(data=rows)).frame
+    assert frame.fillna(-1).to_dict("list") == {
+        "x": [1.125, 2.5, -1],
+        "y": [-1, 3, -1],
+        "day": ["2024-05-01"] * 3,
+    }
+
+
+def test_a_far_cell_is_refused_before_the_sheet_is_laid_out():
+    with pytest.raises(InputError, match="LOGREG_MAX_CELLS"):
+        read_bytes(workbook(far_cell="ZZ100000", data=ROWS))
+
+
+def test_the_unpacked_size_is_limited(monkeypatch):
+    monkeypatch.setenv("LOGREG_MAX_UNPACKED_MB", "1")
+    words = [[f"{row}" + "a" * 30_000] for row in range(50)]
+    for content in (workbook(data=words), parquet({"word": ["a" * 30_000] * 50})):
+        with pytest.raises(InputError, match="LOGREG_MAX_UNPACKED_MB"):
+            read_bytes(content)
+
+
+def test_parquet_types():
+    table = {
+        "level": pa.array(["a", None]).dictionary_encode(),
+        "count": [1, None],
+        "price": [decimal.Decimal("1.250"), decimal.Decimal("2.500")],
+        "big": [2**62 + 1, None],
+        "list": [[1], [2, 3]],
+        "when": [datetime.datetime(2024, 5, 1), None],
+        "nothing": [None, None],
+    }
+    frame = read_bytes(parquet(table)).frame
+    first = ["a", 1, 1.25, str(2**62 + 1), "[1]", pd.Timestamp("2024-05-01")]
+    assert frame.iloc[0, :6].tolist() == first
+    assert frame.isna().sum().tolist() == [1, 1, 0, 1, 0, 1, 2]
+
+
+def test_damaged_files_get_a_message():
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as packed:
+        packed.writestr("table.csv", "a,b\n1,2\n")
+    old = Path(__file__).with_name("doses.xls").read_bytes()
+    for content in (workbook(data=ROWS)[:-50], parquet(TABLE)[:-9], old[:600], archive.getvalue()):
+        with pytest.raises(InputError, match=r"damaged|not a table"):
+            read_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "parser"),
+    [
+        (TABLE.to_csv().encode(), "pyarrow.csv.read_csv"),
+        (parquet(TABLE), "pyarrow.parquet.ParquetFile"),
+        (workbook(data=ROWS), "logreg.data.reading.workbook.CalamineWorkbook"),
+    ],
+    ids=["text", "parquet", "workbook"],
+)
+def test_refusals_come_before_parsing(content, parser, monkeypatch):
+    def refuse(size):
+        raise InputError(f"No room for {size} bytes.")
+
+    monkeypatch.setattr(parser, None)
+    with pytest.raises(InputError, match=r"No room for [1-9]"):
+        read_bytes(content, reserve=refuse)
+    monkeypatch.setenv("LOGREG_MAX_ROWS", "1")
+    with pytest.raises(InputError, match="LOGREG_MAX_ROWS"):
+        read_bytes(content)
