@@ -34,11 +34,10 @@ BROWSERS = (
 )
 SETTLED = """() =>
     document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('h1')
+    && document.querySelector('.stage')
     && !document.querySelector('.stage[data-busy=true], .stage.waiting, .stSkeleton')
-    && ![...document.querySelectorAll('.stElementContainer')].some((e) => !e.firstChild)
     && [...document.querySelectorAll('.stBidiComponent')].every((e) => e.querySelector('.stage'))
-    && [...document.querySelectorAll('.panel')].every((e) => e.querySelector('.main-svg'))"""
+    && [...document.querySelectorAll('.panel')].every((e) => e.querySelector('.main-svg, td'))"""
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,13 @@ import numpy as np
 from logreg.core import Array, Objective, Trace, probabilities, scores, train
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, Part, design_of
+from logreg.data.plane import Plane
 from logreg.progress import report
 from logreg.settings import Settings
 
 MOST_FRAMES = 120
 FEWEST_FRAMES = 8
+PLANE_FRAMES = 30
 REPLAYED_ROWS = 1_000_000  # Rows times frames: every frame scores every row.
 
 
@@ -85,3 +87,11 @@ def _trace(dataset: Dataset, settings: Settings) -> Trace:
 def run_experiment(dataset: Dataset, settings: Settings) -> Run:
     design = design_of(dataset, settings.recipe)
     return Run(dataset, settings, design, _trace(dataset, effective(settings)))
+
+
+def run_on_plane(plane: Plane, settings: Settings) -> Run:
+    """Its frames are thinned, because each one carries a whole grid of probabilities."""
+    run = run_experiment(plane.expanded, replace(settings, features=(), positive=()))
+    trace, most = run.trace, max(2, 2 * PLANE_FRAMES // len(run.design.classes))
+    kept = np.unique(np.linspace(0, len(trace.steps) - 1, most).round().astype(int))
+    return replace(run, trace=replace(trace, steps=trace.steps[kept], thetas=trace.thetas[kept]))

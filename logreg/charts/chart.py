@@ -47,6 +47,7 @@ class Chart:
     figure: Figure
     stats: dict[str, str | Frames] = field(default_factory=dict)
     least_height: int = 0  # Pixels, for a chart whose labels would collide in less.
+    table: Sequence[Sequence[str]] = ()  # In place of a figure. The first row is the header.
 
 
 def last_frame(value: Any) -> Any:

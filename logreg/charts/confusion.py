@@ -1,6 +1,7 @@
 """The confusion matrix, beside the scores that come from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,10 +58,10 @@ def _commonest_mistake(counts: Codes, classes: Sequence[str]) -> list[str]:
     ]
 
 
-def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
-    classes = replay.run.design.classes
+def matrix_chart(title: str, frames: Codes, classes: Sequence[str]) -> Chart:
+    """`frames` holds counts indexed [frame, true class, predicted class]."""
     order = shown_order(len(classes))
-    counts = replay.counts[:, order][:, :, order]
+    counts = frames[:, order][:, :, order]
     shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
     names = [text(classes[code], 16 if len(order) == 2 else 11) for code in order]
     heatmap = {
@@ -80,7 +81,16 @@ def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
     columns |= axis("predicted", [-0.5, len(order) - 0.5])
     margin = {"l": label_margin(names) + 20, "t": 4, "r": 2}
     margin["b"] = label_margin(names) + 20 if crowded else 40
+    return Chart(
+        title,
+        Frames(_commonest_mistake(frames, classes)),
+        figure_of([heatmap], columns, label_axis(names) | axis("true class"), margin=margin),
+        least_height=margin["b"] + 18 * len(order),
+    )
 
+
+def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
+    classes = replay.run.design.classes
     mean = "" if len(classes) == 2 else "mean "
     stats: dict[str, str | Frames] = {
         name if name == "accuracy" else mean + name: Frames([percent(v) for v in values.tolist()])
@@ -88,10 +98,5 @@ def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
     }
     scored = test or replay
     stats[f"{scored.part.name} log loss"] = Frames([figure(v) for v in scored.loss.tolist()])
-    return Chart(
-        f"Confusion matrix, {replay.part.name} rows",
-        Frames(_commonest_mistake(replay.counts, classes)),
-        figure_of([heatmap], columns, label_axis(names) | axis("true class"), margin=margin),
-        stats,
-        least_height=margin["b"] + 18 * len(order),
-    )
+    title = f"Confusion matrix, {replay.part.name} rows"
+    return replace(matrix_chart(title, replay.counts, classes), stats=stats)

@@ -74,7 +74,8 @@ def log_axis(title: str, low: float, high: float, **rest: Any) -> Figure:
     decades = math.log10(high) - math.log10(low)
     ticks = {"dtick": math.ceil(decades / 7)} if decades >= 2 else {"dtick": "D2"}
     span = [math.log10(low), math.log10(high)]
-    return axis(title, span, type="log", exponentformat="power", **ticks, **rest)
+    notation = {"tickformat": ",~r"} if low > 5e-5 and high < 5e4 else {"exponentformat": "power"}
+    return axis(title, span, type="log", **notation, **ticks, **rest)
 
 
 def label_axis(labels: Sequence[str], **rest: Any) -> Figure:

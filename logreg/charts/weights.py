@@ -23,18 +23,20 @@ MOST_BARS = 30
 ROW_HEIGHT = 12
 
 
-def weights_chart(run: Run) -> Chart:
+def weights_chart(run: Run, most: int = MOST_BARS) -> Chart:
     units = "per standard deviation" if run.settings.standardize else "per unit"
-    weights = run.trace.thetas[:, :-1]
-    return weight_bars(weights, run.design.encoder.terms, run.design.classes, f"weight {units}")
+    weights, design = run.trace.thetas[:, :-1], run.design
+    return weight_bars(weights, design.encoder.terms, design.classes, f"weight {units}", most)
 
 
-def weight_bars(weights: Array, terms: Sequence[str], classes: Sequence[str], title: str) -> Chart:
+def weight_bars(
+    weights: Array, terms: Sequence[str], classes: Sequence[str], title: str, most: int = MOST_BARS
+) -> Chart:
     """`weights` is indexed [frame, term], and then by class if there are three or more."""
     binary = weights.ndim == 2
     final = weights[-1].reshape(len(terms), -1)
     sizes = np.abs(final).max(axis=1)
-    most = MOST_BARS if binary else max(3, 2 * MOST_BARS // len(classes))
+    most = most if binary else max(3, 2 * most // len(classes))
     drawn = np.sort(np.argsort(-sizes, kind="stable")[:most])
     shown = weights[:, drawn]
     places = np.argsort(np.argsort(-(final[drawn, 0] if binary else sizes[drawn]), kind="stable"))
@@ -63,7 +65,7 @@ def weight_bars(weights: Array, terms: Sequence[str], classes: Sequence[str], ti
     names = points(anchors, places, "", {"size": 4}, hoverinfo="skip", cliponaxis=False)
     names |= {"mode": "text", "text": [f"{label}\u00a0" for label in labels]}
     names |= {"textposition": "middle left", "textfont": {"size": 12}}
-    spare = max(8 - len(labels), 0) / 2  # A few bars should not swell to fill the panel.
+    spare = max((8 if binary else 3) - len(labels), 0) / 2  # A few bars should not swell to fill the panel.
     return Chart(
         "Weights",
         _weights_note(final, terms, classes, len(drawn)),
@@ -75,7 +77,7 @@ def weight_bars(weights: Array, terms: Sequence[str], classes: Sequence[str], ti
             bargap=0.25,
             margin={"l": label_margin(labels)},
         ),
-        least_height=64 + ROW_HEIGHT * len(labels),
+        least_height=48 + ROW_HEIGHT * len(labels),
     )
 
 

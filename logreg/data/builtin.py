@@ -27,7 +27,7 @@ def _breast_cancer() -> dict[str, Any]:
         "load_breast_cancer",
         "diagnosis",
         positive=("benign",),
-        starters=("mean radius", "mean texture", "mean smoothness"),
+        starters=("mean radius", "mean texture", "perimeter error"),
         split="shuffled",
         about="569 breast tumours, each with 30 measurements of its cell nuclei: benign or "
         "malignant? Wolberg, Street and Mangasarian, UCI Machine Learning Repository (CC BY 4.0).",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
+import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
@@ -25,7 +26,8 @@ class Dataset:
     positive: tuple[str, ...] = ()  # Empty leaves the choice to `encode_target`.
     about: str = ""  # What it is, with its credit.
     starters: tuple[str, ...] = ()  # Features that have a finite unpenalized fit.
-    split: Literal["stratified", "shuffled", "none"] = "stratified"
+    # How to choose the test rows, or else a mask of them.
+    split: Literal["stratified", "shuffled", "none"] | np.ndarray = "stratified"
     private: bool = False  # A visitor's own table: no name or value of it may reach a URL.
     caches: dict[object, LRUCache] = field(default_factory=dict, init=False, repr=False)
 

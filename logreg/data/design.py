@@ -126,6 +126,9 @@ def encode_split(dataset: Dataset, recipe: Recipe, train: Rows, test: Rows) -> D
 def design_of(dataset: Dataset, recipe: Recipe) -> Design:
     codes = target_of(dataset, recipe.positive).codes
     known = np.flatnonzero(codes >= 0)
-    share = 0 if dataset.split == "none" else recipe.test_share
-    tested = held_out(codes[known], share, recipe.seed, stratified=dataset.split == "stratified")
+    if isinstance(split := dataset.split, np.ndarray):
+        tested = split[known]
+    else:
+        share = 0 if split == "none" else recipe.test_share
+        tested = held_out(codes[known], share, recipe.seed, stratified=split == "stratified")
     return encode_split(dataset, recipe, known[~tested], known[tested])

@@ -27,6 +27,7 @@ SOLVER_NAMES = {
     "newton": "Newton",
     "exact": "Exact",
 }
+THRESHOLDS = (0.001, 0.002, 0.005, *even_stops(0.01, 0.99, 0.01), 0.995, 0.998, 0.999)
 
 
 def _with_c(lam: float) -> str:
@@ -41,7 +42,9 @@ def penalty_name(l1_ratio: float) -> str:
 class Settings:
     """The defaults are the reference run."""
 
-    data: str = setting("breast_cancer", Choice("Data set", options=DATA_NAMES))
+    data: str = setting(
+        "breast_cancer", Choice("Data set", resets=("features", "positive"), options=DATA_NAMES)
+    )
     features: tuple[str, ...] = setting((), Names("Features used", "Leave empty to use them all."))
     positive: tuple[str, ...] = setting(
         (), Names("Positive class", "The class whose probability the model gives.")
@@ -109,7 +112,7 @@ class Settings:
         Number(
             "Threshold",
             "A row is called positive when its probability is above this.",
-            stops=(0.001, 0.002, 0.005, *even_stops(0.01, 0.99, 0.01), 0.995, 0.998, 0.999),
+            stops=THRESHOLDS,
         ),
     )
 

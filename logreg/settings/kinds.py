@@ -3,12 +3,15 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any
 
 LONGEST_TEXT = 4000
+MOST_POINTS = 100
+_POINT = r"(-?[0-3](?:\.[0-9]+)?)_(-?[0-3](?:\.[0-9]+)?)_([01])"
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Kind:
 
     label: str
     help: str = ""
+    resets: tuple[str, ...] = ()  # Settings that lose their meaning when this one changes.
 
     def parse(self, text: str) -> Any:
         if len(text) > LONGEST_TEXT:
@@ -79,7 +83,7 @@ class Toggle(Kind):
 class Names(Kind):
     """Names separated by commas. With `options`, only those are allowed."""
 
-    options: Mapping[str, str] | None = None
+    options: Mapping[str, str] | None = field(default=None, kw_only=True)
 
     def parse(self, text: str) -> tuple[str, ...]:
         line = " ".join(super().parse(text).splitlines())
@@ -92,6 +96,42 @@ class Names(Kind):
         line = io.StringIO()
         csv.writer(line, lineterminator="").writerow(value)
         return line.getvalue()
+
+
+@dataclass(frozen=True)
+class Pairs(Names):
+    """name=value, separated by commas."""
+
+    def parse(self, text: str) -> tuple[Any, ...]:
+        return tuple(pair.partition("=")[::2] for pair in super().parse(text))
+
+    def to_text(self, value: tuple[Any, ...]) -> str:
+        return super().to_text(tuple(map("=".join, value)))
+
+
+@dataclass(frozen=True)
+class Points(Kind):
+    """Drawn points, as "x_y_class" separated by commas."""
+
+    def parse(self, text: str) -> tuple[tuple[float, float, int], ...]:
+        found = [re.fullmatch(_POINT, each) for each in text.split(",") if each]
+        if len(found) > MOST_POINTS or not all(found):
+            raise ValueError(f"at most {MOST_POINTS} points, each written like 1.5_-0.25_0")
+        return tuple((float(each[1]), float(each[2]), int(each[3])) for each in found if each)
+
+    def to_text(self, value: tuple[tuple[float, float, int], ...]) -> str:
+        return ",".join(f"{x:.2f}_{y:.2f}_{code}" for x, y, code in value)
+
+
+@dataclass(frozen=True)
+class RowNumbers(Kind):
+    def parse(self, text: str) -> tuple[int, ...]:
+        if not re.fullmatch(r"([0-9]{1,4}(,[0-9]{1,4})*)?", super().parse(text)):
+            raise ValueError("row numbers separated by commas")
+        return tuple(int(each) for each in text.split(",") if each)
+
+    def to_text(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value))
 
 
 def setting(default: Any, kind: Kind) -> Any:

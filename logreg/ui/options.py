@@ -2,7 +2,23 @@
 
 from dataclasses import dataclass
 
-from logreg.settings.kinds import Choice, Names, setting
+from logreg.data.target import MAX_CLASSES
+from logreg.data.toys import SHAPES, Point
+from logreg.settings import SOLVER_NAMES, Settings
+from logreg.settings.kinds import (
+    MOST_POINTS,
+    Choice,
+    Kind,
+    Names,
+    Number,
+    Pairs,
+    Points,
+    RowNumbers,
+    Toggle,
+    even_stops,
+    log_stops,
+    setting,
+)
 from logreg.ui.state import Group, kind_of
 
 _MAIN_CONTROLS = ("learning_rate", "iterations", "lam", "solver", "l1_ratio", "threshold")
@@ -12,7 +28,7 @@ HIDEABLE = {name: kind_of(name).label for name in _MAIN_CONTROLS} | {"data": "Da
 @dataclass(frozen=True)
 class Sharing:
     hide: tuple[str, ...] = setting(
-        (), Names("Controls to hide", "Keep a class on the controls that matter.", HIDEABLE)
+        (), Names("Controls to hide", "Keep a class on the controls that matter.", options=HIDEABLE)
     )
 
 
@@ -23,5 +39,157 @@ class PlaygroundView:
     )
 
 
+@dataclass(frozen=True)
+class InterpretView:
+    """An empty value, or row 0, leaves the choice to the page."""
+
+    view: str = setting(
+        "odds",
+        Choice(
+            "View",
+            options={
+                "odds": "Odds ratios",
+                "why": "Why this prediction?",
+                "effects": "Weights and effects",
+            },
+        ),
+    )
+    add: tuple[str, ...] = setting((), Names("Columns added to the table"))
+    drop: tuple[str, ...] = setting((), Names("Columns left out of the table"))
+    reference: tuple[tuple[str, str], ...] = setting((), Pairs("Reference levels"))
+    baseline: str = setting("", Kind("Baseline class"))
+    method: str = setting(
+        "",
+        Choice(
+            "Method",
+            "Firth's correction has less bias in small samples, and is finite under separation.",
+            options={"ml": "Maximum likelihood", "firth": "Firth's correction"},
+        ),
+    )
+    intervals: str = setting(
+        "",
+        Choice(
+            "95% intervals",
+            "Wald's are what SPSS and Stata print. Profile-likelihood ones, as from R's confint, "
+            "are more accurate in small samples.",
+            options={"wald": "Wald", "profile": "Profile likelihood"},
+        ),
+    )
+    detail: str = setting("", Kind("More about the fit"))
+    row: int = setting(0, Number("Row", stops=(0, 2**31), whole=True))
+    edits: tuple[tuple[str, str], ...] = setting((), Pairs("Changed values"))
+    explained: str = setting("", Kind("Class to explain"))
+    units: str = setting(
+        "standardized",
+        Choice("Weights", options={"standardized": "Standardized", "original": "Original units"}),
+    )
+    curves: tuple[str, ...] = setting((), Names("Columns to draw"))
+
+
+CURRENT = "current"
+NO_FEATURE = -1
+_EDITS = ("drawn", "erased")
+_LAST_FEATURE = 99_999
+
+
+@dataclass(frozen=True)
+class BoundaryView:
+    shape: str = setting(
+        "moons",
+        Choice(
+            "Points",
+            resets=_EDITS,
+            options={name: shape[0] for name, shape in SHAPES.items()} | {CURRENT: "Current data"},
+        ),
+    )
+    size: int = setting(
+        200,
+        Number(
+            "Size",
+            resets=("erased",),
+            stops=(20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 500),
+            whole=True,
+        ),
+    )
+    noise: float = setting(0.3, Number("Noise", stops=even_stops(0, 1, 0.05)))
+    degree: int = setting(
+        3,
+        Number(
+            "Degree",
+            "Adds every product of the features up to this power, so the boundary can bend.",
+            stops=tuple(range(1, 9)),
+            whole=True,
+        ),
+    )
+    # Features go by their place, which keeps a visitor's column names out of the URL.
+    across: int = setting(0, Number("Across", stops=(0, _LAST_FEATURE), whole=True))
+    up: int = setting(1, Number("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
+    tool: str = setting(
+        "orange",
+        Choice(
+            "A click",
+            f"A link keeps up to {MOST_POINTS} added points.",
+            options={"orange": "adds orange", "blue": "adds blue", "erase": "removes"},
+        ),
+    )
+    drawn: tuple[Point, ...] = setting((), Points("Added points"))
+    erased: tuple[int, ...] = setting((), RowNumbers("Removed points"))
+
+
+RACERS = {name: label for name, label in SOLVER_NAMES.items() if name != "exact"}
+START_REACH = 2.0
+_STARTS = even_stops(-START_REACH, START_REACH, 0.05)
+_START_HELP = "Where the solvers start, in multiples of the distance from zero to the optimum."
+
+
+@dataclass(frozen=True)
+class RaceView:
+    racers: tuple[str, ...] = setting(tuple(RACERS), Names("Solvers", options=RACERS))
+    passes: int = setting(
+        60,
+        Number(
+            "Passes",
+            "How many times each solver may go through the training rows.",
+            stops=tuple(filter(float.is_integer, log_stops(1, 3))),
+            whole=True,
+        ),
+    )
+    start_across: float = setting(0.0, Number("Start across", _START_HELP, stops=_STARTS))
+    start_up: float = setting(0.0, Number("Start up", _START_HELP, stops=_STARTS))
+    solid: bool = setting(False, Toggle("3D"))
+
+
+NO_CELL = -1
+_COSTS = tuple(filter(float.is_integer, log_stops(0, 3)))
+
+
+@dataclass(frozen=True)
+class EvaluateView:
+    aim: str = setting(
+        "costs",
+        Choice("Suggest one for", options={"costs": "The lowest cost", "f1": "The best F1"}),
+    )
+    miss_cost: float = setting(
+        1.0, Number("Cost of a miss", "A positive row called negative (FN).", stops=_COSTS)
+    )
+    false_alarm_cost: float = setting(
+        1.0, Number("Cost of a false alarm", "A negative row called positive (FP).", stops=_COSTS)
+    )
+    focus: int = setting(
+        0, Number("Class, against the rest", stops=(0, MAX_CLASSES - 1), whole=True)
+    )
+    cell: int = setting(NO_CELL, Number("List rows", stops=(NO_CELL, MAX_CLASSES**2), whole=True))
+
+
+BOUNDARY = Group(BoundaryView(), page="Boundary")
+SCRATCH = Group(
+    Settings(solver="exact", learning_rate=0.3, iterations=500, lam=0.1),
+    prefix="toy_",
+    only=("solver", "learning_rate", "iterations", "lam", "threshold"),
+    page="Boundary",
+)
+RACE = Group(RaceView(), page="Optimizers")
+EVALUATE = Group(EvaluateView(), page="Evaluate")
 SHARING = Group(Sharing())
 PLAYGROUND = Group(PlaygroundView(), page="Playground")
+INTERPRET = Group(InterpretView(), prefix="i_", page="Interpret", of_data=True)

@@ -27,6 +27,7 @@ class Group(Generic[T]):
     only: tuple[str, ...] = ()
     page: str | None = None  # The page whose share links carry the group; None is all.
     keeps_defaults: bool = False  # For a group that is read against other defaults than its own.
+    of_data: bool = False  # For a group that names rows or columns, and so goes with the data.
     kinds: dict[str, Kind] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -85,11 +86,9 @@ def change(**values: Any) -> None:
 
 def change_texts(texts: Mapping[str, str]) -> None:
     """Apply the changes that are valid, and leave a notice of each that is not."""
-    # Data first, as it decides which features and classes exist, and the solver before the
-    # penalty that it must support.
-    for name in sorted(texts, key=lambda name: (name != "data", "solver" not in name)):
-        if name not in _GROUP_OF:
-            continue
+    known = [name for name in texts if name in _GROUP_OF]
+    # First those that reset others, and the solver before the penalty that it must support.
+    for name in sorted(known, key=lambda name: (not kind_of(name).resets, "solver" not in name)):
         try:
             st.session_state.params = _changed(name, texts[name])
         except InputError as error:
@@ -102,13 +101,13 @@ def _changed(name: str, text: str) -> dict[str, str]:
     group, kind = _GROUP_OF[name], kind_of(name)
     value = kind.parse(text)
     changed = params() | {name: kind.to_text(value)}
-    if name == "data" and value != value_of("data"):
-        if value == UPLOAD and "upload" not in st.session_state:
-            raise InputError(
-                "This link was made from someone's own table, and the file is needed: tables are "
-                "never stored. Load it on the Data page. Until then, built-in data is shown."
-            )
-        changed = {k: v for k, v in changed.items() if k not in ("features", "positive")}
+    if name == "data" and value == UPLOAD and "upload" not in st.session_state:
+        raise InputError(
+            "This link was made from someone's own table, and the file is needed: tables are "
+            "never stored. Load it on the Data page. Until then, built-in data is shown."
+        )
+    if value != value_of(name):
+        changed = {key: text for key, text in changed.items() if key not in kind.resets}
     if name in ("features", "positive") and value:
         _check_names(name, value)
     group.parse(changed)

@@ -10,7 +10,7 @@ from logreg.data.dataset import Dataset
 from logreg.experiment import Run, run_experiment
 from logreg.progress import Progress, watched
 from logreg.settings import Settings
-from logreg.ui.scenes.training import unconverged_message
+from logreg.ui.scenes.training import unconverged_messages
 from logreg.ui.stage import Scene, live_stage
 from logreg.ui.stage.mount import PATIENCE, POLL
 from logreg.ui.state import EXPERIMENT, current_dataset
@@ -19,7 +19,7 @@ from logreg.ui.text import plain
 
 def _model_scene(dataset: Dataset, settings: Settings) -> Scene:
     run = run_experiment(dataset, settings)
-    return Scene({}, message=unconverged_message(run), result=run)
+    return Scene({}, messages=unconverged_messages(run), result=run)
 
 
 def trained_run() -> Run | None:

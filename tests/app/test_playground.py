@@ -20,11 +20,11 @@ def scene(page):
     ],
 )
 def test_the_diagnosis(visit, query, verdict):
-    assert scene(visit(**query))["message"]["title"] == verdict
+    assert scene(visit(**query))["messages"][0]["title"] == verdict
 
 
 def test_the_reference_run_says_that_it_hides_lambda(visit):
-    assert "hides most of lambda's effect" in scene(visit())["message"]["text"]
+    assert "hides most of lambda's effect" in scene(visit())["messages"][0]["text"]
 
 
 def test_a_bad_parameter_falls_back_with_a_notice(visit):

@@ -34,29 +34,33 @@ def solver_control(settings: Settings, prefix: str = "") -> Control:
     return Control(prefix + "solver", without=without)
 
 
-def diagnosis_message(run: Run, diagnosis: Diagnosis, prefix: str = "") -> Message:
+def diagnosis_message(
+    run: Run, diagnosis: Diagnosis, prefix: str = "", lam: str = "lam"
+) -> Message:
     actions = []
     if diagnosis.verdict == "no optimum":
-        actions.append(Action("Set lambda to 1", {prefix + "lam": 1}))
-    if run.settings.solves:
+        actions.append(Action("Set lambda to 1", {lam: 1}))
+    if diagnosis.verdict == "oscillating" and not run.settings.standardize:
+        actions.append(Action("Standardize", {"standardize": True}))
+    if run.settings.solves and not prefix:
         actions.append(Action("Back to gradient descent", {prefix + "solver": "gd"}))
-    elif diagnosis.verdict not in ("converged", "no optimum"):
+    elif not run.settings.solves and diagnosis.verdict not in ("converged", "no optimum"):
         actions.append(Action(SOLVE, {prefix + "solver": "exact"}))
     title = diagnosis.verdict.capitalize() + "."
     return Message(TONES[diagnosis.verdict], title, diagnosis.text, actions)
 
 
-def unconverged_message(run: Run) -> Message | None:
+def unconverged_messages(run: Run) -> list[Message]:
     """For the pages that show the model without its training."""
     if converged(run):
-        return None
+        return []
     if run.optimum.status == "no_optimum":
         text = "The classes can be separated, so with lambda 0 the weights grow for ever."
         fix = Action("Set lambda to 1 and solve", {"lam": 1, "solver": "exact"})
-        return Message("warn", "This model has no optimum.", text, [fix])
-    text = "Training stopped short of the optimum, so these figures are those of a half-made model."
+        return [Message("warn", "This model has no optimum.", text, [fix])]
+    text = "Training stopped short of the optimum."
     fix = Action(SOLVE, {"solver": "exact"})
-    return Message("warn", "This model has not converged.", text, [fix])
+    return [Message("warn", "This model has not converged.", text, [fix])]
 
 
 def playback(run: Run) -> dict[str, Any]:

@@ -21,7 +21,7 @@ ROLE_NAMES = {"number": "Number", "category": "Category", "out": "Left out"}
 PAGE_SIZE = 30
 
 
-def _edit(edit: Callable[..., Upload], *arguments: Any) -> None:
+def edit_upload(edit: Callable[..., Upload], *arguments: Any) -> None:
     try:
         st.session_state.upload = edit(st.session_state.upload, *arguments)
     except InputError as error:
@@ -37,11 +37,11 @@ def target_chooser(dataset: Dataset) -> None:
         dataset.frame.columns,
         key="target",
         disabled=not dataset.private,
-        on_change=lambda: _edit(Upload.with_target, state.target),
+        on_change=lambda: edit_upload(Upload.with_target, state.target),
     )
     with right:
         if dataset.private:
-            positive_widget(dataset, "positive", partial(_edit, Upload.with_positive))
+            positive_widget(dataset, "positive", partial(edit_upload, Upload.with_positive))
         else:
             positive_widget(dataset, "positive")
     if len(target.classes) == 2:
@@ -68,7 +68,7 @@ def leak_warnings(dataset: Dataset) -> None:
             st.button(
                 "Leave it out" if used else "Put it back",
                 key=f"leak_{place}",
-                on_click=_edit,
+                on_click=edit_upload,
                 args=(Upload.with_role, name, None if used else role.kind),
             )
 
@@ -89,7 +89,7 @@ def _roles(dataset: Dataset) -> dict[str, ColumnRole]:
 def _set_role(dataset: Dataset, name: str, key: str) -> None:
     kind = None if st.session_state[key] == "out" else st.session_state[key]
     if dataset.private:
-        _edit(Upload.with_role, name, kind)
+        edit_upload(Upload.with_role, name, kind)
         return
     used = {*used_features(dataset), name} - ({name} if kind is None else set())
     if not used:

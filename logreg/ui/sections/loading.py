@@ -9,12 +9,15 @@ import streamlit as st
 from logreg.data.reading import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
 from logreg.errors import InputError
 from logreg.settings import UPLOAD
+from logreg.ui.options import CURRENT
 from logreg.ui.state import change, current_dataset, notify
 from logreg.ui.text import plain
 from logreg.ui.upload import File, Upload, file_picker
 from logreg.words import count
 
 MOST_NOTES = 8
+
+Load = Callable[[str, bytes, ReadOptions], None]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None
         st.session_state.failure = Failure(name, str(error), file)
         return
     change(data=UPLOAD, solver="exact")
+    change(shape=CURRENT, degree=1)
     notify(
         f"Loaded {count(len(current_dataset().frame), 'row')} from {name}. The solver is now "
         "“exact”, so every page shows a fully trained model.",
@@ -67,7 +71,7 @@ def loading_failure() -> None:
         st.caption(plain(f"The data in use is still {current_dataset().title}."))
         if failure.file:
             with st.expander("Try reading it another way"):
-                _option_widgets(failure.file, failure.file.options, (), "failed")
+                option_widgets(failure.file, failure.file.options, (), "failed")
         st.button("Dismiss", on_click=st.session_state.pop, args=("failure", None))
 
 
@@ -75,14 +79,16 @@ def _how_it_was_read(upload: Upload) -> None:
     reading = upload.reading
     for note in reading.notes[:MOST_NOTES]:
         st.caption(plain(note))
-    _option_widgets(upload.file, reading.options, reading.sheets, "read")
+    option_widgets(upload.file, reading.options, reading.sheets, "read")
 
 
-def _option_widgets(file: File, shown: ReadOptions, sheets: tuple[str, ...], group: str) -> None:
+def option_widgets(
+    file: File, shown: ReadOptions, sheets: tuple[str, ...], group: str, load: Load = _load
+) -> None:
     def bound(option: str, value: Any) -> dict[str, Any]:
         key = f"{group}_{option}"
         st.session_state[key] = value
-        return {"key": key, "on_change": _rereader(file, option, key)}
+        return {"key": key, "on_change": _rereader(file, option, key, load)}
 
     choices: dict[str, tuple[str, Mapping[Any, str]]] = {
         "sheet": ("Sheet", {sheet: sheet for sheet in sheets}),
@@ -107,8 +113,8 @@ def _option_widgets(file: File, shown: ReadOptions, sheets: tuple[str, ...], gro
         st.number_input("Rows above the table", 0, **bound("skip_rows", shown.skip_rows or 0))
 
 
-def _rereader(file: File, option: str, key: str) -> Callable[[], None]:
+def _rereader(file: File, option: str, key: str, load: Load) -> Callable[[], None]:
     def reread() -> None:
-        _load(file.name, file.content, replace(file.options, **{option: st.session_state[key]}))
+        load(file.name, file.content, replace(file.options, **{option: st.session_state[key]}))
 
     return reread

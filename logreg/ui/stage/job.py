@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from typing import Any
 
 from logreg.progress import Progress, watched
@@ -40,6 +40,11 @@ class Job:
 
     def cancel(self) -> None:
         self._wanted_until = 0.0
+
+    def wait(self, patience: float) -> bool:
+        """Whether the work has ended, in any way, within this time."""
+        self._wanted_until = time.monotonic() + ABANDONED_AFTER
+        return bool(wait([self._outcome], patience).done) or self.cancelled
 
     def result(self, patience: float) -> Any | None:
         """The result, or None if it is not ready in time. Raises what the work raised."""

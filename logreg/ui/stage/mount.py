@@ -118,7 +118,7 @@ def live_stage(
     try:
         scene = talk.job.result(patience)
     except InputError as error:
-        scene = Scene({}, message=Message("bad", "Cannot train", str(error)))
+        scene = Scene({}, messages=[Message("bad", "Nothing to show.", str(error))])
     answer = {
         "answered": talk.answered,
         "controls": describe_controls(controls),

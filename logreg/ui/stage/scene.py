@@ -40,7 +40,7 @@ class Scene:
     charts: Mapping[str, Chart]
     grid: Sequence[str] = ()  # Rows of chart names, as in CSS grid areas. By default, one row.
     columns: str = ""  # CSS track sizes. By default, equal.
-    message: Message | None = None
+    messages: Sequence[Message] = ()
     frames: Sequence[str] = ()  # A label for each playback frame.
     run: str = ""  # Names what the frames show: playback keeps its place while this is the same.
     chart_controls: Mapping[str, Sequence[Control]] = field(default_factory=dict)

@@ -23,13 +23,16 @@ FLOAT32_MAX = 3e38
 
 def pack(message: Mapping[str, Any]) -> bytes:
     arrays: list[NDArray] = []
+    places: dict[int, int] = {}  # By identity, so that an array that traces share is sent once.
     size = 0
 
     def store(values: NDArray) -> dict[str, Any]:
         nonlocal size
-        arrays.append(values.ravel())
-        size += values.size
-        return {"at": size - values.size, "shape": values.shape}
+        if id(values) not in places:
+            places[id(values)] = size
+            arrays.append(values.ravel())
+            size += values.size
+        return {"at": places[id(values)], "shape": values.shape}
 
     def encode(value: Any) -> Any:
         if isinstance(value, np.ndarray):
@@ -70,7 +73,8 @@ def _control(control: Control) -> dict[str, Any]:
         slider = {"options": _stops(control.name), "index": nearest, "text": kind.describe(value)}
         return sent | slider | {"widget": "slider"}
     if isinstance(kind, Names):
-        return sent | {"widget": "checks", "options": list((kind.options or {}).items())}
+        boxes = [item for item in (kind.options or {}).items() if item[0] not in control.without]
+        return sent | {"widget": "checks", "options": boxes}
     if control.options:
         options = control.options
     elif isinstance(kind, Number):
@@ -88,7 +92,7 @@ def describe_controls(controls: Sequence[Control]) -> list[dict[str, Any]]:
     return [_control(control) for control in controls if control.name not in hidden]
 
 
-def describe_message(message: Message) -> dict[str, Any]:
+def _message(message: Message) -> dict[str, Any]:
     actions = [
         {
             "label": action.label,
@@ -115,5 +119,5 @@ def describe_scene(scene: Scene) -> dict[str, Any]:
         "columns": scene.columns,
         "frames": scene.frames,
         "run": scene.run,
-        "message": scene.message and describe_message(scene.message),
+        "messages": [_message(message) for message in scene.messages],
     }

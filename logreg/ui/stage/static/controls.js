@@ -65,7 +65,7 @@ function toggle(root, send, _, { label }) {
 
 function checks(root, send, _, { label, options }) {
   setText(element("span", "control-label", element("div", "control-head", root)), label);
-  const group = element("div", "control-checks", root, { role: "group", "aria-label": label });
+  const group = element("div", "check-row", root, { role: "group", "aria-label": label });
   const inputs = options.map(([value, text]) => Object.assign(checkbox(group, text), { value }));
   group.onchange = () => send(inputs.flatMap((box) => (box.checked ? [box.value] : [])).join());
   return (control) => {
@@ -89,7 +89,7 @@ export class Controls {
   }
 
   update(controls) {
-    const keyOf = (control) => control.name + control.widget;
+    const keyOf = ({ name, widget, options }) => name + widget + (widget === "checks" ? options : "");
     const widgets = reconcile(this.widgets, this.root, controls, keyOf, (c) => this.create(c));
     controls.forEach((control, index) => {
       const widget = widgets[index];

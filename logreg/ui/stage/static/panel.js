@@ -17,6 +17,7 @@ export class Panel {
     this.legend = new Legend(caption);
     const body = element("div", "panel-body", this.root);
     this.canvas = element("div", "panel-plot", body, { role: "img" });
+    this.table = element("table", "panel-table", body);
     this.statList = element("dl", "panel-stats", body);
     this.stats = new Map();
     this.plot = new Plot(this.canvas);
@@ -30,7 +31,10 @@ export class Panel {
     this.chart = chart;
     setText(this.title, chart.title);
     this.controls.update(chart.controls);
-    this.legend.update(chart.figure);
+    this.table.hidden = !chart.table.length;
+    this.canvas.hidden = !this.table.hidden;
+    if (this.table.hidden) this.legend.update(chart.figure);
+    else fillTable(this.table, chart.table);
     this.canvas.style.setProperty("--least", `${chart.least_height}px`);
     this.canvas.classList.toggle("clickable", chart.clickable);
   }
@@ -46,7 +50,7 @@ export class Panel {
 
   showFigure(at, frame, theme) {
     const { figure } = this.chart;
-    this.plot.draw(() => at(figure, frame), theme);
+    if (this.table.hidden) this.plot.draw(() => at(figure, frame), theme);
   }
 
   dispose() {
@@ -58,4 +62,14 @@ function createStat([name]) {
   const root = element("div", "", null, { "data-stat": name });
   setText(element("dt", "", root), name);
   return { root, value: element("dd", "", root) };
+}
+
+function fillTable(table, rows) {
+  table.replaceChildren();
+  rows.forEach((cells, down) => {
+    const row = element("tr", "", table);
+    cells.forEach((text, across) => {
+      setText(element(text && (down === 0 || across === 0) ? "th" : "td", "", row), text);
+    });
+  });
 }

@@ -3,6 +3,7 @@
 import { Controls } from "./controls.js";
 import { element, reconcile, setText } from "./dom.js";
 import { Link } from "./link.js";
+import { Message } from "./message.js";
 import { Panel } from "./panel.js";
 import { Playback } from "./playback.js";
 import { Plot } from "./plot.js";
@@ -44,12 +45,8 @@ class Stage {
     const strip = element("div", "stage-strip", this.root);
     const playback = element("div", "playback", strip, { hidden: "" });
     this.playback = new Playback(playback, (frame) => this.draw(frame));
-    this.message = element("div", "message", strip, { hidden: "" });
-    const words = element("p", "", this.message, { role: "status" });
-    this.messageTitle = element("strong", "", words);
-    this.messageText = element("span", "", words);
-    this.actionList = element("div", "message-actions", this.message);
-    this.actions = new Map();
+    this.messageList = element("div", "messages", strip);
+    this.messages = new Map();
     const floor = element("div", "stage-floor", this.root);
     this.grid = element("div", "stage-grid", floor);
     this.panels = new Map();
@@ -72,7 +69,10 @@ class Stage {
     this.showProgress(progress, answer.at);
     if (!scene) return;
     this.at = answer.at;
-    this.showMessage(scene.message);
+    const announce = () => new Message(this.link);
+    reconcile(this.messages, this.messageList, scene.messages, (_, i) => i, announce).forEach(
+      (message, index) => message.update(scene.messages[index]),
+    );
     this.grid.style.setProperty("--areas", scene.grid.map((row) => `"${row}"`).join(" "));
     this.grid.style.setProperty("--columns", scene.columns || "none");
     const create = ({ name }) => new Panel(name, this.link);
@@ -86,21 +86,6 @@ class Stage {
     for (const panel of this.panels.values()) panel.showWords(this.at, frame);
     for (const panel of this.panels.values()) panel.showFigure(this.at, frame, this.theme);
     this.root.dispatchEvent(new CustomEvent("stage-drawn", { bubbles: true }));
-  }
-
-  showMessage(message) {
-    this.message.hidden = !message;
-    if (!message) return;
-    this.message.dataset.tone = message.tone;
-    setText(this.messageTitle, message.title);
-    setText(this.messageText, ` ${message.text}`);
-    // Keyed by place, so that a button keeps the keyboard's focus when its label changes.
-    const create = () => ({ root: element("button", "", null, { type: "button" }) });
-    const buttons = reconcile(this.actions, this.actionList, message.actions, (_, i) => i, create);
-    message.actions.forEach(({ label, changes }, index) => {
-      setText(buttons[index].root, label);
-      buttons[index].root.onclick = () => this.link.ask({ changes });
-    });
   }
 
   showProgress(progress, at) {

@@ -1,0 +1,59 @@
+"""Cross-validation on the training rows. The test rows never enter it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import Design, Recipe, design_of, encode_split, held_out
+from logreg.data.encoding import Rows
+from logreg.errors import InputError
+
+FOLDS = 5
+MOST_CELLS = 1_000_000
+FEWEST_SAMPLED = 5000
+
+
+def sampled_rows(design: Design, seed: int, most: int | None = None) -> Rows:
+    """The training rows or, where refitting on them many times would be slow, a stratified few."""
+    train = design.train
+    most = most or max(MOST_CELLS // train.X.shape[1], FEWEST_SAMPLED)
+    if len(train.y) <= most:
+        return train.rows
+    return train.rows[~held_out(train.y, 1 - most / len(train.y), seed, stratified=True)]
+
+
+@remembered(8, if_large=1)
+def sampled_design(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Design:
+    design = design_of(dataset, recipe)
+    rows = sampled_rows(design, recipe.seed, most)
+    if len(rows) == len(design.train.rows):
+        return replace(design, test=None)
+    return encode_split(dataset, recipe, rows, rows[:0])
+
+
+def sample_share(dataset: Dataset, recipe: Recipe, most: int | None = None) -> float:
+    """Lambda times this keeps the penalty's strength per row the same on the sample."""
+    sample = sampled_design(dataset, recipe, most)
+    return len(sample.train.y) / len(design_of(dataset, recipe).train.y)
+
+
+def sample_remark(dataset: Dataset, recipe: Recipe, most: int | None = None) -> str:
+    rows = len(sampled_design(dataset, recipe, most).train.y)
+    whole = sample_share(dataset, recipe, most) == 1
+    return "" if whole else f" Fitted on a sample of {rows:,} training rows."
+
+
+def folds(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Iterator[Design]:
+    """Stratified folds. Each learns its own encoding, and its `test` is the part left out."""
+    train = sampled_design(dataset, recipe, most).train
+    if len(train.y) < 2 * FOLDS or np.bincount(train.y).min() < 2:
+        raise InputError(
+            f"Cross-validation needs {2 * FOLDS} training rows, and two of each class."
+        )
+    shuffled = np.random.default_rng(recipe.seed).permutation(len(train.y))
+    dealt = train.rows[shuffled[np.argsort(train.y[shuffled], kind="stable")]]
+    for fold in range(FOLDS):
+        left_out = np.arange(len(dealt)) % FOLDS == fold
+        yield encode_split(dataset, recipe, np.sort(dealt[~left_out]), np.sort(dealt[left_out]))

@@ -1,0 +1,168 @@
+"""Solvers compared on one problem: their race, the landscape they cross, and a sweep of rates."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logreg.analysis.folds import sample_share, sampled_design
+from logreg.core import Array, Objective, Trace, binary_losses, row_losses, scores, train
+from logreg.core.model import penalty
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import Recipe
+from logreg.progress import report
+
+MOST_ROWS = 2000  # The page trains dozens of models for each move of a slider.
+GRID = 41
+VIEW = (-0.6, 1.6), (-1.1, 1.1)  # Of a slice, in multiples of the distance to the optimum.
+SMALLEST_GAP = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The problem that the solvers share, and the plane on which they are drawn."""
+
+    objective: Objective
+    optimum: Trace
+    terms: list[str]
+
+    @property
+    def has_optimum(self) -> bool:
+        return self.optimum.status == "converged"
+
+    @property
+    def whole(self) -> bool:
+        """Whether the plane is the entire space: one weight and the bias."""
+        return self.optimum.theta.size == 2
+
+    def gap(self, costs: Array) -> Array:
+        return np.maximum(costs - self.optimum.costs[-1], SMALLEST_GAP)
+
+    @cached_property
+    def size(self) -> float:
+        return float(np.linalg.norm(self.optimum.theta)) or 1.0
+
+    @cached_property
+    def basis(self) -> Array:
+        """Two unit directions: at the optimum, and what is left of the first step's direction."""
+        if self.whole:
+            return np.eye(2)
+        downhill = -self.objective.gradient(self.objective.zeros())
+        wanted = np.column_stack([self.optimum.theta.ravel(), downhill.ravel()])
+        directions, lengths = np.linalg.qr(wanted)
+        return (directions * np.where(np.diag(lengths) < 0, -1, 1)).T
+
+    def project(self, thetas: Array) -> Array:
+        return thetas.reshape(len(thetas), -1) @ self.basis.T
+
+    def theta_at(self, place: Array) -> Array:
+        return (place @ self.basis).reshape(self.optimum.theta.shape)
+
+    @cached_property
+    def axes(self) -> Array:
+        if self.whole:
+            reach = 1.2 * self.size * np.array([-1, 1])
+            spans = self.optimum.theta[:, None] / 2 + reach
+        else:
+            spans = self.size * np.array(VIEW)
+        return np.linspace(spans[:, 0], spans[:, 1], GRID, axis=1)
+
+    @cached_property
+    def landscape(self) -> Array:
+        """The true cost at each point of the plane, indexed [up, across]."""
+        problem, (xs, ys) = self.objective, self.axes
+        across, up = (scores(problem.X, self.theta_at(unit)) for unit in np.eye(2))
+        weights = np.array([self.theta_at(unit)[:-1].ravel() for unit in np.eye(2)])
+        rows = []
+        for y in ys:
+            report("Mapping the landscape", len(rows) / GRID)
+            z = np.multiply.outer(xs, across) + y * up
+            if problem.n_classes == 2:
+                losses = binary_losses(z, problem.y)
+            else:
+                losses = row_losses(z.reshape(-1, problem.n_classes), np.tile(problem.y, GRID))
+            w = np.outer(xs, weights[0]) + y * weights[1]
+            price = penalty(w, problem.lam, problem.l1_ratio, problem.m)
+            rows.append(losses.reshape(GRID, -1).mean(axis=1) + price)
+        return np.array(rows)
+
+
+@dataclass(frozen=True)
+class Problem:
+    recipe: Recipe
+    lam: float
+    l1_ratio: float
+
+
+@remembered(16, if_large=2)
+def course_of(dataset: Dataset, problem: Problem) -> Course:
+    design = sampled_design(dataset, problem.recipe, MOST_ROWS)
+    lam = problem.lam * sample_share(dataset, problem.recipe, MOST_ROWS)
+    rows = design.train
+    objective = Objective(rows.X, rows.y, len(design.classes), lam, problem.l1_ratio)
+    optimum = train(objective, progress=lambda done, _: report("Finding the optimum", done))
+    return Course(objective, optimum, design.encoder.terms)
+
+
+@dataclass(frozen=True)
+class Entry:
+    solver: str
+    learning_rate: float
+    passes: int
+    batch_size: int
+    start: tuple[float, float]  # On the plane, in multiples of the distance to the optimum.
+
+
+@remembered(40, if_large=10)
+def race(dataset: Dataset, problem: Problem, entry: Entry) -> Trace:
+    course = course_of(dataset, problem)
+    return train(
+        course.objective,
+        entry.solver,
+        learning_rate=entry.learning_rate,
+        iterations=entry.passes,
+        batch_size=entry.batch_size,
+        seed=problem.recipe.seed,
+        start=course.theta_at(course.size * np.array(entry.start)),
+        keep=race_steps(entry.passes),
+        progress=lambda done, costs: report("Racing", done, costs),
+    )
+
+
+def race_steps(passes: int) -> list[int]:
+    return [0, *np.unique(np.geomspace(1, passes, 110).round().astype(int)).tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    rates: Array
+    gaps: Array  # The cost above the optimum after the last pass.
+    outcomes: list[str]
+    safe_rate: float
+
+
+@remembered(16, if_large=4)
+def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
+    """Gradient descent from zeros, at rates from far below the safe one to beyond divergence."""
+    course = course_of(dataset, problem)
+    objective, safe = course.objective, course.objective.safe_learning_rate()
+    diverges = 2 / objective.l2 if objective.l2 else 0
+    low = min(-4, np.floor(np.log10(safe)) - 2)
+    high = np.clip(np.ceil(np.log10(max(3 * diverges, 100))), 2, 7)
+    rates = np.logspace(low, high, 21)
+    traces = []
+    for rate in rates:
+        report("Sweeping the learning rate", len(traces) / len(rates))
+        traces.append(train(objective, "gd", learning_rate=rate, iterations=passes))
+    gaps = course.gap(np.array([trace.costs[-1] for trace in traces]))
+    # Close enough is 1% of the way, or else the best that any rate managed in so few passes.
+    enough = max(0.01 * course.gap(traces[0].costs[:1])[0], 3 * gaps.min())
+    outcomes = []
+    for rate, gap, trace in zip(rates, gaps, traces, strict=True):
+        if trace.status == "diverged":
+            outcomes.append("diverged")
+        elif gap <= enough and trace.status != "oscillating":
+            outcomes.append("right")
+        else:
+            outcomes.append("too slow" if rate < rates[gaps.argmin()] else "overshooting")
+    return Sweep(rates, gaps, outcomes, safe)

@@ -1,0 +1,60 @@
+"""What lambda does: the optimum at each of its values, and how well each predicts."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg.analysis.folds import FOLDS, folds, sample_share, sampled_design
+from logreg.analysis.replay import frame_scores
+from logreg.core import Array, Objective, row_losses, solve_path
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import Design, Recipe
+from logreg.progress import report
+from logreg.settings import penalty_name
+from logreg.settings.kinds import log_stops
+
+LAMS = np.array(log_stops(-3, 3)[::-2])  # From 1000 down. Each is a stop of the lambda slider.
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    l1_ratio: float
+    terms: list[str]
+    weights: Array  # [lam, term], and then by class if there are three or more
+    losses: Array  # [fold, lam]: the log loss on the rows left out
+
+    @property
+    def nonzero(self) -> Array:
+        return (self.weights != 0).reshape(len(LAMS), -1).sum(axis=1)
+
+    @property
+    def loss(self) -> Array:
+        return self.losses.mean(axis=0)
+
+    @property
+    def standard_error(self) -> Array:
+        return self.losses.std(axis=0, ddof=1) / np.sqrt(FOLDS)
+
+    @property
+    def best(self) -> int:
+        return int(self.loss.argmin())
+
+
+@remembered(24, if_large=4)
+def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
+    lams = LAMS * sample_share(dataset, recipe)
+
+    def solve(design: Design, done: int) -> Array:
+        def progress(fraction: float, _costs: Array) -> None:
+            report(f"Fitting the {penalty_name(l1_ratio)} paths", (done + fraction) / (FOLDS + 1))
+
+        progress(0, lams)
+        objective = Objective(design.train.X, design.train.y, len(design.classes))
+        return solve_path(replace(objective, l1_ratio=l1_ratio), lams, progress)
+
+    losses = [
+        [row_losses(z, fold.scored.y).mean() for z in frame_scores(fold.scored.X, solve(fold, i))]
+        for i, fold in enumerate(folds(dataset, recipe))
+    ]
+    design = sampled_design(dataset, recipe)
+    return Path(l1_ratio, design.encoder.terms, solve(design, FOLDS)[:, :-1], np.array(losses))

@@ -1,0 +1,79 @@
+"""Is logistic regression enough? Its cross-validated scores beside two flexible models'."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from logreg.analysis.evaluation import Ranking
+from logreg.analysis.folds import FOLDS, folds, sample_remark, sample_share
+from logreg.core import Array, probabilities, scores
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import Design
+from logreg.experiment import fit
+from logreg.progress import report
+from logreg.settings import Settings
+
+MODELS = ("logistic regression", "SVM (RBF kernel)", "gradient-boosted trees")
+MOST_ROWS = 5000  # An SVM's time grows with the square of the rows.
+WORTHWHILE_AUC = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Arrays are indexed [model, fold]. An AUC is NaN in a fold that has one class only."""
+
+    accuracy: Array
+    auc: Array
+    remark: str
+
+    @property
+    def better(self) -> str | None:
+        """The rival whose AUC is higher by a margin that matters and exceeds the folds' noise."""
+        gains = (self.auc[1:] - self.auc[0])[:, ~np.isnan(self.auc[0])]
+        best = int(gains.mean(axis=1).argmax())
+        noise = 2 * gains[best].std(ddof=1) / np.sqrt(gains.shape[1])
+        return MODELS[best + 1] if gains[best].mean() > max(noise, WORTHWHILE_AUC) else None
+
+
+def _scored(fold: Design, predicted: np.ndarray, score: Array) -> tuple[float, float]:
+    y = fold.scored.y
+    by_class = {1: score} if score.ndim == 1 else dict(enumerate(score.T))
+    rankings = [Ranking.of(values, values, y == code) for code, values in by_class.items()]
+    areas = [ranking.auc.value for ranking in rankings if ranking.defined]
+    return float((predicted == y).mean()), float(np.mean(areas)) if areas else np.nan
+
+
+def _fold_scores(fold: Design, settings: Settings) -> list[tuple[float, float]]:
+    train, X = fold.train, fold.scored.X
+    p = probabilities(scores(X, fit(fold, settings).theta))
+    svm = SVC().fit(train.X, train.y)
+    leaf = int(np.clip(len(train.y) // 20, 2, 20))  # The default, 20, cannot split a small table.
+    trees = HistGradientBoostingClassifier(min_samples_leaf=leaf, random_state=0)
+    trees_p = trees.fit(train.X, train.y).predict_proba(X)
+    return [
+        _scored(fold, p > 0.5 if fold.binary else p.argmax(axis=1), p),
+        _scored(fold, svm.predict(X), svm.decision_function(X)),
+        _scored(fold, trees_p.argmax(axis=1), trees_p[:, 1] if fold.binary else trees_p),
+    ]
+
+
+@remembered(8, if_large=2)
+def _contest(dataset: Dataset, settings: Settings) -> Contest:
+    recipe = settings.recipe
+    scaled = replace(settings, lam=settings.lam * sample_share(dataset, recipe, MOST_ROWS))
+    results = []
+    with threadpool_limits(1, user_api="openmp"):
+        for done, fold in enumerate(folds(dataset, recipe, MOST_ROWS)):
+            report("Cross-validating three models", done / FOLDS)
+            results.append(_fold_scores(fold, scaled))
+    accuracy, auc = np.array(results).T
+    return Contest(accuracy, auc, sample_remark(dataset, recipe, MOST_ROWS))
+
+
+def contest(dataset: Dataset, settings: Settings) -> Contest:
+    """All three get the same folds, standardized, and logistic regression is solved exactly."""
+    fair = Settings(lam=settings.lam, l1_ratio=settings.l1_ratio, solver="exact")
+    return _contest(dataset, replace(fair, **vars(replace(settings.recipe, standardize=True))))

@@ -1,0 +1,151 @@
+"""Where a model changes its mind: contours over two features, or the S-curve over one."""
+
+import numpy as np
+
+from logreg.analysis.replay import Replay, frame_scores
+from logreg.charts.chart import Chart, Figure, Frames
+from logreg.charts.style import (
+    GREY,
+    axis,
+    class_colour,
+    class_marker,
+    faded,
+    figure_of,
+    line,
+    points,
+    sample,
+    sample_note,
+    text,
+)
+from logreg.core import Array, probabilities
+from logreg.data.plane import Plane
+from logreg.experiment import Run
+from logreg.words import percent
+
+GRID = 56
+CURVE_POINTS = 160
+CLEAR = "rgba(0,0,0,0)"
+ODDS_OF_3 = float(np.log(3))  # Steps of this in log-odds fall at 50%, 75% and 90%.
+
+
+def _spans(plane: Plane, reach: float | None) -> Array:
+    if reach:
+        return np.array([[-reach, reach]] * 2) * 1.04
+    low, high = plane.places.min(axis=0), plane.places.max(axis=0)
+    pad = np.where(high > low, 0.06 * (high - low), 1)
+    return np.column_stack([low - pad, high + pad])
+
+
+def _scores_at(run: Run, plane: Plane, places: Array) -> Array:
+    encoder = run.design.encoder
+    return frame_scores(encoder.encode(encoder.values(plane.terms_at(places))), run.trace.thetas)
+
+
+def _dots(run: Run, across: Array, up: Array) -> tuple[list[Figure], str]:
+    """Training rows are filled and test rows hollow."""
+    design, traces = run.design, []
+    parts = [design.train, *([design.test] if design.test else [])]
+    drawn = sample(len(across))
+    for part in parts:
+        for code, name in enumerate(design.classes):
+            rows = np.intersect1d(part.rows[part.y == code], drawn)
+            marker = class_marker(design.classes, code, size=9, line={"width": 1.6})
+            if part is design.train:
+                marker["line"] = {"width": 0.8, "color": "rgba(255,255,255,0.8)"}
+            else:
+                marker["symbol"] += "-open"
+            label = text(name, 20) + ("" if part is design.train else ", test")
+            # Lists, not arrays: real measurements can need more digits than float32 has.
+            x, y = across[rows].tolist(), up[rows].tolist()
+            traces.append(points(x, y, label, marker, hovertemplate="%{x:.4~g}, %{y:.4~g}"))
+    return traces, sample_note(len(drawn), len(across))
+
+
+def _accuracy_notes(replays: list[Replay]) -> list[str]:
+    columns = [
+        [f"{percent(share)} of {replay.part.name} rows" for share in right.tolist()]
+        for replay in replays
+        for right in [(replay.predicted == replay.part.y).mean(axis=1)]
+    ]
+    return ["Right on " + " and ".join(words) + "." for words in zip(*columns, strict=True)]
+
+
+def _contour(xs: Array, ys: Array, z: Array, start: float, end: float, **look: object) -> Figure:
+    levels = {"start": start, "end": end + 1e-6, "size": ODDS_OF_3, "coloring": look.pop("fill")}
+    grid = {"x": xs.tolist(), "y": ys.tolist(), "z": Frames(z), "contours": levels}
+    return {"type": "contour", "showscale": False, "hoverinfo": "skip", **grid, **look}
+
+
+def boundary_chart(run: Run, plane: Plane, replays: list[Replay], reach: float | None) -> Chart:
+    """`reach` fixes both axes around zero. Without it, they fit the data."""
+    if len(plane.axes) == 1:
+        return _s_curve(run, plane, replays)
+    classes, spans = run.design.classes, _spans(plane, reach)
+    xs, ys = (np.linspace(low, high, GRID) for low, high in spans)
+    z = _scores_at(run, plane, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    z = z.reshape(len(z), GRID, GRID, -1)
+    if run.design.binary:
+        odds = [-z[..., 0], z[..., 0]]
+        threshold = run.settings.threshold
+        borders = [(odds[1], float(np.log(threshold / (1 - threshold))))]
+    else:
+        rivals = [np.delete(z, code, axis=-1) for code in range(len(classes))]
+        odds = [z[..., k] - np.logaddexp.reduce(rest, axis=-1) for k, rest in enumerate(rivals)]
+        borders = [(z[..., k] - rest.max(axis=-1), 0.0) for k, rest in enumerate(rivals)]
+
+    traces = []
+    for code, log_odds in enumerate(odds):
+        # Plotly stacks each band on the one below, so one translucent colour deepens by itself.
+        tint = faded(class_colour(classes, code), 0.11)
+        scale = [[0, CLEAR], [0.2, CLEAR], [0.21, tint], [1, tint]]
+        look = {"colorscale": scale, "line": {"width": 0}, "showlegend": False}
+        traces.append(_contour(xs, ys, log_odds, 0, 2 * ODDS_OF_3, fill="fill", **look))
+    for margin, level in borders:
+        look = {"line": {"width": 2.5, "color": GREY}, "showlegend": False}
+        traces.append(_contour(xs, ys, margin, level, level, fill="none", **look))
+    dots, sampled = _dots(run, *plane.places.T)
+    shading = " Shades deepen at 50%, 75% and 90%."
+    return Chart(
+        "Decision boundary",
+        Frames([note + shading + sampled for note in _accuracy_notes(replays)]),
+        figure_of(
+            traces + dots,
+            *(
+                axis(text(name), span, showgrid=False, zeroline=False)
+                for name, span in zip(plane.axes, spans, strict=True)
+            ),
+        ),
+        least_height=300,
+    )
+
+
+def _s_curve(run: Run, plane: Plane, replays: list[Replay]) -> Chart:
+    design, (span,) = run.design, _spans(plane, None)
+    xs = np.linspace(*span, CURVE_POINTS)
+    p = np.array([probabilities(z) for z in _scores_at(run, plane, xs[:, None])])
+    codes = design.target.codes
+    if design.binary:
+        traces = [line(xs.tolist(), Frames(p), "fitted curve", width=3)]
+        level = np.full(2, run.settings.threshold)
+        traces.append(line(span.tolist(), level, "threshold", color=GREY, width=1.5, dash="dash"))
+        heights, title = codes * 1.0, f"P({text(design.classes[1], 24)})"
+    else:
+        traces = [
+            line(xs.tolist(), Frames(p[..., k]), color=class_colour(design.classes, k), width=3)
+            for k in range(len(design.classes))
+        ]
+        heights, title = 1.04 + 0.06 * codes / len(design.classes), "probability of each class"
+    # Rows with the same value would hide one another.
+    jitter = np.random.default_rng(0).uniform(-0.02, 0.02, len(codes)) * design.binary
+    dots, sampled = _dots(run, plane.places[:, 0], heights + jitter)
+    for trace in dots:
+        trace["hovertemplate"] = "%{x:.4~g}"
+    return Chart(
+        "Fitted S-curve",
+        Frames([note + sampled for note in _accuracy_notes(replays)]),
+        figure_of(
+            traces + dots,
+            axis(text(plane.axes[0]), span, zeroline=False),
+            axis(title, [-0.06, 1.12], tickvals=[0, 0.25, 0.5, 0.75, 1], tickformat=".0%"),
+        ),
+    )

@@ -1,0 +1,176 @@
+"""The charts that judge a trained model. All mark the same threshold."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from logreg.analysis.evaluation import Evaluation, Score, wilson
+from logreg.analysis.metrics import Codes
+from logreg.charts.chart import Chart, Figure
+from logreg.charts.style import (
+    ACCENT,
+    GREY,
+    axis,
+    class_colour,
+    figure_of,
+    line,
+    points,
+    round_up,
+    text,
+)
+from logreg.core import Array
+from logreg.words import figure, percent, shortened
+
+if TYPE_CHECKING:
+    from logreg.analysis.rivals import Contest
+
+MOST_STEPS = 400
+BINS = 25
+UNIT = [-0.03, 1.03]
+HERE = {"size": 12, "symbol": "circle-open", "line": {"width": 3}}
+ONE_SIDED = "These rows hold none, or nothing but, of this class, so there is no curve."
+
+
+def _unit_axis(title: str) -> Figure:
+    return axis(title, UNIT, tickformat=".0%", dtick=0.25)
+
+
+def _focus(evaluation: Evaluation) -> str:
+    return shortened(evaluation.classes[evaluation.focus], 24)
+
+
+def _curve(x: Array, y: Array, **style: object) -> Figure:
+    drawn = np.unique(np.linspace(0, len(x) - 1, MOST_STEPS).round().astype(np.intp))
+    return line(x[drawn], y[drawn], color=ACCENT, width=2.5, **style)
+
+
+def _here(evaluation: Evaluation, x: float, y: float) -> Figure:
+    name = "threshold" if evaluation.binary else "likeliest class"
+    return points(np.array([x]), np.array([y]), name, HERE, hovertemplate="%{x:.1%}, %{y:.1%}")
+
+
+def _chance(start: float, end: float, name: str = "chance") -> Figure:
+    return line(np.array([0, 1]), np.array([start, end]), name, color=GREY, width=1, dash="dash")
+
+
+def roc_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
+    ranking, traces, note = evaluation.ranking, [], ONE_SIDED
+    if ranking.defined:
+        x, y = (np.r_[0, total / total[-1]] for total in (ranking.alarms, ranking.caught))
+        here = _here(evaluation, 1 - scores["specificity"].value, scores["recall"].value)
+        traces = [_chance(0, 1), _curve(x, y), here]
+        area = percent(ranking.auc.value)
+        note = f"A “{_focus(evaluation)}” row outranks another row {area} of the time."
+    axes = _unit_axis("false positive rate"), _unit_axis("recall")
+    return Chart("ROC curve", note, figure_of(traces, *axes))
+
+
+def precision_recall_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
+    ranking, traces, note = evaluation.ranking, [], ONE_SIDED
+    if ranking.defined:
+        precision = ranking.caught / (ranking.caught + ranking.alarms)
+        recall = np.r_[0, ranking.caught / ranking.caught[-1]]
+        traces = [
+            _chance(precision[-1], precision[-1]),
+            _curve(recall, np.r_[precision[0], precision], shape="vh"),
+            _here(evaluation, scores["recall"].value, scores["precision"].value),
+        ]
+        note = (
+            f"Precision averages {percent(ranking.average_precision)}; chance would give "
+            f"{percent(precision[-1])}."
+        )
+    axes = _unit_axis("recall"), _unit_axis("precision")
+    return Chart("Precision and recall", note, figure_of(traces, *axes))
+
+
+def _threshold_line(evaluation: Evaluation, threshold: float, top: float) -> list[Figure]:
+    upright = line(np.full(2, threshold), np.array([0, top]), "threshold", width=1.5, dash="dash")
+    return [upright] if evaluation.binary else []
+
+
+def calibration_chart(evaluation: Evaluation, threshold: float) -> Chart:
+    claimed, hits, sizes = evaluation.ranking.calibration
+    seen, low, high = wilson(hits, sizes)
+    dots = points(
+        claimed,
+        seen,
+        "",
+        {"color": ACCENT, "size": 9},
+        error_y={"array": high - seen, "arrayminus": seen - low, "width": 0, "color": ACCENT},
+        customdata=sizes.astype(int).tolist(),
+        hovertemplate="said %{x:.0%}, saw %{y:.0%} in %{customdata} rows<extra></extra>",
+    )
+    gap = sizes @ np.abs(seen - claimed) / sizes.sum()
+    return Chart(
+        "Calibration",
+        f"Probabilities are off by {100 * gap:.1f} points on average; bars are 95% intervals.",
+        figure_of(
+            [_chance(0, 1, ""), dots, *_threshold_line(evaluation, threshold, 1)],
+            _unit_axis("predicted probability"),
+            _unit_axis("observed share"),
+            showlegend=False,
+        ),
+    )
+
+
+def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
+    classes, p = evaluation.classes, evaluation.focus_p
+    cells = evaluation.y * BINS + np.minimum(p * BINS, BINS - 1).astype(np.intp)
+    counts = np.bincount(cells, minlength=len(classes) * BINS).reshape(-1, BINS)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    bars: list[Figure] = [
+        {
+            "type": "bar",
+            "x": (np.arange(BINS) + 0.5) / BINS,
+            "y": shares[code],
+            "name": text(name, 20),
+            "opacity": 0.7,
+            "marker": {"color": class_colour(classes, code), "line": {"width": 0}},
+            "hovertemplate": "%{y:.1%} of the class",
+        }
+        for code, name in enumerate(classes)
+    ]
+    top = min(round_up(shares.max()), 1)
+    return Chart(
+        "Probabilities by class",
+        f"{percent(((p > 0.25) & (p < 0.75)).mean())} of rows are in doubt, from 25% to 75%.",
+        figure_of(
+            bars + _threshold_line(evaluation, threshold, top),
+            _unit_axis(f"P({text(_focus(evaluation))})"),
+            axis("share of the class", [0, top], tickformat=".0%"),
+            barmode="overlay",
+            bargap=0.05,
+        ),
+    )
+
+
+def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
+    rows = [["", "model", "95% interval", "baseline"]]
+    for name, score in evaluation.scores(counts).items():
+        show = figure if name in ("log loss", "ROC AUC") else percent
+        interval = "–" if np.isnan(score.low) else f"{show(score.low)} to {show(score.high)}"
+        rows.append([name, show(score.value), interval, show(score.baseline)])
+    majority = shortened(evaluation.classes[evaluation.training_shares.argmax()], 24)
+    return Chart(
+        f"Scores on {len(evaluation.y):,} {evaluation.rows_name} rows",
+        f"For “{_focus(evaluation)}”. The baseline always answers “{majority}”.",
+        {},
+        table=rows,
+    )
+
+
+def contest_table(contest: "Contest", models: tuple[str, ...]) -> Chart:
+    rows = [["", "ROC AUC", "accuracy"]]
+    for name, auc, accuracy in zip(models, contest.auc, contest.accuracy, strict=True):
+        rows.append(
+            [
+                name,
+                f"{np.nanmean(auc):.3f} ± {np.nanstd(auc, ddof=1):.3f}",
+                f"{percent(accuracy.mean())} ± {percent(accuracy.std(ddof=1))}",
+            ]
+        )
+    title = "Logistic regression is enough here"
+    if contest.better:
+        title = f"Probably not: {contest.better} did clearly better"
+    note = "Mean and deviation over five folds of the training rows; the rivals are untuned."
+    return Chart(title, note + contest.remark, {}, table=rows)

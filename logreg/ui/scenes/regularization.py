@@ -1,0 +1,33 @@
+"""The Regularization page: the three penalties side by side."""
+
+from logreg.analysis.folds import sample_remark
+from logreg.analysis.paths import LAMS, path_of
+from logreg.charts.paths import nonzero_chart, validation_chart, weight_path_chart, weight_reach
+from logreg.data.dataset import Dataset
+from logreg.data.design import target_of
+from logreg.settings import Settings, penalty_name
+from logreg.ui.stage import Action, Message, Scene
+from logreg.words import figure
+
+
+def regularization_scene(dataset: Dataset, settings: Settings) -> Scene:
+    ratio, lam, recipe = settings.l1_ratio, settings.lam, settings.recipe
+    ratios = (0.0, ratio if 0 < ratio < 1 else 0.5, 1.0)
+    paths = [path_of(dataset, recipe, each) for each in ratios]
+    chosen = paths[ratios.index(ratio)]
+    classes = target_of(dataset, settings.positive).classes
+    best = float(LAMS[chosen.best])
+    adopted = settings.solves and lam == best
+    message = Message(
+        "good" if adopted else "info",
+        f"Lambda {best:g} predicts best under {penalty_name(ratio)}",
+        f"with a log loss of {figure(chosen.loss[chosen.best])} over five folds of the training "
+        f"rows. Every point here is a converged fit.{sample_remark(dataset, recipe)}",
+        [] if adopted else [Action(f"Adopt lambda {best:g}", {"lam": best, "solver": "exact"})],
+    )
+    charts = {
+        name: weight_path_chart(path, classes, lam, weight_reach(paths))
+        for name, path in zip(("l2", "elastic", "l1"), paths, strict=True)
+    }
+    charts |= {"loss": validation_chart(paths, chosen, lam), "nonzero": nonzero_chart(paths, lam)}
+    return Scene(charts, grid=["l2 elastic l1", "loss loss nonzero"], messages=[message])

@@ -1,0 +1,65 @@
+"""What the Evaluate page shows on request."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from logreg.analysis.evaluation import evaluate
+from logreg.charts.evaluation import contest_table
+from logreg.errors import InputError
+from logreg.experiment import Run
+from logreg.export.spreadsheet import to_csv
+from logreg.ui.options import NO_CELL
+from logreg.ui.stage import show_charts
+from logreg.ui.state import EXPERIMENT, change, current_dataset
+from logreg.ui.text import plain
+from logreg.ui.waiting import progress_bar
+from logreg.words import count
+
+MOST_LISTED = 500
+
+
+@st.dialog("Rows in this cell", width="large", on_dismiss=lambda: change(cell=NO_CELL))
+def cell_rows(run: Run, cell: int) -> None:
+    evaluation = evaluate(run)
+    true, called = divmod(cell % len(evaluation.classes) ** 2, len(evaluation.classes))
+    inside = (evaluation.y == true) & (evaluation.predicted(run.settings.threshold) == called)
+    about = 1 if evaluation.binary else called
+    p = (evaluation.p if evaluation.binary else evaluation.p[:, about])[inside]
+    surest_first = np.argsort(-p if about == called else p)
+    rows = run.design.scored.rows[inside][surest_first]
+
+    def listing(most: int | None = None) -> pd.DataFrame:
+        frame = run.dataset.frame.iloc[rows[:most]]
+        added = {"row": rows + 1, f"P({evaluation.classes[about]})": p[surest_first]}
+        for place, (name, values) in enumerate(added.items()):
+            while name in frame.columns:
+                name += " "
+            frame.insert(place, name, values[:most])
+        return frame
+
+    names = [plain(evaluation.classes[code]) for code in (true, called)]
+    st.markdown(
+        f"{count(len(rows), evaluation.rows_name + ' row')} of **{names[0]}** called "
+        f"**{names[1]}**, surest first."
+        + f" The first {MOST_LISTED} are listed."
+        * (len(rows) > MOST_LISTED)
+    )
+    if len(rows):
+        st.dataframe(listing(MOST_LISTED), hide_index=True, placeholder="", alt="The cell's rows")
+        st.download_button(
+            "Download these rows", lambda: to_csv(listing()), "rows.csv", on_click="ignore"
+        )
+
+
+@st.dialog("Is logistic regression enough here?", width="medium")
+def rivals() -> None:
+    try:
+        with st.spinner("Cross-validating…"), progress_bar():
+            from logreg.analysis.rivals import MODELS, contest
+
+            result = contest(current_dataset(), EXPERIMENT.read())
+    except InputError as error:
+        st.error(plain(error))
+        return
+    show_charts("rivals", {"rivals": contest_table(result, MODELS)}, height=190)
