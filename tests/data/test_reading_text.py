@@ -308,3 +308,14 @@ def test_any_damage_gives_a_table_or_a_message():
         assert result.columns.is_unique
         assert result.shape == frame("".join(letters), as_text=True).shape
     assert tables > 100
+
+
+def test_a_file_of_several_pieces():
+    table = pd.DataFrame({"x": np.random.default_rng(3).random(1000), "word": "w" * 200})
+    header, body = table.to_csv(index=False).split("\n", 1)
+    expected = pd.concat([table] * 130, ignore_index=True)
+    pd.testing.assert_frame_equal(frame(f"{header}\n{body * 130}"), expected, check_exact=True)
+
+
+def test_mixed_line_ends():
+    assert list(frame("x,y\n1.5,a\r2.5,b\r3.5,c\r\n4.5,d\n")["x"]) == [1.5, 2.5, 3.5, 4.5]

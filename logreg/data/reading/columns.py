@@ -34,7 +34,7 @@ def convert(cells: pa.ChunkedArray, decimal: str) -> Column:
     if pa.types.is_timestamp(cells.type):
         return Column(cells.to_pandas())
     if not is_text(cells):
-        return _finished(Column(np.require(cells.cast(pa.float64()).to_numpy(), requirements="W")))
+        return _finished(Column(_writable(cells.cast(pa.float64()))))
     if (whole := _plain_whole_numbers(cells)) is not None:
         return Column(whole)
 
@@ -58,6 +58,15 @@ def as_strings(cells: pa.Array | pa.ChunkedArray) -> Any:
     return pd.array(cells.cast(pa.large_string()), dtype="str")
 
 
+def _writable(cells: pa.ChunkedArray) -> NDArray:
+    """Arrow lends one chunk read-only, but nothing else uses it and a DataFrame may be edited."""
+    values = cells.to_numpy()
+    if not values.flags.writeable and cells.num_chunks == 1:
+        chunk = cells.chunk(0)
+        values = np.frombuffer(chunk.buffers()[1], values.dtype, len(chunk), 8 * chunk.offset)
+    return np.require(values, requirements="W")
+
+
 def _are_truths(cells: pa.Array) -> bool:
     return pc.is_in(pc.ascii_lower(cells), pa.array(["true", "false"])).false_count == 0
 
@@ -75,7 +84,7 @@ def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
     padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
     if pc.any(padded).as_py() or pc.max(lengths).as_py() > EXACT_DIGITS:
         return None
-    return np.require(values.to_numpy(), requirements="W")
+    return _writable(values)
 
 
 def _shared_unit(filled: pa.Array) -> str:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyarrow import csv
 
 from logreg.data.reading.grid import MISSING, Grid, has_values, is_text, reads, rows_reading
@@ -18,6 +19,7 @@ from logreg.errors import InputError
 from logreg.limits import MB, check_table
 
 _PLAIN = {mark: re.compile(rf"-?\d*[{mark}]?\d+([eE][-+]?\d+)?") for mark in ".,"}
+_LINE_END = re.compile(b"\n")
 _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -46,18 +48,21 @@ def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Gr
     spaced_quotes = quotes and f'{separator} "'.encode() in content
     regular = separator != " " and quotes % 2 == 0 and not spaced_quotes
     decimal, typed = _fraction_columns(sample, width, separator)
-    text_bytes = len(body) + 8 * row_count * width
+    text_bytes = 2 * len(body) + 24 * row_count * width  # Parsed, trimmed and converted.
     if regular and typed and not options.as_text:
-        reserve(16 * row_count * width + 2 * text_bytes * (width - len(typed)) // width)
-        grid.columns = _parse_regular(body, separator, width, bool(quotes), typed, decimal)
+        typed_bytes = (16 if quotes else 10) * lines * len(typed)
+        reserve(typed_bytes + text_bytes * (width - len(typed)) // width + min(len(body), 64 * MB))
+        arrays = {place: np.empty(lines + 1) for place in typed}
+        grid.columns = _parse_regular(body, separator, width, bool(quotes), arrays, decimal)
+        del arrays
         # A typed cell no longer tells a blank from NA, and only a row of blanks is to be dropped.
         if grid.columns and not len(rows_reading(grid.columns, [""] * width)):
             grid.proven_decimal = decimal
             return _fit_header(grid)
         grid.columns = []
-    reserve(2 * text_bytes + 8 * row_count * width)
+    reserve(text_bytes)
     if regular:
-        grid.columns = _parse_regular(body, separator, width, bool(quotes), set(), decimal)
+        grid.columns = _parse_regular(body, separator, width, bool(quotes), {}, decimal)
     if not grid.columns:
         width = max(width, len(header or ()))
         first_line = content.count(line_end, 0, start) + 1
@@ -92,20 +97,42 @@ def _fraction_columns(sample: list[Row], width: int, separator: str) -> tuple[st
 
 
 def _parse_regular(
-    body: pa.Buffer, separator: str, width: int, quotes: bool, typed: set[int], decimal: str
+    body: pa.Buffer,
+    separator: str,
+    width: int,
+    quotes: bool,
+    typed: dict[int, NDArray],
+    decimal: str,
 ) -> list[pa.ChunkedArray]:
-    """No columns if any row has another width, or a `typed` column has a cell that is no number."""
+    """No columns if any row has another width, or a `typed` column has a cell that is no number.
+
+    The typed columns go into the given arrays a piece at a time, so Arrow never holds a full copy.
+    """
     types = {str(place): pa.float64() if place in typed else pa.string() for place in range(width)}
+    # Blocks of a few rows would cut a wide table into very many chunks.
+    reading = csv.ReadOptions(column_names=list(types), block_size=max(MB, 4096 * width))
+    parsing = csv.ParseOptions(delimiter=separator, newlines_in_values=quotes)
+    converting = csv.ConvertOptions(column_types=types, null_values=MISSING, decimal_point=decimal)
+    chunks: list[list[pa.Array]] = [[] for _ in types]
+    start = rows = 0
     try:
-        return csv.read_csv(
-            body,
-            # Blocks of a few rows would cut a wide table into very many pieces.
-            csv.ReadOptions(column_names=list(types), block_size=max(MB, 4096 * width)),
-            csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
-            csv.ConvertOptions(column_types=types, null_values=MISSING, decimal_point=decimal),
-        ).columns
-    except pa.ArrowInvalid:
+        while start < len(body):
+            # Inside quotes, a line end would be no place to cut.
+            line_end = None if quotes else _LINE_END.search(body, start + 24 * reading.block_size)
+            end = line_end.end() if line_end else len(body)
+            piece = csv.read_csv(body[start:end], reading, parsing, converting)
+            for place, column in enumerate(piece.columns):
+                if place in typed:
+                    parts = [chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]
+                    np.concatenate(parts, out=typed[place][rows : rows + len(piece)])
+                else:
+                    chunks[place] += column.chunks
+            start, rows = end, rows + len(piece)
+    except ValueError:  # Arrow's, or numpy's if mixed line ends make more rows than were counted.
         return []
+    for place, values in typed.items():
+        chunks[place] = [pa.array(values[:rows])]
+    return [pa.chunked_array(*pair) for pair in zip(chunks, types.values(), strict=True)]
 
 
 def _parse_irregular(

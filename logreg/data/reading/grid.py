@@ -40,7 +40,7 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def reads(cells: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
     """Which cells are this text, padding aside. A typed cell is "" if it is missing."""
     if not is_text(cells):
-        return cells.is_null().to_numpy() & (text == "")
+        return cells.is_null(nan_is_null=True).to_numpy() & (text == "")
     return pc.equal(trimmed(cells), text).fill_null(text == "").to_numpy()
 
 

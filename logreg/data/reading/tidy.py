@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
@@ -61,7 +62,7 @@ def _footer(columns: list[pa.ChunkedArray], last: NDArray[np.intp]) -> Iterator[
         cells = [
             (place, str(value).strip(PADDING))
             for place, value in enumerate(values)
-            if value is not None
+            if not pd.isna(value)
         ]
         (place, label), *others = [(place, cell) for place, cell in cells if cell]
         if _TOTAL.fullmatch(label.rstrip(":")):
