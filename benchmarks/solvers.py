@@ -1,7 +1,7 @@
 """The exact solver against scikit-learn and glum: single fits, softmax, L1 paths and memory.
 
 Each peer runs at the loosest tolerance that brings its cost within a relative 1e-6 of the optimum.
-logreg is timed both by that rule and at its default, which goes on to 1e-10.
+logreg is timed both by that rule and at its default, which goes on to 1e-9.
 """
 
 import statistics
@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from glum import GeneralizedLinearRegressor
+from glum import GeneralizedLinearRegressor  # type: ignore[import-untyped]
 from sklearn import linear_model
 from threadpoolctl import threadpool_limits
 
@@ -33,6 +33,7 @@ BINARY = [
     (1_000_000, 20, 0.0, 2),
     (5000, 500, 0.0, 2),
     (5000, 500, 0.9, 2),
+    (500, 3000, 0.5, 2),
 ]
 SOFTMAX = [(200, 13, 0.5, 3), (20_000, 30, 0.5, 5), (2000, 100, 0.0, 10)]
 PATHS = [(10_000, 50, 0.5, 2), (2000, 200, 0.5, 2)]

@@ -50,7 +50,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         The rows in each step of "sgd", and the seed of its shuffles.
     tol : float or None
         First-order solvers stop early once no slope exceeds it. For the others it is the relative
-        distance from the optimal cost at which to stop, 1e-10 if None.
+        distance from the optimal cost at which to stop, 1e-9 if None.
     class_weight : dict, "balanced" or None
         Multiplies the weight of each class's rows.
 
@@ -88,9 +88,13 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        # Checking arrays that are ready as they are would take a third of a small fit.
+        ready = type(X) is type(y) is np.ndarray and _are_ready(X, y)
         with _as_input_error():
             # The core notices NaN and infinity in its first pass, which saves one here.
-            features, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=False)
+            features, labels = validate_data(
+                self, X, y, skip_check_array=ready, dtype=np.float64, ensure_all_finite=False
+            )
         classes, codes = _encode(labels)
         weight = self._row_weights(classes, codes, sample_weight)
         trace = train(
@@ -164,13 +168,19 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
             return int(check_random_state(self.random_state).randint(2**31 - 1))
 
 
+def _are_ready(X: Any, y: Any) -> bool:
+    is_table = X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+    return is_table and y.dtype.kind in "biu" and y.shape == X.shape[:1]
+
+
 def _encode(labels: NDArray) -> tuple[NDArray, NDArray]:
     """The sorted classes and each row's place among them."""
     try:
         classes = np.unique(labels)
     except TypeError as error:
         raise InputError("y mixes kinds of label, or has missing ones. Use one kind.") from error
-    if (kind := type_of_target(classes, input_name="y")) not in ("binary", "multiclass"):
+    kind = "multiclass" if classes.dtype.kind in "biu" else type_of_target(classes, input_name="y")
+    if kind not in ("binary", "multiclass"):
         raise InputError(f"Unknown label type: {kind}. y must hold classes: integers or text.")
     if len(classes) < 2:
         raise InputError("y has only one class. At least two are needed.")

@@ -6,17 +6,19 @@ learns from each step taken (BFGS), and knows the price of being rebuilt.
 
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
-from logreg.core.linalg import inverse_root
-from logreg.core.loss import Loss, Point
+from logreg.core.linalg import solver_for
+from logreg.core.loss import Loss, Point, require_finite
 from logreg.core.model import Array
 
 
 class Curvature(ABC):
     def __init__(self, loss: Loss) -> None:
         self.loss = loss
+        self.outputs = loss.target[0].size  # Scores in a row: 1, or K under softmax.
         self.l1 = self.l2 = 0.0
         self.hessian: Array | None = None  # Of the loss alone, so that it outlives a penalty.
         self.built_at: Array | None = None  # The scores that it was computed from.
@@ -44,15 +46,34 @@ class Curvature(ABC):
 
     def price(self) -> float:
         """Roughly how many steps could be taken in the time of one rebuild; 0 if it is trifling."""
-        (m, n), K = self.loss.X.shape, self.loss.target[0].size
+        (m, n), K = self.loss.X.shape, self.outputs
         width, pairs = self.width + 1, max(K * (K - 1) // 2, 1)
         # In nanoseconds on a typical core. Only the speed of the solver depends on these.
-        rebuild = pairs * (m * width * (1 + width / 40) + 1e4) + (width * K) ** 3 / 30
-        step = m * (n * (1 + K) / 10 + 6 * K) + 5e4
+        factoring = (width * K) ** 3 / 30
+        rebuild = pairs * (m * width * (1 + width / 40) + 1e4) + factoring
+        step = m * (n * (1 + K) / 10 + 6 * K) + 5e4 + (2 * factoring if self.l1 else 0)
         return 0 if rebuild < 1.5e5 else rebuild / step
 
-    def is_current(self, here: Point) -> bool:
-        """Whether no row's curvature can have changed by much since the Hessian was computed."""
+    def step_and_gain(self, here: Point) -> tuple[Array, float]:
+        """The proposed step, and the fall in cost that the slope promises for it."""
+        step = self.propose(here)
+        gain = -np.vdot(self.smooth_gradient(here), step)
+        if self.l1:
+            gain -= self.l1 * (np.abs(here.theta + step) - np.abs(here.theta))[:-1].sum()
+        return step, abs(float(gain))
+
+    def is_fresh(self, here: Point) -> bool:
+        return self.built_at is here.z and self.age == 0
+
+    def is_sure(self, here: Point, goal: float) -> bool:
+        """Whether to believe that about `goal` is left to gain, though the model is not fresh.
+
+        It may be blind to a long flat valley. But an L2 penalty limits how deep one can be, and a
+        Hessian sees it as long as no row's score, and so its curvature, has moved far.
+        """
+        slope = self.smooth_gradient(here)
+        if not self.l1 and np.vdot(slope, slope) <= 2 * self.l2 * 1e3 * goal:
+            return True
         return self.built_at is not None and np.abs(here.z - self.built_at).max() < 3
 
     def smooth_gradient(self, here: Point) -> Array:
@@ -63,7 +84,7 @@ class Curvature(ABC):
     def penalized(self, hessian: Array) -> Array:
         """A copy with the L2 penalty on its diagonal. The biases come last, and are left out."""
         hessian = hessian.copy()
-        hessian.ravel()[:: len(hessian) + 1][: -self.loss.target[0].size] += self.l2
+        hessian.ravel()[:: len(hessian) + 1][: -self.outputs] += self.l2
         return hessian
 
 
@@ -73,7 +94,7 @@ class SmoothCurvature(Curvature):
     def __init__(self, loss: Loss) -> None:
         super().__init__(loss)
         self._history: deque[tuple[Array, Array, float]] = deque(maxlen=20)
-        self._root: Array | None = None
+        self._divide: Callable[[Array], Array] | None = None
         self._moments: tuple[Array, Array] | None = None
 
     def set_penalty(self, l1: float, l2: float) -> None:
@@ -85,7 +106,7 @@ class SmoothCurvature(Curvature):
         self.hessian, self.built_at, self.age = self.loss.hessian(here.z), here.z, 0
 
     def propose(self, here: Point) -> Array:
-        direction = -self.smooth_gradient(here).ravel()
+        direction: Array = -self.smooth_gradient(here).ravel()
         amounts = []
         for step, change, bend in reversed(self._history):
             amounts.append(step.dot(direction) / bend)
@@ -105,19 +126,43 @@ class SmoothCurvature(Curvature):
         if (bend := float(np.vdot(step, change))) > 1e-100:
             self._history.append((step.ravel(), change.ravel(), bend))
 
+    def _column_moments(self) -> tuple[Array, Array]:
+        return self.loss.moments
+
     def _forget(self) -> None:
         self._history.clear()
-        self._root = None
+        self._divide = None
 
     def _solve(self, vector: Array) -> Array:
         if self.hessian is not None:
-            if self._root is None:
-                self._root = inverse_root(self.penalized(self.hessian))
-            return self._root.dot(vector).dot(self._root)
+            self._divide = self._divide or solver_for(
+                self.penalized(self.hessian), reused=self.price() > 0
+            )
+            return self._divide(vector)
         # The Hessian at zero, if the columns were uncorrelated.
-        self._moments = mean, variance = self._moments or self.loss.moments()
+        self._moments = mean, variance = self._moments or self._column_moments()
+        require_finite(variance)
         rows = vector.reshape(len(mean) + 1, -1)
         bend = 1 / 4 if rows.shape[1] == 1 else 1 / rows.shape[1]
         diagonal = np.maximum(bend * variance + self.l2, 1e-200)
         weights = (rows[:-1] - mean[:, None] * rows[-1]) / diagonal[:, None]
         return np.append(weights, rows[-1] / bend - mean @ weights)
+
+
+class NeedsRotation(Exception):
+    """A wide problem turned out to need a Hessian, and so fewer columns."""
+
+
+class WideCurvature(SmoothCurvature):
+    """For more columns than rows, where a Hessian would be larger than the table."""
+
+    def rebuild(self, here: Point) -> None:
+        raise NeedsRotation
+
+    def price(self) -> float:
+        return len(self.loss.X) / 2 + 20
+
+    def _column_moments(self) -> tuple[Array, Array]:
+        """One scale for all keeps the steps in the span of the rows, where the optimum lies."""
+        mean, variance = self.loss.moments
+        return mean, np.full_like(variance, variance.mean())

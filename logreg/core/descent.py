@@ -1,11 +1,10 @@
 """The training loop of the first-order optimizers."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 import numpy as np
 
-from logreg.core.diagnosis import diagnose
+from logreg.core.diagnosis import confirm, diagnose
 from logreg.core.loss import CACHED_CELLS, require_finite
 from logreg.core.model import (
     Array,
@@ -21,9 +20,8 @@ from logreg.core.objective import Objective
 from logreg.core.optimizers import Optimizer, Rule
 from logreg.core.trace import Recorder, Status
 
-# A run is endless. At each iteration it gives theta, the gradient there, and either the scores or,
-# if it has it already, the mean loss.
-Run = Iterator[tuple[Array, Array, Array | float]]
+# Consecutive iterations, from the start on: the thetas, and the gradient and mean loss at each.
+Stretch = tuple[list[Array], list[Array], Array]
 
 _GROWTH = 1e4  # An unstable run stops once its cost is this many times its cost after one step.
 _LARGEST = 1e100  # No cost beyond this is recorded.
@@ -44,57 +42,67 @@ def descend(
     rule, rate = optimizer.new_rule(), np.array(float(learning_rate))
     if objective.l1:
         rule = _with_shrinking(rule, learning_rate * objective.l1)
-    stride = 1  # Costs are computed for this many iterations at once.
     if optimizer.batches:
-        epoch = _epoch(objective, rule, batch_size, np.random.default_rng(seed), recorder.report)
-        run = _run_in_blocks(objective, epoch, theta, rate)
-    elif objective.X.size > 2 * CACHED_CELLS:
-        run = _run_in_blocks(objective, rule, theta, rate)
-    else:
-        run = _run_in_cache(objective, rule, theta, rate)
-        stride = max(1, CACHED_CELLS // 8 // max(objective.loss.target.size, theta.size, 64))
-    if tol is not None:
-        run = _until_level(run, objective.l1, tol)
-    run = islice(run, iterations + 1)
-
+        rule = _epoch(objective, rule, batch_size, np.random.default_rng(seed), recorder.report)
+    run = _run_in_blocks if optimizer.batches or objective.X.size > CACHED_CELLS else _run_in_cache
     unstable = learning_rate * objective.l2 >= optimizer.stability
-    while stretch := list(islice(run, stride)):
-        thetas, slopes, outputs = map(list, zip(*stretch, strict=True))
+    ceiling = _LARGEST
+    for thetas, slopes, losses in run(objective, rule, theta, rate, iterations + 1):
+        stacked = np.array(thetas)
+        weights = stacked[:, :-1].reshape(len(thetas), -1)
+        costs = losses + penalty(weights, objective.lam, objective.l1_ratio, objective.m)
         if not recorder.costs:
             require_finite(slopes[0])
-        costs = _costs(objective, thetas, outputs)
-        opening = max([*recorder.costs[:2], *costs[:2]][:2])
-        sound = costs <= (min(_GROWTH * opening, _LARGEST) if unstable else _LARGEST)
-        sound[0] |= not recorder.costs
-        if not sound.all():
-            recorder.add(thetas, costs[: sound.argmin()].tolist())
+        if unstable:
+            ceiling = min(_LARGEST, _GROWTH * max([*recorder.costs[:2], *costs[:2]][:2]))
+        level = tol is not None and _steepest(stacked, np.array(slopes), objective.l1) <= tol
+        ends = ~(costs <= ceiling) | level
+        if ends.any():
+            end = ends.argmax()
+            if costs[end] <= ceiling:
+                recorder.add(thetas, costs[: end + 1].tolist())
+                return confirm(objective, recorder)
+            recorder.add(thetas, costs[: end if recorder.costs else max(end, 1)].tolist())
             return "diverged"
         recorder.add(thetas, costs.tolist())
         recorder.fraction = (len(recorder.costs) - 1) / iterations
         recorder.report()
     if unstable and recorder.costs[-1] > recorder.costs[0]:
         return "diverged"
-    return diagnose(objective, optimizer, recorder, met_tol=len(recorder.costs) <= iterations)
+    return diagnose(objective, optimizer, recorder)
 
 
-def _run_in_cache(objective: Objective, rule: Rule, theta: Array, learning_rate: Array) -> Run:
-    X, y, share = _rows(objective, slice(None))
-    X = np.asfortranarray(X)
-    ridge, predict = objective.ridge, sigmoid if theta.ndim == 1 else softmax
-    while True:
-        z = X.dot(theta)
-        slope = gradient(X, predict(z), y, share, ridge, theta)
-        yield theta, slope, z
-        theta = rule(theta, slope, learning_rate)
+def _run_in_cache(
+    objective: Objective, rule: Rule, theta: Array, learning_rate: Array, count: int
+) -> Iterator[Stretch]:
+    """On small data a numpy call costs more than its arithmetic, so losses are found in bulk."""
+    X, X_over_m, y = map(np.asfortranarray, _rows(objective, slice(None)))
+    ridge, binary = objective.ridge, theta.ndim == 1
+    predict, losses = (sigmoid, binary_losses) if binary else (softmax, softmax_losses)
+    stride = max(CACHED_CELLS // 4 // max(y.size, theta.size, 128), 1)
+    all_scores = np.empty((min(stride, count), *y.shape))
+    for first in range(0, count, stride):
+        thetas, slopes, scores = [], [], all_scores[: count - first]
+        for z in scores:
+            p = predict(X.dot(theta, z))
+            slope = gradient(X_over_m, p, y, ridge, theta)
+            thetas.append(theta)
+            slopes.append(slope)
+            theta = rule(theta, slope, learning_rate)
+        yield thetas, slopes, losses(scores, y) @ objective.loss.share
 
 
-def _run_in_blocks(objective: Objective, rule: Rule, theta: Array, learning_rate: Array) -> Run:
+def _run_in_blocks(
+    objective: Objective, rule: Rule, theta: Array, learning_rate: Array, count: int
+) -> Iterator[Stretch]:
+    """On large data the cost is reading X, so one pass gives both the loss and the gradient."""
     ridge = objective.ridge
-    while True:
+    for left in reversed(range(count)):
         point = objective.loss.at(theta)
         slope = point.gradient + ridge * theta
-        yield theta, slope, point.loss
-        theta = rule(theta, slope, learning_rate)
+        yield [theta], [slope], np.array([point.loss])
+        if left:
+            theta = rule(theta, slope, learning_rate)
 
 
 def _epoch(
@@ -108,14 +116,15 @@ def _epoch(
     def epoch(theta: Array, _: Array, learning_rate: Array) -> Array:
         order = rng.permutation(m)
         for first in range(0, m, gathered):
-            X, y, share = _rows(objective, order[first : first + gathered])
+            X, X_over_m, y = _rows(objective, order[first : first + gathered])
+            # Each batch, even a short last one, stands in for the whole table.
             short = len(X) % size
-            share[: len(X) - short] *= m / size
-            share[len(X) - short :] *= m / max(short, 1)
+            X_over_m[: len(X) - short] *= m / size
+            X_over_m[len(X) - short :] *= m / max(short, 1)
             for row in range(0, len(X), size):
                 batch = slice(row, row + size)
                 p = predict(X[batch].dot(theta))
-                slope = gradient(X[batch], p, y[batch], share[batch], ridge, theta)
+                slope = gradient(X_over_m[batch], p, y[batch], ridge, theta)
                 theta = rule(theta, slope, learning_rate)
             pulse()
         return theta
@@ -124,31 +133,18 @@ def _epoch(
 
 
 def _rows(objective: Objective, rows: slice | np.ndarray) -> tuple[Array, Array, Array]:
-    """X, y and share as `gradient` takes them."""
-    X, y, share = objective.X[rows], objective.loss.target[rows], objective.loss.share[rows]
-    return np.column_stack([X, np.ones(len(X))]), y, share if y.ndim == 1 else share[:, None]
+    """X with a column of ones, the same times each row's share of the mean, and y."""
+    y = objective.loss.target[rows]
+    X = np.column_stack([objective.X[rows], np.ones(len(y))])
+    return X, X * objective.loss.share[rows, None], y
 
 
 def _with_shrinking(rule: Rule, amount: float) -> Rule:
     return lambda theta, slope, learning_rate: shrink(rule(theta, slope, learning_rate), amount)
 
 
-def _until_level(run: Run, l1: float, tol: float) -> Run:
-    """End the run once J slopes by at most `tol` along every parameter."""
-    for theta, slope, output in run:
-        yield theta, slope, output
-        if l1:
-            pull = np.sign(theta)
-            pull[-1] = 0
-            slope = np.where(pull, slope + l1 * pull, shrink(slope, l1))
-        if np.abs(slope).max() <= tol:
-            return
-
-
-def _costs(objective: Objective, thetas: list[Array], outputs: list) -> Array:
-    losses, target = np.array(outputs), objective.loss.target
-    if losses.ndim > 1:
-        row_losses = binary_losses if target.ndim == 1 else softmax_losses
-        losses = row_losses(losses, target) @ objective.loss.share
-    weights = np.array(thetas)[:, :-1].reshape(len(thetas), -1)
-    return losses + penalty(weights, objective.lam, objective.l1_ratio, objective.m)
+def _steepest(thetas: Array, slopes: Array, l1: float) -> Array:
+    """For each stacked theta, J's steepest slope along one parameter, L1 penalty included."""
+    w, smooth = thetas[:, :-1], slopes[:, :-1]
+    smooth += np.where(w, l1 * np.sign(w), -np.clip(smooth, -l1, l1))
+    return np.abs(slopes).reshape(len(slopes), -1).max(axis=1)

@@ -12,11 +12,12 @@ _CLOSE = 1e-4
 _BATCH_NOISE = 1e-2
 
 
-def diagnose(
-    objective: Objective, optimizer: Optimizer, recorder: Recorder, met_tol: bool
-) -> Status:
-    if met_tol:
-        return "converged" if objective.surely_has_optimum else _verify(objective, recorder, 1)
+def confirm(objective: Objective, recorder: Recorder) -> Status:
+    """The run met its tolerance, which means convergence only if there is an optimum."""
+    return "converged" if objective.surely_has_optimum else _verify(objective, recorder, gap=1)
+
+
+def diagnose(objective: Objective, optimizer: Optimizer, recorder: Recorder) -> Status:
     costs = np.array(recorder.costs)
     span = max(len(costs) // 4, min(len(costs) // 2, 10))
     recent, earlier = costs[-span:], costs[-2 * span : -span]

@@ -1,123 +1,105 @@
-"""The route to the optimum: put the problem in its easiest form, then hand it to `newton`."""
+"""The quickest route to the optimum for a table's shape. The steps themselves are in `newton`."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 
-from logreg.core.curvature import Curvature, SmoothCurvature
-from logreg.core.loss import CACHED_CELLS, Loss, Point, require_finite
+from logreg.core.coordinates import Coordinates
+from logreg.core.curvature import NeedsRotation, SmoothCurvature, WideCurvature
+from logreg.core.loss import CACHED_CELLS, Loss, require_finite
 from logreg.core.model import Array
 from logreg.core.newton import Minimizer, Step
 from logreg.core.objective import Objective
 from logreg.core.sparse import SparseCurvature
 
-TOLERANCE = 1e-10
+TOLERANCE = 1e-9
 
-
-class Coordinates:
-    """The same loss in better coordinates, with the maps there and back.
-
-    Columns far from zero are centred, since their offset would swamp their spread in every sum.
-    A table much wider than tall is rotated onto the span of its rows, where the optimum lies
-    unless there is an L1 penalty.
-    """
-
-    def __init__(self, objective: Objective, sparse: bool) -> None:
-        self.sparse = sparse
-        X, loss = objective.X, objective.loss
-        m, n = X.shape
-        # A median is one of the column's own values, so a constant column becomes exactly zero.
-        some = np.sort(X[:: m // 32 + 1], axis=0)
-        low, median, high = some[len(some) // 8], some[len(some) // 2], some[-1 - len(some) // 8]
-        self._centre = np.where(np.abs(median) > 4 * (high - low), median, 0)
-        self._basis = None
-        if n > 2 * m and not sparse:
-            require_finite(np.einsum("ij,ij->j", X, X))
-            # Largest columns first, or their rounding error would drown the smallest.
-            order = np.argsort(low - high)
-            basis, triangle = np.linalg.qr((X[:, order] - self._centre[order]).T)
-            self._basis = basis[np.argsort(order)]
-            loss = replace(loss, X=triangle.T)
-        elif X.size <= CACHED_CELLS:
-            loss = replace(loss, X=np.subtract(X, self._centre, order="F"))
-        elif self._centre.any():
-            loss = replace(loss, centre=self._centre)
-        self.loss = loss
-
-    def inward(self, theta: Array) -> Array:
-        w, b = theta[:-1], theta[-1] + self._centre @ theta[:-1]
-        theta = np.concatenate([w if self._basis is None else self._basis.T @ w, [b]])
-        if theta.ndim == 2:
-            level = theta[-1:] if self.sparse else theta
-            level -= level.mean(axis=1, keepdims=True)
-        return theta
-
-    def outward(self, theta: Array) -> Array:
-        w = theta[:-1] if self._basis is None else self._basis @ theta[:-1]
-        b = theta[-1] - self._centre @ w
-        return np.concatenate([w, [b - b.mean() if b.ndim else b]])
-
-    def minimizer(self, theta: Array) -> Minimizer:
-        model = (SparseCurvature if self.sparse else SmoothCurvature)(self.loss)
-        return Minimizer(model, _checked(self.loss.at(self.inward(theta))))
+Pulse = Callable[[], None]  # Called after every step, so that a long fit can report or be stopped.
 
 
 def exact_steps(
-    objective: Objective,
-    start: Array,
-    pulse: Callable[[], None],
-    tol: float = TOLERANCE,
-    *,
-    pure: bool = False,
+    objective: Objective, start: Array, pulse: Pulse, tol: float = TOLERANCE, *, pure: bool = False
 ) -> Iterator[Step]:
     """Each step from `start` to the optimum. `pure` makes them all Newton's, with no short cut."""
-    coordinates = Coordinates(objective, sparse=objective.l1 > 0)
-    minimizer = None
-    if not (pure or coordinates.sparse or start.any()):
-        minimizer = _head_start(objective, coordinates.loss)
-    if minimizer:
-        theta = minimizer.here.theta
-        yield Step(coordinates.outward(theta), minimizer.here.loss + objective.penalty(theta))
-    else:
-        minimizer = coordinates.minimizer(start)
-    for step in minimizer.steps(objective, tol, bounded=objective.surely_has_optimum, pure=pure):
-        yield step._replace(theta=coordinates.outward(step.theta))
-        pulse()
+    sparse, bounded = objective.l1 > 0, objective.surely_has_optimum
+
+    def steps(start: Array, rotate: bool) -> Iterator[Step]:
+        coordinates = Coordinates(objective, rotate=rotate)
+        loss, minimizer = coordinates.loss, None
+        if not (pure or sparse or start.any()):
+            minimizer = _from_sample(objective, loss, pulse)
+            minimizer = minimizer or _from_float32(objective, loss, pulse, tol)
+        if minimizer:
+            theta = minimizer.here.theta
+            yield Step(coordinates.outward(theta), minimizer.here.loss + objective.penalty(theta))
+        else:
+            minimizer = minimizer_at(loss, coordinates.inward(start), sparse)
+        for step in minimizer.steps(objective, tol, bounded=bounded, pure=pure):
+            yield step._replace(theta=coordinates.outward(step.theta))
+            pulse()
+
+    if bounded and not pure and objective.X.size > CACHED_CELLS // 8:
+        # Rotating a wide table costs more than most fits do, so first try without.
+        with suppress(NeedsRotation):
+            for step in steps(start, rotate=False):
+                start = step.theta
+                yield step
+            return
+    yield from steps(start, rotate=True)
 
 
-def _head_start(objective: Objective, loss: Loss) -> Minimizer | None:
+def minimizer_at(loss: Loss, theta: Array | None = None, sparse: bool = False) -> Minimizer:
+    m, n = loss.X.shape
+    here = loss.at(np.zeros((n + 1, *loss.target.shape[1:])) if theta is None else theta)
+    require_finite(here.gradient)
+    model = SparseCurvature if sparse else WideCurvature if n > m else SmoothCurvature
+    return Minimizer(model(loss), here)
+
+
+def _from_sample(objective: Objective, loss: Loss, pulse: Pulse) -> Minimizer | None:
     """On tall data, fit a sample of the rows, and start from its optimum and its Hessian.
 
     A sample can mislead, for instance by missing a rare category. That costs only time: steps are
     checked on all the rows, and a Hessian that gives slow progress is replaced.
     """
-    (m, n), classes = loss.X.shape, loss.target.shape[1:]
+    m, n = loss.X.shape
     size = max(m // 16, 40 * (n + 1), 1000)
-    if size > m // 4:
+    if size > m // 4 or n * objective.n_classes > 2000:
         return None
     # One row at random from each run of rows, so that sorted or periodic data is sampled fairly.
-    rows = np.arange(size) * (m // size) + np.random.default_rng(0).integers(m // size, size=size)
+    rows = ((np.arange(size) + np.random.default_rng(0).random(size)) * (m / size)).astype(np.intp)
     share = loss.share[rows]
     if not share.any():
         return None
     target = np.asfortranarray(loss.target[rows])
     sample = Loss(loss.X[rows], target, share / share.sum(), loss.centre)
-    rough = _head_start(objective, sample) or Minimizer(
-        SmoothCurvature(sample), _checked(sample.at(np.zeros((n + 1, *classes))))
-    )
-    for _ in islice(rough.steps(objective, 0.3 * n / size, bounded=True), 20):
-        pass
-    here = _checked(loss.at(rough.here.theta))
+    rough = _from_sample(objective, sample, pulse) or minimizer_at(sample)
+    for _ in islice(rough.steps(objective, 0.3 * (n + 1) / size, bounded=True), 20):
+        pulse()
+    minimizer = minimizer_at(loss, rough.here.theta)
+    here, model = minimizer.here, minimizer.model
     if here.loss + objective.penalty(here.theta) >= math.log(objective.n_classes):
         return None
-    model: Curvature = SmoothCurvature(loss)
     model.hessian, model.built_at, model.age = sample.hessian(rough.here.z), here.z, 1
-    return Minimizer(model, here)
+    return minimizer
 
 
-def _checked(point: Point) -> Point:
-    require_finite(point.gradient)
-    return point
+def _from_float32(objective: Objective, loss: Loss, pulse: Pulse, tol: float) -> Minimizer | None:
+    """On large data too wide to sample, find the first seven digits at twice the speed."""
+    if loss.X.size < 4 * CACHED_CELLS or not objective.surely_has_optimum:
+        return None
+    halved = np.empty_like(loss.X, np.float32)
+    for rows, X in loss.blocks(loss.block_rows):
+        halved[rows] = X
+    single = Loss(halved, loss.target, loss.share)
+    if not (single.moments[1] < 1e20).all():
+        return None
+    rough = minimizer_at(single)
+    for _ in islice(rough.steps(objective, max(tol, 1e-7), bounded=True), 200):
+        pulse()
+    # What the model has learnt still guides the steps, but is too coarse to vouch for the result.
+    rough.model.loss, rough.model.built_at = loss, None
+    return Minimizer(rough.model, loss.at(rough.here.theta))

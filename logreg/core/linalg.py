@@ -1,14 +1,16 @@
 """The linear algebra that numpy lacks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logreg.core.model import Array
 
 
-def inverse_root(matrix: Array) -> Array:
-    """R such that RᵀR inverts a positive semi-definite matrix, which is overwritten.
+def solver_for(matrix: Array, *, reused: bool) -> Callable[[Array], Array]:
+    """A function that divides by a positive semi-definite matrix, which is overwritten.
 
     Scaling to a unit diagonal removes the features' units. Just enough is then added to the
     diagonal to survive collinear columns.
@@ -16,17 +18,18 @@ def inverse_root(matrix: Array) -> Array:
     scale = 1 / np.sqrt(np.maximum(matrix.diagonal(), 1e-200))
     matrix *= scale
     matrix *= scale[:, None]
+    root: NDArray | None = None
     damping = 1e-14
-    while True:
+    while root is None:
         np.fill_diagonal(matrix, 1 + damping)
-        try:
+        with suppress(np.linalg.LinAlgError):
             root = np.linalg.cholesky(matrix)
-        except np.linalg.LinAlgError:
-            damping *= 10
-        else:
-            _invert_lower(root)
-            root *= scale
-            return root
+        damping *= 10
+    if not reused:
+        return lambda vector: scale * np.linalg.solve(matrix, scale * vector)
+    _invert_lower(root)
+    root *= scale
+    return lambda vector: root.dot(vector).dot(root)
 
 
 def _invert_lower(lower: Array) -> None:

@@ -3,10 +3,12 @@
 A block is still in the cache when its second product needs it, and X is never copied whole.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,11 @@ from logreg.core.model import Array, binary_losses, scores, sigmoid, softmax, so
 from logreg.errors import InputError
 
 CACHED_CELLS = 2**17  # One megabyte.
+MOST_PARAMETERS = 10_000  # In a Hessian, which then takes 800 MB.
+
+# A row predicted better than this score keeps the slope and curvature that it had here. They are
+# negligible but not zero, so a weight that such rows alone hold back is still seen to run away.
+_DEEPEST = 300.0
 
 
 class Point(NamedTuple):
@@ -28,7 +35,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Loss:
-    X: Array
+    X: NDArray[Any]  # float64, or float32 for a rough first fit.
     target: Array  # See `model.encode`.
     share: Array  # Each row's part in the mean. They sum to 1.
     centre: Array | None = None  # Subtracted from every row of X as it is read.
@@ -45,23 +52,29 @@ class Loss:
 
     def at(self, theta: Array) -> Point:
         loss, gradient, z = 0.0, np.zeros(theta.shape), np.empty_like(self.target)
+        like_X = theta.astype(self.X.dtype, copy=False)
         for rows, X in self.blocks(self.block_rows):
-            z[rows] = scores(X, theta)
+            z[rows] = scores(X, like_X)
             losses, errors = _losses_and_errors(z[rows], self.target[rows])
             share = self.share[rows]
             loss += share.dot(losses)
             gradient[-1] += share.dot(errors)
-            gradient[:-1] += ((errors.T * share) @ X).T
+            gradient[:-1] += ((errors.T * share).astype(X.dtype, copy=False) @ X).T
         return Point(theta, float(loss), gradient, z)
 
     def hessian(self, z: Array, columns: NDArray[np.intp] | None = None) -> Array:
         """Second derivatives in the order of `theta.ravel()`, for some columns and the bias."""
+        size = (self.X.shape[1] if columns is None else len(columns)) + 1
+        if size * z[0].size > MOST_PARAMETERS:
+            raise InputError(
+                f"This fit needs the curvature of {size * z[0].size:,} parameters, and the limit "
+                f"is {MOST_PARAMETERS:,}. Use fewer features or classes, or a larger lam."
+            )
         if z.ndim == 1:
-            odds = np.exp(-np.abs(z))
+            odds = np.exp(-np.minimum(np.abs(z), _DEEPEST))
             return self.gram(self.share * odds / (1 + odds) ** 2, columns)
         # diag(p) - ppᵀ as a sum over pairs of classes, which needs no inexact 1 - p.
-        p = softmax(z)
-        size = (self.X.shape[1] if columns is None else len(columns)) + 1
+        p = _floored_softmax(z)
         hessian = np.zeros((size, z.shape[1]) * 2)
         for j, k in combinations(range(z.shape[1]), 2):
             pair = self.gram(self.share * p[:, j] * p[:, k], columns)
@@ -74,24 +87,24 @@ class Loss:
         """Aᵀ diag(weight) A, where A is X and a column of ones."""
         m, n = len(self.X), self.X.shape[1] if columns is None else len(columns)
         size = min(m, max(CACHED_CELLS // 2 // (n + 1), min(2 * n, m // 4 + 1)))
-        buffer = np.empty((size, n + 1), order="F" if self.X.flags.f_contiguous else "C")
+        buffer = np.empty((size, n + 1), self.X.dtype, "F" if self.X.flags.f_contiguous else "C")
         gram = np.zeros((n + 1, n + 1))
         for rows, X in self.blocks(size):
             A = buffer[: len(X)]
-            A[:, -1] = root = np.sqrt(weight[rows])
+            A[:, -1] = root = np.sqrt(weight[rows]).astype(X.dtype, copy=False)
             np.einsum("ij,i->ij", X if columns is None else X[:, columns], root, out=A[:, :-1])
             gram += A.T @ A  # numpy sees the symmetry, and does half the work.
         require_finite(gram.diagonal())
         return gram
 
+    @cached_property
     def moments(self) -> tuple[Array, Array]:
-        """Each column's mean and variance."""
+        """Each column's mean and variance, ignoring weights."""
         mean, square = np.zeros((2, self.X.shape[1]))
-        for rows, X in self.blocks(max(CACHED_CELLS // 2 // (self.X.shape[1] + 1), 16)):
-            mean += self.share[rows] @ X
-            square += self.share[rows] @ np.square(X)
-        require_finite(square)
-        return mean, np.maximum(square - mean**2, 1e-12 * square)
+        for _, X in self.blocks(self.block_rows):
+            mean += np.ones(len(X), X.dtype) @ X / len(self.X)
+            square += np.einsum("ij,ij->j", X, X) / len(self.X)
+        return mean, np.maximum(square - mean**2, 1e-6 * square)
 
     def margins(self, z: Array) -> Array:
         """How far each row's own class leads each other class; 0 for rows without weight."""
@@ -113,6 +126,10 @@ def _losses_and_errors(z: Array, target: Array) -> tuple[Array, Array]:
     """The errors are p - y, but exact where p rounds to 1: separation shows in those digits."""
     if z.ndim == 1:
         sign = 1.0 - 2.0 * target
-        return binary_losses(z, target), sign * sigmoid(sign * z)
-    others = softmax(z) * (1.0 - target)
+        return binary_losses(z, target), sign * sigmoid(np.maximum(sign * z, -_DEEPEST))
+    others = _floored_softmax(z) * (1.0 - target)
     return softmax_losses(z, target), others - target * others.sum(axis=1, keepdims=True)
+
+
+def _floored_softmax(z: Array) -> Array:
+    return softmax(z) + math.exp(-_DEEPEST)

@@ -59,10 +59,10 @@ def penalty(w: Array, lam: float, l1_ratio: float, m: float) -> Array:
     return lam / m * ((1 - l1_ratio) * l2 + l1_ratio * l1)
 
 
-def gradient(X: Array, p: Array, y: Array, share: Array, ridge: Array, theta: Array) -> Array:
+def gradient(X_over_m: Array, p: Array, y: Array, ridge: Array, theta: Array) -> Array:
     """The slope of the cost along each parameter. X ends in a column of ones, for the bias."""
-    # Each row's share is 1 / m. ridge is the L2 part of lam / m for a weight, and 0 for the bias.
-    return X.T.dot(share * (p - y)) + ridge * theta
+    # ridge is the L2 part of lam / m for each weight, and 0 for the bias.
+    return X_over_m.T.dot(p - y) + ridge * theta
 
 
 def shrink(theta: Array, amount: float) -> Array:

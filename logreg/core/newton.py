@@ -1,4 +1,8 @@
-"""The loop of the second-order solvers: propose a step, shorten it if need be, and repeat."""
+"""The loop of the second-order solvers: propose a step, shorten it if need be, and repeat.
+
+A step's `gain` is the fall in cost that the slope promises for it. Near the optimum that is twice
+the distance left, which makes it the measure of convergence.
+"""
 
 import math
 from collections.abc import Iterator
@@ -34,93 +38,116 @@ class Minimizer:
         """Step until the cost is within a relative `tol` of the optimum, by the model's estimate.
 
         `objective` gives the penalty. `bounded` says that an optimum is known to exist, and `pure`
-        asks for a new Hessian at every step.
+        asks for plain Newton steps.
         """
         model = self.model
         model.set_penalty(objective.l1, objective.l2)
         watch = None if bounded else SeparationWatch(model.loss)
         cost = self.here.loss + objective.penalty(self.here.theta)
         gains: list[float] = []
+        creeping = False
         for _ in range(_MOST_STEPS):
             here, goal = self.here, tol * cost
-            cheap = pure or model.price() == 0
-            if cheap or self._rebuild_pays(gains, goal):
+            if not model.is_fresh(here) and (pure or self._rebuild_pays(gains, cost, goal)):
                 model.rebuild(here)
-            step, gain = self._propose()
-            if gain <= goal and not self._is_fresh() and (watch or not self._is_sure(goal)):
-                model.rebuild(here)
-                step, gain = self._propose()
-            if gain <= goal and not watch:
+            step, gain, settled = self._judged_step(cost, goal, bounded)
+            if settled and bounded and not creeping:
                 # So close, the quadratic model is as good as another pass over the data.
                 yield Step(here.theta + step, cost - gain / 2, "converged")
                 return
 
-            fresh = self._is_fresh()
-            found = self._search(objective, cost, step, gain)
-            if found is None:
-                if not fresh:
-                    model.rebuild(here)
-                    continue
-                # Rounding error hides any further progress.
-                yield Step(here.theta, cost, "converged" if gain < 1e-6 * cost else "descending")
-                return
+            if not gain < 100 * cost and cost > 1.001 * math.log(objective.n_classes):
+                # Far out every probability is 0 or 1 and curvature is no guide, but zero is better.
+                found = self._try(objective, here.theta / 2)
+            elif not (searched := self._search(objective, cost, step, gain, watch)):
+                if model.is_fresh(here):  # Rounding error hides any further progress.
+                    yield Step(here.theta, cost, _stalled(gain / cost, watch))
+                    return
+                model.rebuild(here)
+                continue
+            else:
+                found = searched
+            if gain > cost / 20 and bounded and not (pure or model.l1 or model.price()):
+                # Early steps fall short, because the loss flattens ahead of them.
+                further = self._try(objective, 2 * found[0].theta - here.theta)
+                found = min(found, further, key=lambda tried: tried[1])
+            if found[1] >= cost:
+                tol = max(tol, min(10 * tol, 1e-7))  # It asked for digits that rounding hides.
+
             self.here, cost = found
             model.age += 1
-            if not cheap:
+            if model.price() and not pure:
                 model.learn(self.here.theta - here.theta, self.here.gradient - here.gradient)
             gains.append(gain)
-            status = watch.judge(here, self.here, gain <= goal, gain) if watch else "descending"
+            creeping = gain < 100 * min(goal, 1e-7) and self._creeps(here)
+            status = watch.judge(here, self.here, settled, gain) if watch else "descending"
             yield Step(self.here.theta, cost, status)
             if status != "descending":
                 return
 
-    def _propose(self) -> tuple[Array, float]:
-        """A step, and the fall in cost that the slope promises for it: twice the likely fall."""
-        here, model = self.here, self.model
-        step = model.propose(here)
-        gain = -np.vdot(model.smooth_gradient(here), step)
-        if model.l1:
-            gain -= model.l1 * (np.abs(here.theta + step) - np.abs(here.theta))[:-1].sum()
-        return step, abs(float(gain))
+    def _judged_step(self, cost: float, goal: float, bounded: bool) -> tuple[Array, float, bool]:
+        """A step, its gain, and whether that shows that less than `goal` is left to gain."""
+        model = self.model
+        step, gain = model.step_and_gain(self.here)
+        if model.is_fresh(self.here):
+            return step, gain, gain <= goal
+        if gain <= goal and bounded and model.is_sure(self.here, goal):
+            return step, gain, True
+        # A few more steps may make the model sure, and cost less than a new Hessian.
+        patient = model.l2 > 0 and model.price() > 10
+        absurd = model.hessian is not None and not gain < 100 * cost
+        if gain > goal * (1e-3 if patient else 1) and not absurd:
+            return step, gain, False
+        model.rebuild(self.here)
+        return self._judged_step(cost, goal, bounded)
 
     def _search(
-        self, objective: Objective, cost: float, step: Array, gain: float
+        self,
+        objective: Objective,
+        cost: float,
+        step: Array,
+        gain: float,
+        watch: SeparationWatch | None,
     ) -> tuple[Point, float] | None:
         """Shorten the step until the cost falls by a fair part of what was promised."""
-        if not gain < 100 * cost and cost > math.log(objective.n_classes) + 1e-9:
-            # Far out every probability is 0 or 1, and the curvature says nothing. Zero is better.
-            step, gain = -self.here.theta / 2, 0
         length = 1.0 if gain <= 4 * cost else 4 * cost / gain  # No cost falls below zero.
-        for _ in range(30):
-            there = self.model.loss.at(self.here.theta + length * step)
-            new_cost = there.loss + objective.penalty(there.theta)
+        for _ in range(30 if self.model.is_fresh(self.here) else 6):
+            there, new_cost = self._try(objective, self.here.theta + length * step)
             promised = length * gain
-            if new_cost <= cost * (1 + 1e-14) - 1e-4 * promised:
+            if watch and (leap := watch.leap(self.here, there)) > 1:
+                length *= 0.9 / leap
+            elif new_cost <= cost * (1 + 1e-14) - 1e-4 * promised:
                 return there, new_cost
-            # Go to the bottom of the parabola through what is known.
-            length *= max(0.1, promised / (2 * (new_cost - cost + promised)))
+            else:  # Go to the bottom of the parabola through what is known.
+                length *= max(0.1, promised / (2 * (new_cost - cost + promised)))
         return None
 
-    def _rebuild_pays(self, gains: list[float], goal: float) -> bool:
+    def _try(self, objective: Objective, theta: Array) -> tuple[Point, float]:
+        point = self.model.loss.at(theta)
+        return point, point.loss + objective.penalty(theta)
+
+    def _rebuild_pays(self, gains: list[float], cost: float, goal: float) -> bool:
         """Whether, at the recent rate of progress, the steps left cost more than a Hessian."""
-        price, age = self.model.price(), min(self.model.age, len(gains))
-        if self.model.age < price / 3 or age < 2 or gains[-1] <= goal:
+        price, age = self.model.price(), self.model.age
+        if price < 1:
+            # Then only a Hessian from one short step ago is worth keeping.
+            return age != 1 or not gains or gains[-1] > 1e-5 * cost
+        recent = gains[max(len(gains) - min(age, 6), 0) :]
+        if age < price / 8 or len(recent) < min(2 + price / 10, 6) or min(recent) <= goal:
             return False
-        span = min(age - 1, 5)
-        rate = math.log(max(gains[-1 - span], goal) / gains[-1]) / span
-        return math.log(gains[-1] / goal) > rate * (price + 4)
+        rate = math.log(recent[0] / recent[-1]) / (len(recent) - 1)
+        return math.log(recent[-1] / goal) > rate * (price + 4)
 
-    def _is_fresh(self) -> bool:
-        return self.model.built_at is self.here.z and self.model.age == 0
+    def _creeps(self, last: Point) -> bool:
+        """Whether a well-predicted row is still moving out, though the cost has stopped falling.
 
-    def _is_sure(self, goal: float) -> bool:
-        """Whether to believe a model that sees little left to gain, though it is not fresh.
-
-        It may be blind to a long flat valley. An L2 penalty limits how deep one can be.
+        Until a far outlier has got clear, its curvature hides what the other rows have to gain.
         """
-        model = self.model
-        if not model.l1:
-            slope = model.smooth_gradient(self.here)
-            if np.vdot(slope, slope) <= 2 * model.l2 * 1e4 * goal:
-                return True
-        return model.is_current(self.here)
+        before, after = map(self.model.loss.margins, (last.z, self.here.z))
+        return bool(((after - before > 0.3) & (after > 8) & (after < 50)).any())
+
+
+def _stalled(relative_gain: float, watch: SeparationWatch | None) -> Status:
+    if watch and watch.evidence:
+        return "no_optimum"
+    return "converged" if relative_gain < 1e-6 else "descending"

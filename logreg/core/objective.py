@@ -28,6 +28,7 @@ class Objective:
     sample_weight: Array | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "X", np.asarray(self.X, np.float64))  # No copy if it already is.
         require_number("n_classes", self.n_classes, 2, whole=True)
         require_number("lam", self.lam, 0)
         require_number("l1_ratio", self.l1_ratio, 0, 1)

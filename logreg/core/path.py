@@ -1,12 +1,14 @@
 """Converged fits along a sequence of penalties."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from logreg.core.checks import require_positive
-from logreg.core.exact import TOLERANCE, Coordinates
+from logreg.core.coordinates import Coordinates
+from logreg.core.exact import TOLERANCE, minimizer_at
 from logreg.core.model import Array, quietly
 from logreg.core.objective import Objective
 from logreg.core.trace import Progress, Recorder
@@ -29,18 +31,27 @@ def solve_path(
     """
     for lam in lams:
         require_positive("Each of lams", lam)
-    coordinates = Coordinates(objective, sparse=objective.l1_ratio > 0)
-    minimizer = coordinates.minimizer(_bias_only(objective))
-    bounded = bool(objective.class_shares.all())
+    sparse, bounded = objective.l1_ratio > 0, bool(objective.class_shares.all())
+    coordinates = Coordinates(replace(objective, lam=1.0))
+    minimizer = minimizer_at(coordinates.loss, coordinates.inward(_bias_only(objective)), sparse)
     recorder = Recorder(progress)
-    thetas = np.empty((len(lams), *objective.zeros().shape))
-    for index, lam in enumerate(lams):
-        for step in minimizer.steps(replace(objective, lam=lam), TOLERANCE, bounded=bounded):  # noqa: B007
+    optima: list[Array] = []
+    for done, lam in enumerate(lams):
+        if done >= 2 and lams[done - 2] > lams[done - 1] > lam:
+            # Weights move in nearly straight lines against log(lam). Under L1 they stop at zero.
+            ahead = math.log(lam / lams[done - 1]) / math.log(lams[done - 1] / lams[done - 2])
+            guess = optima[-1] + min(ahead, 1) * (optima[-1] - optima[-2])
+            if sparse:
+                guess[:-1] *= guess[:-1] * optima[-1][:-1] > 0
+            minimizer.here = coordinates.loss.at(guess)
+        for step in minimizer.steps(replace(objective, lam=lam), 10 * TOLERANCE, bounded=bounded):
+            theta, cost, _ = step
             recorder.report()
-        thetas[index] = coordinates.outward(step.theta)
-        recorder.costs.append(step.cost)
-        recorder.fraction = (index + 1) / len(lams)
-    return thetas
+        optima.append(theta)
+        recorder.costs.append(cost)
+        recorder.fraction = (done + 1) / len(lams)
+    thetas = np.array([coordinates.outward(theta) for theta in optima])
+    return thetas.reshape(len(lams), *objective.zeros().shape)
 
 
 def _bias_only(objective: Objective) -> Array:

@@ -16,7 +16,11 @@ class SeparationWatch:
     def __init__(self, loss: Loss) -> None:
         self._loss = loss
         self._least_share = loss.share[loss.share > 0].min()
-        self._evidence = 0
+        self.evidence = 0
+
+    def leap(self, before: Point, after: Point) -> float:
+        """Above 1 if the step could throw a row so far out that its slope is lost in rounding."""
+        return float((np.abs(after.z - before.z) / (10 + 2 * np.abs(before.z))).max())
 
     def judge(self, before: Point, after: Point, settled: bool, gain: float) -> Status:
         """`settled` says that this was a true Newton step, and promised almost no `gain`."""
@@ -31,5 +35,5 @@ class SeparationWatch:
         # Some rows move on while the cost stands still. If none of them is heading back towards
         # the boundary, nothing will ever stop them: quasi-complete separation.
         if gain < 1e-10:
-            self._evidence += 15 if moves.min() > -1e-3 * min(moves.max(), 10) else 1
-        return "no_optimum" if self._evidence >= 45 else "descending"
+            self.evidence += 15 if moves.min() > -1e-3 * min(moves.max(), 10) else 1
+        return "no_optimum" if self.evidence >= 45 else "descending"

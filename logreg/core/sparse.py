@@ -23,12 +23,14 @@ class SparseCurvature(Curvature):
         return len(self._covered) - 1
 
     def rebuild(self, here: Point) -> None:
-        urgency = self._urgency(here)
-        in_use = np.count_nonzero(urgency == np.inf)
-        count = in_use + max(_SPARE_COLUMNS, in_use // 2)
-        columns = np.sort(np.argsort(-urgency)[:count])
-        self._covered = np.append(columns, len(urgency))
-        self.hessian = self.loss.hessian(here.z, None if count >= len(urgency) else columns)
+        n, columns = self.loss.X.shape[1], None
+        if n > _SPARE_COLUMNS:
+            urgency = self._urgency(here)
+            in_use = int(np.count_nonzero(urgency == np.inf))
+            if (count := in_use + max(_SPARE_COLUMNS, in_use // 2)) < n:
+                columns = np.sort(np.argsort(-urgency)[:count])
+        self._covered = np.arange(n + 1) if columns is None else np.append(columns, n)
+        self.hessian = self.loss.hessian(here.z, columns)
         self.built_at, self.age = here.z, 0
 
     def propose(self, here: Point) -> Array:
@@ -38,11 +40,21 @@ class SparseCurvature(Curvature):
         l1 = np.full(theta.shape, self.l1)
         l1[-1] = 0
         gradient = self.smooth_gradient(here)[self._covered]
+        # Under softmax, adding the same to a feature's K weights changes only the penalty. Pure
+        # L1 is then least when the middle weight is zero, so one zero is held, and all K never move.
+        sliding = theta.ndim == 2 and not self.l2
+        if sliding:
+            quietest = np.where(theta[:-1], np.inf, np.abs(gradient[:-1])).argmin(axis=1)
+            held = np.arange(self.width), quietest
+            l1[held] = np.where(theta[held], self.l1, 1e100)
         goal = solve_lasso(
             self.penalized(self.hessian), gradient.ravel(), theta.ravel(), l1.ravel()
-        )
+        ).reshape(theta.shape)
+        if sliding:
+            middle = np.sort(goal[:-1], axis=1)[:, [(self.outputs - 1) // 2, self.outputs // 2]]
+            goal[:-1] -= np.where(middle[:, :1] > 0, middle[:, :1], np.minimum(middle[:, 1:], 0))
         step = np.zeros(here.theta.shape)
-        step[self._covered] = goal.reshape(theta.shape) - theta
+        step[self._covered] = goal - theta
         if step.ndim == 2:
             step[-1] -= step[-1].mean()
         return step
@@ -78,20 +90,20 @@ def solve_lasso(hessian: Array, gradient: Array, start: Array, l1: Array) -> Arr
     hessian *= scale
     hessian *= scale[:, None]
     x, slope, l1 = start / scale, gradient * scale, l1 * scale
-    free, entry = l1 == 0, l1 * (1 + 1e-10)
+    free, entry = l1 == 0, np.where(l1, l1 * (1 + 1e-10), np.inf)
     sign = np.where(x, np.sign(x), -np.sign(slope) * (np.abs(slope) > entry)) * ~free
     for _ in range(10 * len(x)):
-        active = np.flatnonzero(free | (sign != 0))
-        move = np.zeros(len(x))
-        move[active] = np.linalg.solve(hessian[active][:, active], -(slope + l1 * sign)[active])
-        crossing = np.flatnonzero((x + move) * sign < 0)
+        (active,) = np.logical_or(free, sign).nonzero()
+        move, signed_slope = np.zeros(len(x)), slope + l1 * sign
+        move[active] = np.linalg.solve(hessian[active].take(active, axis=1), -signed_slope[active])
+        (crossing,) = ((x + move) * sign < 0).nonzero()
         if len(crossing):
-            move, dropped = _stop_at_zeros(hessian, slope + l1 * sign, x, move, crossing)
+            move, dropped = _stop_at_zeros(hessian, signed_slope, x, move, crossing)
             sign[dropped] = 0
         x += move
         slope += hessian.dot(move)
         if not len(crossing):
-            entering = (sign == 0) & ~free & (np.abs(slope) > entry)
+            entering = (sign == 0) & (np.abs(slope) > entry)
             if not entering.any():
                 break
             sign[entering] = -np.sign(slope[entering])
@@ -101,12 +113,15 @@ def solve_lasso(hessian: Array, gradient: Array, start: Array, l1: Array) -> Arr
 def _stop_at_zeros(
     hessian: Array, slope: Array, x: Array, move: Array, crossing: np.ndarray
 ) -> tuple[Array, np.ndarray]:
-    """Shorten a move so that no entry changes sign. Also returns the entries that end at zero."""
-    reach = -x[crossing] / move[crossing]
-    first = crossing[reach == reach.min()]
-    cautious, bold = reach.min() * move, move
-    cautious[first], bold[crossing] = -x[first], -x[crossing]
-    # Dropping all of them at once saves solves, but only the cautious move is sure to descend.
-    if bold.dot(slope + hessian.dot(bold) / 2) < cautious.dot(slope + hessian.dot(cautious) / 2):
-        return bold, crossing
-    return cautious, first
+    """The best part of a move, with entries held at zero once they reach it; and those entries.
+
+    Stopping at the first zero is sure to descend. Going further, if it does, saves many solves.
+    """
+    reach = np.full(len(x), np.inf)
+    reach[crossing] = -x[crossing] / move[crossing]
+    ranks = 2 ** np.arange(len(crossing).bit_length()) - 1
+    lengths = np.append(np.sort(reach)[ranks], 1)[:, None]
+    stopped = reach <= lengths
+    moves = np.where(stopped, -x, lengths * move)
+    best = np.vecdot(moves, slope + moves.dot(hessian) / 2).argmin()
+    return moves[best], stopped[best]
