@@ -1,0 +1,69 @@
+"""One case, typed in by hand: a value for each of a model's columns, None where it is missing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logreg.analysis.explanation import Case, cell_values
+from logreg.core import Array
+from logreg.data.encoding import Column, NumberColumn
+from logreg.export.cells import Flag, flag_cells
+from logreg.export.model import Model
+
+CURVE_POINTS = 120
+MOST_LEVELS = 8
+
+
+def typical_case(model: Model) -> dict[str, Any]:
+    """The training rows' medians and commonest levels."""
+    return {
+        column.name: _tidy(column.fill) if isinstance(column, NumberColumn) else column.levels[0]
+        for column in model.encoder.columns
+    }
+
+
+def _tidy(median: float) -> float:
+    """Halfway between two values can come out as 0.30000000000000004."""
+    return float(f"{median:.15g}")
+
+
+def by_influence(model: Model) -> list[Column]:
+    """The columns, those first that move the score most over their training range."""
+    encoder, swings = model.encoder, []
+    with np.errstate(over="ignore", invalid="ignore"):
+        slopes = np.abs(model.theta[:-1].reshape(len(encoder.scale), -1)).max(axis=1)
+        slopes = slopes / encoder.scale
+        for column, span in zip(encoder.columns, encoder.spans, strict=True):
+            if isinstance(column, NumberColumn):
+                swings.append(slopes[span][0] * (column.high - column.low))
+            else:
+                swings.append(slopes[span].max(initial=0))
+    return [encoder.columns[place] for place in np.argsort(-np.array(swings), kind="stable")]
+
+
+def alternatives(column: Column, value: Any) -> list[Any]:
+    """Values that the column might have had, among them the one that it has."""
+    if isinstance(column, NumberColumn):
+        ends = [column.low, column.high, *([] if value is None else [value])]
+        return np.linspace(min(ends), max(ends), CURVE_POINTS).tolist()
+    return list(dict.fromkeys([*column.levels[:MOST_LEVELS], value]))
+
+
+def probabilities_if(model: Model, case: Case, name: str, cells: Sequence[Any]) -> Array:
+    """The case's probabilities, with each of `cells` in turn as its value of the column `name`."""
+    same = np.zeros(len(cells), np.intp)
+    return model.probabilities(
+        {
+            column.name: cell_values(column, cells)
+            if column.name == name
+            else cell_values(column, [case[column.name]])[same]
+            for column in model.encoder.columns
+        }
+    )
+
+
+def case_flags(column: Column, value: Any) -> list[Flag]:
+    flags = flag_cells(column, cell_values(column, [value]), pd.Series([value]))
+    return [flag for flag, mask in flags if mask[0]]

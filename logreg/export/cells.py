@@ -1,0 +1,89 @@
+"""New rows as a model sees them: its columns found by name, and their cells read and checked."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from enum import Enum
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from logreg.data.encoding import CategoryColumn, Column, NumberColumn, Values
+from logreg.data.reading.grid import MISSING, quoted
+from logreg.data.values import as_levels, as_numbers, level_key
+from logreg.errors import InputError
+from logreg.words import count
+
+MOST_NAMED = 12
+
+
+class Flag(Enum):
+    """Why a cell deserves a second look. Each value follows the column's name."""
+
+    UNREADABLE = "is not a readable number, so it counts as missing"
+    UNSEEN = "is a level not seen in training, so it counts as the commonest"
+    MISSING = "is missing, as it never was in training, so a typical value stands in"
+    OUTSIDE = "is outside the range seen in training"
+
+
+def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int]:
+    """Each wanted column's place: by its exact name, or else whatever its case and spaces."""
+    names, own = [str(name) for name in present], set(wanted)
+    exact: dict[str, list[int]] = {}
+    alike: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        if name in own:
+            exact.setdefault(name, []).append(place)
+        else:
+            alike.setdefault(level_key(name), []).append(place)
+    found = {name: exact.get(name) or alike.pop(level_key(name), []) for name in wanted}
+    if missing := [name for name, places in found.items() if not places]:
+        raise InputError(
+            f"The model needs {count(len(missing), 'column')} that the table lacks: "
+            f"{_listed(missing)}. The table has {_listed(names) or 'no columns'}. Add or rename "
+            "columns to match."
+        )
+    for name, places in found.items():
+        if len(places) > 1:
+            raise InputError(
+                f"{len(places)} columns could be the model's {quoted(name)}: "
+                f"{_listed([names[place] for place in places])}. Rename all but one."
+            )
+    return [places[0] for places in found.values()]
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(map(quoted, names[:MOST_NAMED])) + more
+
+
+def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, decimal: str) -> Values:
+    """`written` is the same cells as their file spells them, if they come from one."""
+    if isinstance(column, NumberColumn):
+        return as_numbers(cells, decimal)
+    if written is not None and cells.dtype != "str":
+        # A few rows may pass for numbers, as 1.50 does, where the training rows were text.
+        spelt = as_levels(written)
+        known = (column.positions(spelt) >= 0) & ~spelt.isna()
+        cells = written.where(known, cells.astype("str"))
+    levels = as_levels(cells)
+    blanks = levels.categories[levels.categories.isin(MISSING)]
+    unknown = blanks[column.positions(pd.Categorical(blanks)) < 0]
+    return levels.remove_categories(unknown) if len(unknown) else levels
+
+
+def flag_cells(column: Column, values: Any, written: pd.Series) -> Iterator[tuple[Flag, NDArray]]:
+    """Each flag, with a mask of the rows that earn it."""
+    missing = pd.isna(values)
+    if missing.any():
+        text = written[missing].astype("str").str.strip()
+        unreadable = missing.copy()
+        unreadable[missing] = ~(text.isna() | text.isin(MISSING))
+        yield Flag.UNREADABLE, unreadable
+        expected = None in column.levels if isinstance(column, CategoryColumn) else column.flagged
+        if not expected:
+            yield Flag.MISSING, missing & ~unreadable
+    if isinstance(column, CategoryColumn):
+        yield Flag.UNSEEN, (column.positions(values) < 0) & ~missing
+    else:
+        yield Flag.OUTSIDE, np.logical_or(values < column.low, values > column.high)
