@@ -1,0 +1,199 @@
+"""Code that trains the model: in numpy as the run's solver did, and in scikit-learn."""
+
+from logreg.experiment import Run
+from logreg.export.code.step import Step, lines
+from logreg.settings import SOLVER_NAMES
+
+_SIGMOID = """A, Y = np.column_stack([X, np.ones(len(X))]), y  # The ones carry the bias.
+theta = np.zeros(A.shape[1])  # The weights, then the bias.
+
+def probability(z):
+    return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + exp(-z)), without overflow.
+
+def log_loss(z, Y):
+    return np.logaddexp(0, (1 - 2 * Y) * z).mean()
+"""
+_SOFTMAX = """A, Y = np.column_stack([X, np.ones(len(X))]), np.eye(y.max() + 1)[y]
+theta = np.zeros((A.shape[1], Y.shape[1]))  # For each class, the weights and then the bias.
+
+def log_softmax(z):
+    return z - np.logaddexp.reduce(z, axis=1, keepdims=True)
+
+def probability(z):
+    return np.exp(log_softmax(z))
+
+def log_loss(z, Y):
+    return -(Y * log_softmax(z)).sum(axis=1).mean()
+"""
+_COST = """A_train, Y_train, m = A[train], Y[train], train.sum()
+penalized = np.ones_like(theta)
+penalized[-1] = 0  # The bias is never penalized.
+{strengths}
+
+def cost(theta):
+    penalty = {penalty}
+    return log_loss(A_train @ theta, Y_train) + penalty.sum()
+
+def gradient(theta, A=A_train, Y=Y_train):
+    return A.T @ (probability(A @ theta) - Y) / len(A) + l2 * theta"""
+
+# For each first-order solver: what it remembers, and one iteration.
+_DESCENTS = {
+    "gd": ("", "    theta = theta - LEARNING_RATE * gradient(theta)"),
+    "sgd": (
+        "BATCH_SIZE, rng = {settings.batch_size}, np.random.default_rng({settings.seed})",
+        """    shuffled = rng.permutation(m)
+    for start in range(0, m, BATCH_SIZE):
+        batch = shuffled[start:start + BATCH_SIZE]
+        theta = theta - LEARNING_RATE * gradient(theta, A_train[batch], Y_train[batch])""",
+    ),
+    "momentum": (
+        "velocity = 0",
+        """    velocity = 0.9 * velocity + gradient(theta)
+    theta = theta - LEARNING_RATE * velocity""",
+    ),
+    "adam": (
+        "mean = square = 0",
+        """    slope = gradient(theta)
+    mean = 0.9 * mean + 0.1 * slope
+    square = 0.999 * square + 0.001 * slope**2
+    size = np.sqrt(square / (1 - 0.999**step)) + 1e-8
+    theta = theta - LEARNING_RATE * mean / (1 - 0.9**step) / size""",
+    ),
+}
+_SHRINK = (
+    "    theta = np.sign(theta) * np.maximum(abs(theta) - LEARNING_RATE * l1, 0)  # L1's pull."
+)
+
+_SIGMOID_HESSIAN = """def hessian(theta):
+    p = probability(A_train @ theta)
+    return (A_train.T * p * (1 - p)) @ A_train / m + np.diag(l2)
+"""
+_SOFTMAX_HESSIAN = """def hessian(theta):
+    p, H = probability(A_train @ theta), np.zeros(theta.shape * 2)
+    for a, b in np.ndindex(p.shape[1], p.shape[1]):
+        H[:, a, :, b] = (A_train.T * p[:, a] * ((a == b) - p[:, b])) @ A_train / m
+    return H.reshape(theta.size, -1) + np.diag(l2.ravel())
+"""
+_SMOOTH_STEP = """def newton_step(theta, damping):
+    H = hessian(theta)
+    H += damping * np.diag(H.diagonal() + 1e-12)
+    return theta - np.linalg.solve(H, gradient(theta).ravel()).reshape(theta.shape)
+"""
+_SPARSE_STEP = """def newton_step(theta, damping):
+    slope = gradient(theta)
+    side = np.where(theta == 0, -np.sign(slope), np.sign(theta))
+    free = (theta != 0) | (abs(slope) > l1)  # L1 holds the other weights at zero.
+    H = hessian(theta)[np.ix_(free.ravel(), free.ravel())]
+    H += damping * np.diag(H.diagonal() + 1e-12)
+    moved = theta.copy()
+    moved[free] -= np.linalg.solve(H, (slope + l1 * side)[free])
+    return np.where(moved * side * l1 < 0, 0, moved)  # A weight stops at zero, not beyond.
+"""
+_NEWTON = """damping = 1e-3  # More of it makes a step shorter and safer.
+for step in range(2000):
+    trial = newton_step(theta, damping)
+    if cost(trial) < cost(theta):
+        theta, damping = trial, max(damping / 3, 1e-12)
+    else:
+        damping *= 10
+    if damping > 1e6 or cost(theta) < 1e-10:  # No step lowers the cost any more.
+        break"""
+
+_CAVEATS = {
+    "diverged": "This run diverged, so it stops where the app did.",
+    "oscillating": "This run oscillates, which magnifies rounding, so its digits may differ.",
+    "no_optimum": "With no penalty these rows have no optimum: the weights grow until it stops.",
+}
+
+
+def numpy_steps(run: Run) -> list[Step]:
+    settings, binary = run.settings, run.design.binary
+    if settings.l1_ratio:
+        strengths = "l1, l2 = LAM * L1_RATIO / m * penalized, LAM * (1 - L1_RATIO) / m * penalized"
+        cost = _COST.format(strengths=strengths, penalty="l2 * theta**2 / 2 + l1 * abs(theta)")
+    else:
+        cost = _COST.format(strengths="l2 = LAM / m * penalized", penalty="l2 * theta**2 / 2")
+    model = lines(
+        f"LAM = {settings.lam!r}",
+        settings.l1_ratio and f"L1_RATIO = {settings.l1_ratio!r}",
+        _SIGMOID if binary else _SOFTMAX,
+        cost,
+    )
+    how = "Newton's method, to the optimum" if settings.solves else SOLVER_NAMES[settings.solver]
+    report = lines(
+        "p = probability(A[test] @ theta)",
+        "print(pd.DataFrame(theta, index=[*names, 'bias']))",
+        "print('cost:', cost(theta))",
+        _accuracy(run, "p"),
+    )
+    return [
+        Step("Define the model", "Its cost is the mean log loss plus the penalty.", model),
+        Step(
+            "Train",
+            lines(f"{how}.", _CAVEATS.get(run.trace.status)),
+            _newton(run) if settings.solves else _descent(run),
+        ),
+        Step("Score", f"The accuracy is that of the {run.design.scored.name} rows.", report),
+    ]
+
+
+def _descent(run: Run) -> str:
+    settings = run.settings
+    memory, iteration = _DESCENTS[settings.solver]
+    return lines(
+        f"LEARNING_RATE, ITERATIONS = {settings.learning_rate!r}, {len(run.trace.costs) - 1}",
+        memory.format(settings=settings),
+        "for step in range(1, ITERATIONS + 1):",
+        iteration,
+        settings.l1_ratio and _SHRINK,
+    )
+
+
+def _newton(run: Run) -> str:
+    settings, binary = run.settings, run.design.binary
+    level = (
+        "theta[-1] -= theta[-1].mean()" if settings.lam else "theta -= theta.mean(axis=1)[:, None]"
+    )
+    return lines(
+        _SIGMOID_HESSIAN if binary else _SOFTMAX_HESSIAN,
+        _SPARSE_STEP if settings.l1_ratio else _SMOOTH_STEP,
+        _NEWTON,
+        not binary and f"{level}  # Only differences between the classes matter.",
+    )
+
+
+def sklearn_steps(run: Run) -> list[Step]:
+    settings, binary = run.settings, run.design.binary
+    sparse = settings.l1_ratio and settings.lam
+    code = lines(
+        "model = LogisticRegression(",
+        f"    C=1 / {settings.lam!r},  # C is 1 / lambda." if settings.lam else "    C=np.inf,",
+        sparse and f"    l1_ratio={settings.l1_ratio!r},",
+        "    solver='saga', tol=1e-7, max_iter=100_000, random_state=0,"
+        if sparse
+        else "    solver='newton-cholesky', tol=1e-10, max_iter=1000,",
+        ").fit(X[train], y[train])",
+        "p = model.predict_proba(X[test])",
+        "print(pd.DataFrame([*model.coef_.T, model.intercept_], index=[*names, 'bias']))",
+        _accuracy(run, "p[:, 1]" if binary else "p"),
+    )
+    about = lines(
+        "It goes to the optimum, which a run of descent may stop short of.",
+        sparse
+        and not settings.standardize
+        and "On features that are not standardized, saga is slow and may warn that it fell short.",
+        run.trace.status == "no_optimum" and _CAVEATS["no_optimum"],
+    )
+    imports = ("from sklearn.linear_model import LogisticRegression",)
+    return [Step("Fit with scikit-learn", about, code, imports)]
+
+
+def _accuracy(run: Run, p: str) -> str:
+    binary = run.design.binary
+    return lines(
+        f"predicted = {p} > {run.settings.threshold!r}"
+        if binary
+        else "predicted = p.argmax(axis=1)",
+        "print('accuracy:', (predicted == y[test]).mean())",
+    )

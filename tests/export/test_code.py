@@ -1,0 +1,155 @@
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from logreg.analysis.metrics import decide
+from logreg.core import SOLVERS
+from logreg.data.builtin import BUILT_IN, built_in
+from logreg.data.reading import read_bytes
+from logreg.experiment import run_experiment
+from logreg.export.code import Source, notebook, numpy_script, sklearn_script
+from logreg.settings import Settings
+
+HOSTILE = ["'''\"\"\"); raise SystemExit #", "{name} \\ %s {0}", "!ls ünï 名", "x " * 80 + "end"]
+
+
+def execute(code):
+    names = {}
+    exec(compile(code, "generated.py", "exec"), names)
+    return names
+
+
+def built_in_run(data, **settings):
+    return run_experiment(built_in(data), Settings(data=data, **settings))
+
+
+def assert_reproduces(run, source=None):
+    result = execute(numpy_script(run, source))
+    part = run.design.scored
+    np.testing.assert_allclose(result["X"][result["test"]], part.X, atol=1e-9)
+    np.testing.assert_allclose(
+        result["theta"], run.trace.theta, atol=1e-4 if run.settings.solves else 1e-9, rtol=1e-6
+    )
+    assert result["cost"](result["theta"]) == pytest.approx(run.trace.costs[-1], rel=1e-8)
+    expected = decide(run.probabilities(part), run.settings.threshold, binary=run.design.binary)
+    np.testing.assert_array_equal(result["predicted"], expected)
+
+
+def assert_optimal(run, model):
+    theta = np.vstack([model.coef_.T, model.intercept_]).reshape(run.trace.theta.shape)
+    assert run.objective.cost(theta) == pytest.approx(run.optimum.costs[-1], rel=1e-6)
+
+
+@pytest.fixture
+def uploaded(tmp_path, monkeypatch, dataset_of):
+    monkeypatch.chdir(tmp_path)
+
+    def upload(content, name="my 'rows'.csv", **details):
+        (tmp_path / name).write_bytes(content)
+        run = run_experiment(dataset_of(content, **details), Settings("upload", solver="exact"))
+        return run, Source(name, content, read_bytes(content).options)
+
+    return upload
+
+
+def test_the_reference_run_is_short_and_prints_its_figures(capsys):
+    code = numpy_script(built_in_run("breast_cancer"), None)
+    execute(code)
+    printed = capsys.readouterr().out
+    assert "cost: 0.09716383886" in printed
+    assert f"accuracy: {110 / 114}" in printed
+    assert len(code.splitlines()) < 80
+
+
+@pytest.mark.parametrize("data", BUILT_IN)
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_numpy_reproduces_every_solver(data, solver):
+    assert_reproduces(built_in_run(data, solver=solver, iterations=20, threshold=0.3, seed=7))
+
+
+@pytest.mark.parametrize("data", BUILT_IN)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"l1_ratio": 1.0, "lam": 10.0, "iterations": 50},
+        {"l1_ratio": 1.0, "solver": "exact"},
+        {"l1_ratio": 0.5, "solver": "exact", "lam": 0.1, "test_share": 0.0},
+        {"l1_ratio": 1.0, "solver": "exact", "standardize": False},
+        {"solver": "exact", "standardize": False},
+    ],
+)
+def test_numpy_reproduces_penalties_and_unscaled_features(data, settings):
+    assert_reproduces(built_in_run(data, **settings))
+
+
+def test_numpy_reproduces_pooled_classes_chosen_features_and_divergence():
+    features = ("sepal width (cm)", "sepal length (cm)")
+    assert_reproduces(built_in_run("iris", positive=("versicolor",), features=features))
+    assert_reproduces(built_in_run("iris", features=features[:1], lam=0.0, solver="exact"))
+    diverged = built_in_run("breast_cancer", learning_rate=100.0, lam=10.0)
+    assert diverged.trace.status == "diverged"
+    assert_reproduces(diverged)
+
+
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [
+        *((data, {}) for data in BUILT_IN),
+        ("breast_cancer", {"standardize": False}),
+        ("challenger", {"lam": 0.0}),
+        ("penguins", {"l1_ratio": 1.0, "lam": 3.0}),
+        ("wine", {"l1_ratio": 0.5}),
+    ],
+)
+def test_scikit_learn_finds_the_optimum(data, settings):
+    run = built_in_run(data, **settings)
+    assert_optimal(run, execute(sklearn_script(run, None))["model"])
+
+
+def test_the_notebook_runs_cell_by_cell():
+    run, names = built_in_run("penguins"), {}
+    for cell in json.loads(notebook(run, None))["cells"]:
+        if cell["cell_type"] == "code":
+            exec(cell["source"], names)
+    np.testing.assert_allclose(names["theta"], run.trace.theta, atol=1e-9)
+    assert_optimal(run, names["model"])
+
+
+@pytest.mark.parametrize(
+    ("style", "needs_logreg"),
+    [
+        ({}, False),
+        ({"sep": ";", "decimal": ","}, False),
+        ({"float_format": "${:,.2f}".format}, True),
+    ],
+)
+def test_an_upload_is_read_by_name_and_never_embedded(uploaded, customers, style, needs_logreg):
+    run, source = uploaded(customers.to_csv(index=False, **style).encode())
+    assert_reproduces(run, source)
+    code = sklearn_script(run, source)
+    assert_optimal(run, execute(code)["model"])
+    assert ("from logreg" in code) == needs_logreg
+    assert not any(str(cell) in code for cell in [*customers["spend"].dropna(), "gold"])
+
+
+def test_a_workbook_with_dates_as_levels_and_words_among_numbers(uploaded, customers):
+    customers["plan"] = np.datetime64("2024-01-01") + customers["age"].to_numpy() % 3
+    customers["age"] = [f"about {age}" if age % 2 else age for age in customers["age"]]
+    file = io.BytesIO()
+    customers.to_excel(file, index=False)
+    run, source = uploaded(file.getvalue(), "book.xlsx")
+    dataset = replace(run.dataset, categorical=frozenset({"plan", "tier"}))
+    assert_reproduces(run_experiment(dataset, run.settings), source)
+
+
+def test_hostile_names_and_levels_stay_text(uploaded, customers):
+    customers["plan"] = customers["plan"].replace({"basic": HOSTILE[0], "None": HOSTILE[3]})
+    customers["left"] = customers["left"].replace({"Yes": HOSTILE[1]})
+    customers.columns = [*HOSTILE[1:], "tier", HOSTILE[0]]
+    run, source = uploaded(customers.to_csv(index=False).encode())
+    assert_reproduces(run, source)
+    notes = [c for c in json.loads(notebook(run, source))["cells"] if c["cell_type"] == "markdown"]
+    assert "SystemExit" not in str(notes)
