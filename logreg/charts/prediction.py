@@ -1,0 +1,145 @@
+"""One case's probabilities, and how they would change with one of its values."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from logreg.charts.chart import Chart, Figure
+from logreg.charts.style import (
+    GREY,
+    axis,
+    class_colour,
+    class_marker,
+    figure_of,
+    label_axis,
+    label_margin,
+    line,
+    points,
+    text,
+)
+from logreg.core import Array
+from logreg.words import percent, shortened
+
+MOST_CLASSES = 6
+ROW_HEIGHT = 26
+SHARES = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1]}
+
+
+def chance(p: float) -> str:
+    """Never 0% or 100%, since the model is never certain."""
+    return "under 0.1%" if p < 0.001 else "over 99.9%" if p > 0.999 else percent(p)
+
+
+def class_bars(
+    title: str,
+    note: str,
+    classes: Sequence[str],
+    shares: Array,
+    labels: Sequence[str],
+    measure: str,
+) -> Chart:
+    """A bar for each of the classes with the largest shares."""
+    largest = sorted(np.argsort(-shares, kind="stable")[:MOST_CLASSES])
+    drawn = [1, 0] if len(classes) == 2 else largest  # The positive class goes on top.
+    names = [text(classes[code], 24) for code in drawn]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares[drawn],
+        "y": list(range(len(drawn))),
+        "text": [labels[code] for code in drawn],
+        "textposition": "outside",
+        "textfont": {"size": 14},
+        "cliponaxis": False,
+        "marker": {"color": [class_colour(classes, code) for code in drawn]},
+        "hoverinfo": "skip",
+    }
+    if len(drawn) < len(classes):
+        note += f" The top {len(drawn)} of {len(classes)} classes are drawn."
+    figure = figure_of(
+        [bars],
+        axis(measure, [0, 1], **SHARES),
+        label_axis(names),
+        showlegend=False,
+        margin={"l": label_margin(names) + 6, "t": 6, "r": 76},
+    )
+    return Chart(title, note, figure, least_height=50 + ROW_HEIGHT * len(drawn))
+
+
+def answer_chart(classes: Sequence[str], p: Array, code: int, threshold: float | None) -> Chart:
+    """`code` is the predicted class."""
+    if threshold is None:
+        note = f"It is the likeliest of the {len(classes)} classes, at {chance(p[code])}."
+    else:
+        note = (
+            f"The probability of “{shortened(classes[1], 30)}” is {chance(p[1])}, which is "
+            f"{'above' if code else 'not above'} the threshold of {100 * threshold:g}%."
+        )
+    title = f"Prediction: {shortened(classes[code], 40)}"
+    chart = class_bars(title, note, classes, p, list(map(chance, p)), "probability")
+    if threshold is not None:
+        # Above the bars, where it cannot cross their labels.
+        marker = {"symbol": "triangle-down", "size": 11}
+        mark = points([threshold], [-0.55], "", marker, hoverinfo="skip", cliponaxis=False)
+        mark |= {"mode": "markers+text", "text": ["threshold"], "textposition": "top center"}
+        chart.figure["data"].append(mark)
+        chart.figure["layout"]["margin"]["t"] = 28
+    return chart
+
+
+def curve_chart(
+    name: str, classes: Sequence[str], x: Sequence[float], p: Array, value: float | None, own: Array
+) -> Chart:
+    """`p` holds the probabilities at each of `x`, and `own` those at the case's `value`."""
+    traces: list[Figure] = []
+    for code in _followed(p):
+        colour = class_colour(classes, code)
+        curve = line(list(x), p[:, code], text(classes[code], 18), color=colour, width=3)
+        traces.append(curve | {"hovertemplate": "%{x:.4~g}: %{y:.1%}<extra></extra>"})
+        if value is not None:
+            marker = class_marker(classes, code, size=13)
+            traces.append(points([value], [own[code]], "", marker, hoverinfo="skip"))
+    figure = figure_of(
+        traces,
+        axis(text(name, 50), zeroline=False),
+        axis("probability", [-0.05, 1.05], **SHARES),
+        margin={"l": 60},
+    )
+    marked = "" if value is None else " The marker is this case."
+    return _what_if(name, classes, p, figure, marked)
+
+
+def levels_chart(name: str, classes: Sequence[str], levels: Sequence[str], p: Array) -> Chart:
+    labels = [text(level, 24) for level in levels]
+    traces = [
+        points(
+            p[:, code],
+            list(range(len(levels))),
+            text(classes[code], 18),
+            class_marker(classes, code, size=13),
+            hovertemplate="%{x:.1%}<extra></extra>",
+        )
+        for code in _followed(p)
+    ]
+    figure = figure_of(
+        traces,
+        axis("probability", [-0.03, 1.03], zerolinecolor=GREY, **SHARES),
+        label_axis(labels, showgrid=True),
+        margin={"l": label_margin(labels) + 6},
+    )
+    return _what_if(name, classes, p, figure, "")
+
+
+def _followed(p: Array) -> list[int]:
+    """The positive class of two, or else those that get likeliest."""
+    if p.shape[1] == 2:
+        return [1]
+    return sorted(np.argsort(-p.max(axis=0), kind="stable")[:MOST_CLASSES].tolist())
+
+
+def _what_if(name: str, classes: Sequence[str], p: Array, figure: Figure, aside: str) -> Chart:
+    code = max(_followed(p), key=lambda code: np.ptp(p[:, code]))
+    low, high = chance(p[:, code].min()), chance(p[:, code].max())
+    moves = f"stays at {low}" if low == high else f"ranges from {low} to {high}"
+    note = f"With all else as it is, “{shortened(classes[code], 30)}” {moves}.{aside}"
+    return Chart(f"What if “{shortened(name, 32)}” were different?", note, figure)

@@ -1,0 +1,35 @@
+"""Use the model: on one case, on a file of rows, or away from the app."""
+
+import streamlit as st
+
+from logreg.export.model import model_of
+from logreg.ui.header import page_header
+from logreg.ui.sections.predict_case import one_case
+from logreg.ui.sections.predict_model import downloads, model_opener, opened_model, opened_notice
+from logreg.ui.sections.predict_rows import many_rows
+from logreg.ui.waiting import trained_run
+
+opened = opened_model()
+page_header(__file__, "What does the model predict?", data=not opened)
+with st.container():
+    if opened:
+        opened_notice(opened)
+    run = None if opened else trained_run()
+model = model_of(run.dataset, run.settings) if run else opened and opened.model
+
+case, rows, away, saved = st.tabs(
+    ["One case", "Many rows", "Model and code", "Open a model"], key="task", on_change="rerun"
+)
+if saved.open:
+    with saved:
+        model_opener()
+elif model:
+    if case.open:
+        with case:
+            one_case(model)
+    elif rows.open:
+        with rows:
+            many_rows(model, run.dataset if run else None)
+    else:
+        with away:
+            downloads(model, run)

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
+from logreg.data.builtin import BUILT_IN
+
+TASKS = ["Many rows", "Model and code", "Open a model"]
+
+
+def words(page):
+    return " ".join(map(str, page.stages))
+
+
+def open_task(page, task):
+    page.app.session_state["task"] = task
+    page.app.run()
+    assert not page.app.exception, page.app.exception[0].stack_trace
+
+
+@pytest.mark.parametrize("data", BUILT_IN)
+def test_every_task_works_on_every_built_in_set(visit, data):
+    page = visit("predict", data=data)
+    assert "Prediction: " in words(page)
+    for task in TASKS:
+        open_task(page, task)
+        assert not page.app.error
+
+
+def test_the_form_opens_on_the_median_and_follows_what_is_typed(visit):
+    page = visit("predict", data="challenger", solver="exact", lam=0)
+    assert page.app.number_input[0].value == 70
+    assert "is 23.0%, which is not above" in words(page)  # Dalal et al.: 15.043 - 0.2322 t.
+    page.app.number_input[0].set_value(31).run()
+    assert "Prediction: O-ring incident" in words(page)
+    assert "outside the range seen in training" in page.text
+    open_task(page, "Many rows")
+    open_task(page, "One case")
+    assert page.app.number_input[0].value == 31
+
+
+def test_a_wide_form_is_paged_and_searched_and_stays_out_of_the_url(visit):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(60, 200)).round(3)).add_prefix("*gene* ")
+    table = frame.assign(outcome=["yes", "no"] * 30).to_csv(index=False).encode()
+    page = visit("predict", table)
+    assert len(page.app.number_input) == 15
+    page.app.text_input[0].set_value("GENE* 199").run()
+    assert [field.label for field in page.app.number_input] == [r"\*gene\* 199"]
+    page.app.number_input[0].set_value(1.5).run()
+    assert "What if “*gene* 199”" in words(page)
+    assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+
+
+def test_the_table_in_use_is_scored(visit):
+    page = visit("predict", data="challenger", solver="exact", lam=0)
+    page.app.session_state["batch"] = "table"
+    open_task(page, "Many rows")
+    assert "19 of 23 rows predicted “no incident”" in words(page)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 20])
+def test_charts_are_valid(valid_chart, classes):
+    names = [f"<b>{code}" for code in range(classes)]
+    p = np.random.default_rng(0).dirichlet(np.ones(classes), 4)
+    figure = valid_chart(answer_chart(names, p[0], 1, 0.5 if classes == 2 else None))
+    assert max(figure.data[0].x) == p[0].max()
+    assert all(label.startswith("&lt;b&gt;") for label in figure.layout.yaxis.ticktext)
+    valid_chart(curve_chart("x", names, [1, 2, 3, 4], p, 2, p[1]))
+    valid_chart(levels_chart("x", names, list("abcd"), p))
