@@ -163,6 +163,8 @@ def test_the_reading_says_what_was_done():
         ("body mass\n1,5\n2,25\n", ["body mass"], 2),
         ("x,y\n1.5,a\nNA,NA\n?,\n2.5,b\n", ["x", "y"], 4),
         ("x,y,z\n1,2,3\n4,5\n6,7,8\n", ["x", "y", "z"], 3),
+        ("name,x,y\nAnn Lee,1,a\nCy Doe,,\n", ["name", "x", "y"], 2),
+        ("x,y\nunknown,lost\n1,2\n3,4\n5,6\n", ["x", "y"], 4),
         ("kind,x\nTotal,1\nPartial,2\nTotal,3\n", ["kind", "x"], 3),
     ],
 )

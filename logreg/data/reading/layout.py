@@ -14,6 +14,11 @@ from logreg.errors import InputError
 
 SAMPLE_ROWS = 200
 _JUDGED_COLUMNS = 100  # Enough to tell a header from data, however wide the table.
+# One sure unit tells a row of units from a first row of unreadable numbers.
+_UNIT = re.compile(
+    r"[(\[].+[)\]]|.*[%$€£°/].*|-|[kmµc]?[glms]|lbs?|mmhg|usd|eur|gbp|(year|month|day|hour)s|min",
+    re.IGNORECASE,
+)
 
 Row = list[str]
 
@@ -139,4 +144,5 @@ def _is_units(row: Row, numeric: set[int]) -> bool:
         len(over_numbers) == _filled(row)
         and 2 * len(over_numbers) > len(numeric)
         and not any(map(is_numeral, over_numbers))
+        and any(_UNIT.fullmatch(cell) for cell in over_numbers)
     )

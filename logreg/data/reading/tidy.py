@@ -14,6 +14,7 @@ from logreg.data.reading.numerals import is_numeral
 from logreg.errors import InputError
 
 _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|totale|totaal|average|mean", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"^(# |```|\*)|\w: |( \S+){4}")
 _FOOTER_ROWS = 20
 
 
@@ -68,8 +69,11 @@ def _footer(columns: list[pa.ChunkedArray], last: NDArray[np.intp]) -> Iterator[
         if _TOTAL.fullmatch(label.rstrip(":")):
             is_footer = all(is_numeral(cell) for _, cell in others)
         else:
-            is_sentence = " " in label and len(columns) > 2 and not is_numeral(label)
-            is_footer = not others and (is_sentence or label.startswith(("# ", "```")))
+            # A name alone on the last row is a case with nothing filled in.
+            is_note = _FOOTNOTE.search(label) or (
+                " " in label and not is_numeral(label) and is_numeral(str(columns[place][0]))
+            )
+            is_footer = not others and bool(is_note)
         # A label that other rows have too is a level.
         if not is_footer or len(columns) == 1 or reads(columns[place], label).sum() > 1:
             return
