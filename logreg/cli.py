@@ -49,7 +49,11 @@ def main() -> None:
     if arguments.lessons:
         if not arguments.lessons.is_dir():
             parser.error(f"--lessons: {arguments.lessons} is not a folder")
-        os.environ["LOGREG_LESSONS"] = str(arguments.lessons.resolve())
+        from logreg.lessons.files import FOLDER_VARIABLE, all_lessons
+
+        os.environ[FOLDER_VARIABLE] = str(arguments.lessons.resolve())
+        if faults := all_lessons()[1]:
+            parser.error("\n".join(faults))
     everywhere = arguments.host in ("0.0.0.0", "::")
     options["server.address"] = arguments.host
     options["browser.serverAddress"] = net_util.get_internal_ip() if everywhere else arguments.host

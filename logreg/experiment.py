@@ -71,11 +71,7 @@ def fit(design: Design, settings: Settings, start: Array | None = None) -> Trace
 
 def effective(settings: Settings) -> Settings:
     """The settings with those that cannot affect training reset, so equal runs compare equal."""
-    unused = ["threshold"]
-    if settings.solver != "sgd":
-        unused.append("batch_size")
-    if settings.solves:
-        unused += ["learning_rate", "iterations"]
+    unused = ["threshold", *settings.unused]
     return replace(settings, **{name: getattr(Settings, name) for name in unused})
 
 

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from logreg.data.toys import CLASSES, REACH
+from logreg.settings.plane import CURRENT
 from logreg.ui.header import page_header
-from logreg.ui.options import BOUNDARY, CURRENT
+from logreg.ui.options import BOUNDARY
 from logreg.ui.scenes.boundary import (
     add_point,
     boundary_controls,

@@ -16,7 +16,7 @@ from logreg.experiment import fit
 from logreg.progress import report
 from logreg.settings import Settings
 
-MODELS = ("logistic regression", "SVM (RBF kernel)", "gradient-boosted trees")
+MODELS = ("logistic regression", "SVM", "gradient-boosted trees")
 MOST_ROWS = 5000  # An SVM's time grows with the square of the rows.
 WORTHWHILE_AUC = 0.01
 
@@ -28,6 +28,7 @@ class Contest:
     accuracy: Array
     auc: Array
     remark: str
+    models: tuple[str, ...] = MODELS
 
     @property
     def better(self) -> str | None:

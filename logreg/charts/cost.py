@@ -1,5 +1,7 @@
 """The cost as training goes on."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from logreg.analysis.replay import Replay, training_loss
@@ -7,6 +9,7 @@ from logreg.charts.chart import Chart, Figure, Slices
 from logreg.charts.style import (
     ACCENT,
     GREY,
+    PALETTE,
     SECOND,
     axis,
     faded,
@@ -14,6 +17,7 @@ from logreg.charts.style import (
     line,
     log_axis,
     round_up,
+    text,
     thinned,
 )
 from logreg.core import Array
@@ -83,3 +87,23 @@ def live_cost_figure(costs: Array) -> Figure:
     drawn = thinned(costs)
     curve = line(drawn, costs[drawn], color=ACCENT, width=3)
     return figure_of([curve], axis("iteration", **_whole(len(costs))), _cost_axis(costs))
+
+
+def overlay_chart(runs: Sequence[tuple[str, Array]]) -> Chart:
+    traces = [
+        line(drawn, costs[drawn], text(name), color=PALETTE[place % len(PALETTE)], width=2.5)
+        for place, (name, costs) in enumerate(runs)
+        for drawn in [thinned(costs)]
+    ]
+    name, costs = min(runs, key=lambda run: run[1][-1])
+    end = max(len(each) for _, each in runs) - 1
+    return Chart(
+        "Cost history",
+        f"“{name}” ends lowest, at {figure(costs[-1])}. Costs include each run's own penalty.",
+        figure_of(
+            traces,
+            axis("iteration", [0, max(end, 1)], **_whole(end)),
+            _cost_axis(*(each for _, each in runs)),
+            margin={"r": 20},
+        ),
+    )

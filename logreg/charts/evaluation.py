@@ -159,9 +159,9 @@ def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
     )
 
 
-def contest_table(contest: "Contest", models: tuple[str, ...]) -> Chart:
+def contest_table(contest: "Contest") -> Chart:
     rows = [["", "ROC AUC", "accuracy"]]
-    for name, auc, accuracy in zip(models, contest.auc, contest.accuracy, strict=True):
+    for name, auc, accuracy in zip(contest.models, contest.auc, contest.accuracy, strict=True):
         rows.append(
             [
                 name,
@@ -171,6 +171,6 @@ def contest_table(contest: "Contest", models: tuple[str, ...]) -> Chart:
         )
     title = "Logistic regression is enough here"
     if contest.better:
-        title = f"Probably not: {contest.better} did clearly better"
+        title = f"The {contest.better} did clearly better"
     note = "Mean and deviation over five folds of the training rows; the rivals are untuned."
     return Chart(title, note + contest.remark, {}, table=rows)

@@ -124,7 +124,7 @@ def surface_chart(course: Course, traces: Mapping[str, Trace]) -> Chart:
             "z": heights,
             "colorscale": [[0, "#e6e1fb"], [1, "#8d83c4"]],
             "lighting": {"ambient": 0.95, "diffuse": 0.1},
-            "opacity": 0.55,
+            "opacity": 0.7,
             "showscale": False,
             "hoverinfo": "skip",
         }
@@ -142,7 +142,7 @@ def surface_chart(course: Course, traces: Mapping[str, Trace]) -> Chart:
         "camera": {"eye": {"x": 1.0, "y": -1.4, "z": 1.35}, "center": {"x": 0, "y": 0, "z": -0.2}},
     }
     layout = {"scene": scene, "uirevision": "kept", "margin": {"l": 0, "r": 0, "t": 0, "b": 0}}
-    note = _landscape_note(course) + " Each path is at its true cost. Drag to turn."
+    note = _landscape_note(course) + " Their heights are true."
     return Chart("The cost landscape", note, {"data": drawn, "layout": layout}, least_height=280)
 
 

@@ -128,3 +128,9 @@ class Settings:
     def solves(self) -> bool:
         """Whether the solver goes to the optimum, and so takes no rate or iteration count."""
         return self.solver in ("exact", "newton")
+
+    @property
+    def unused(self) -> list[str]:
+        """The settings that this solver has no use for."""
+        batches = [] if self.solver == "sgd" else ["batch_size"]
+        return batches + (["learning_rate", "iterations"] if self.solves else [])

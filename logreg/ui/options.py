@@ -1,9 +1,11 @@
 """The settings that belong to one page, beside the shared experiment's."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from logreg.data.target import MAX_CLASSES
-from logreg.data.toys import SHAPES, Point
+from logreg.data.toys import Point
+from logreg.lessons.knobs import CONTROLS, HandSettings
 from logreg.settings import SOLVER_NAMES, Settings
 from logreg.settings.kinds import (
     MOST_POINTS,
@@ -19,6 +21,7 @@ from logreg.settings.kinds import (
     log_stops,
     setting,
 )
+from logreg.settings.plane import PlaneSettings
 from logreg.ui.state import Group, kind_of
 
 _MAIN_CONTROLS = ("learning_rate", "iterations", "lam", "solver", "l1_ratio", "threshold")
@@ -50,7 +53,7 @@ class InterpretView:
             options={
                 "odds": "Odds ratios",
                 "why": "Why this prediction?",
-                "effects": "Weights and effects",
+                "effects": "Effects",
             },
         ),
     )
@@ -86,41 +89,12 @@ class InterpretView:
     curves: tuple[str, ...] = setting((), Names("Columns to draw"))
 
 
-CURRENT = "current"
 NO_FEATURE = -1
-_EDITS = ("drawn", "erased")
 _LAST_FEATURE = 99_999
 
 
 @dataclass(frozen=True)
-class BoundaryView:
-    shape: str = setting(
-        "moons",
-        Choice(
-            "Points",
-            resets=_EDITS,
-            options={name: shape[0] for name, shape in SHAPES.items()} | {CURRENT: "Current data"},
-        ),
-    )
-    size: int = setting(
-        200,
-        Number(
-            "Size",
-            resets=("erased",),
-            stops=(20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 500),
-            whole=True,
-        ),
-    )
-    noise: float = setting(0.3, Number("Noise", stops=even_stops(0, 1, 0.05)))
-    degree: int = setting(
-        3,
-        Number(
-            "Degree",
-            "Adds every product of the features up to this power, so the boundary can bend.",
-            stops=tuple(range(1, 9)),
-            whole=True,
-        ),
-    )
+class BoundaryView(PlaneSettings):
     # Features go by their place, which keeps a visitor's column names out of the URL.
     across: int = setting(0, Number("Across", stops=(0, _LAST_FEATURE), whole=True))
     up: int = setting(1, Number("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
@@ -181,6 +155,27 @@ class EvaluateView:
     cell: int = setting(NO_CELL, Number("List rows", stops=(NO_CELL, MAX_CLASSES**2), whole=True))
 
 
+LESSON_KNOBS: tuple[Group[Any], ...] = tuple(
+    Group(defaults, prefix="lesson_", only=CONTROLS, page="Lessons", keeps_defaults=True)
+    for defaults in (Settings(), PlaneSettings(), HandSettings())
+)
+
+
+@dataclass(frozen=True)
+class LessonView:
+    lesson: str = setting("", Kind("Lesson", resets=tuple(f"lesson_{name}" for name in CONTROLS)))
+
+
+@dataclass(frozen=True)
+class LessonProgress:
+    """Each entry is a lesson's name, a dot, and the number of an answer or of a goal."""
+
+    predicted: tuple[str, ...] = setting((), Names("Predictions made"))
+    reached: tuple[str, ...] = setting((), Names("Goals reached"))
+
+
+LESSON = Group(LessonView(), page="Lessons")
+PROGRESS = Group(LessonProgress(), page="none: progress is personal")
 BOUNDARY = Group(BoundaryView(), page="Boundary")
 SCRATCH = Group(
     Settings(solver="exact", learning_rate=0.3, iterations=500, lam=0.1),

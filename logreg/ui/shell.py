@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
 from logreg.errors import InputError
+from logreg.ui.stage.mount import dragging
 from logreg.ui.state import read_url, write_url
 from logreg.ui.text import plain
 
@@ -80,5 +81,7 @@ def live(section: Callable[[], None]) -> Callable[[], None]:
             section()
         except InputError as error:
             st.error(plain(error))
+        if not dragging():  # Each write is an entry in the browser's history.
+            write_url()
 
     return guarded

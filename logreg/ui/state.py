@@ -107,7 +107,10 @@ def _changed(name: str, text: str) -> dict[str, str]:
             "never stored. Load it on the Data page. Until then, built-in data is shown."
         )
     if value != value_of(name):
-        changed = {key: text for key, text in changed.items() if key not in kind.resets}
+        stale = {group.prefix + each for each in kind.resets}
+        changed = {key: text for key, text in changed.items() if key not in stale}
+    if name == "data" and value != value_of(name):
+        changed = {key: text for key, text in changed.items() if not _GROUP_OF[key].of_data}
     if name in ("features", "positive") and value:
         _check_names(name, value)
     group.parse(changed)

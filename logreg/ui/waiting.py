@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from logreg.data.dataset import Dataset
+from logreg.errors import InputError
 from logreg.experiment import Run, run_experiment
 from logreg.progress import Progress, watched
 from logreg.settings import Settings
@@ -49,3 +50,13 @@ def progress_bar() -> Iterator[None]:
             yield
     finally:
         place.empty()
+
+
+def waited_run() -> Run | None:
+    """The experiment's run, for a dialog over a live stage. None if it cannot be trained."""
+    try:
+        with progress_bar():
+            return run_experiment(current_dataset(), EXPERIMENT.read())
+    except InputError as error:
+        st.error(plain(error))
+        return None

@@ -16,7 +16,8 @@ from logreg.errors import InputError
 from logreg.experiment import run_on_plane
 from logreg.settings import Settings
 from logreg.settings.kinds import MOST_POINTS
-from logreg.ui.options import BOUNDARY, CURRENT, NO_FEATURE, SCRATCH, BoundaryView
+from logreg.settings.plane import CURRENT
+from logreg.ui.options import BOUNDARY, NO_FEATURE, SCRATCH, BoundaryView
 from logreg.ui.scenes.training import (
     descent_controls,
     diagnosis_message,

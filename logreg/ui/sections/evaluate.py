@@ -56,10 +56,10 @@ def cell_rows(run: Run, cell: int) -> None:
 def rivals() -> None:
     try:
         with st.spinner("Cross-validating…"), progress_bar():
-            from logreg.analysis.rivals import MODELS, contest
+            from logreg.analysis.rivals import contest
 
             result = contest(current_dataset(), EXPERIMENT.read())
     except InputError as error:
         st.error(plain(error))
         return
-    show_charts("rivals", {"rivals": contest_table(result, MODELS)}, height=190)
+    show_charts("rivals", {"rivals": contest_table(result)}, height=190)

@@ -9,7 +9,7 @@ import streamlit as st
 from logreg.data.reading import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
 from logreg.errors import InputError
 from logreg.settings import UPLOAD
-from logreg.ui.options import CURRENT
+from logreg.settings.plane import CURRENT
 from logreg.ui.state import change, current_dataset, notify
 from logreg.ui.text import plain
 from logreg.ui.upload import File, Upload, file_picker

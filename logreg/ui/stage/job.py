@@ -46,10 +46,9 @@ class Job:
         self._wanted_until = time.monotonic() + ABANDONED_AFTER
         return bool(wait([self._outcome], patience).done) or self.cancelled
 
-    def result(self, patience: float) -> Any | None:
-        """The result, or None if it is not ready in time. Raises what the work raised."""
-        self._wanted_until = time.monotonic() + ABANDONED_AFTER
+    def result(self) -> Any | None:
+        """The result, or None if it is not ready. Raises what the work raised."""
         try:
-            return self._outcome.result(patience)
+            return self._outcome.result(0)
         except (TimeoutError, CancelledError):
             return None

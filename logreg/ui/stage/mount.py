@@ -18,7 +18,7 @@ from logreg.progress import Progress
 from logreg.ui.stage.job import Job
 from logreg.ui.stage.scene import Control, Message, Scene
 from logreg.ui.stage.wire import describe_controls, describe_scene, pack
-from logreg.ui.state import change_texts, write_url
+from logreg.ui.state import change_texts
 
 STATIC = Path(__file__).parent / "static"
 PATIENCE = 0.5  # Seconds before a slow answer becomes a progress report.
@@ -96,6 +96,18 @@ def _describe_progress(progress: Progress) -> dict[str, Any]:
     }
 
 
+def awaited_job(key: str, work: Callable[..., Any], *arguments: Any) -> Job:
+    """The visitor's one job, started anew if its task has changed, and given a moment to end."""
+    talk = _talk(key)
+    patience = POLL
+    if not talk.job or talk.job.task != (work, arguments) or talk.job.cancelled:
+        if talk.job:
+            talk.job.cancel()
+        talk.job, patience = Job(work, arguments), PATIENCE
+    talk.job.wait(patience)
+    return talk.job
+
+
 def live_stage(
     key: str,
     controls: Sequence[Control],
@@ -109,25 +121,18 @@ def live_stage(
     Call this inside a fragment. `build` runs in another thread, so it must not use Streamlit.
     Without a `height` for the charts, the stage fills the window.
     """
-    talk = _talk(key)
-    patience = POLL
-    if not talk.job or talk.job.task != (build, arguments) or talk.job.cancelled:
-        if talk.job:
-            talk.job.cancel()
-        talk.job, patience = Job(build, arguments), PATIENCE
+    talk, job = _talk(key), awaited_job(key, build, *arguments)
     try:
-        scene = talk.job.result(patience)
+        scene = job.result()
     except InputError as error:
         scene = Scene({}, messages=[Message("bad", "Nothing to show.", str(error))])
     answer = {
         "answered": talk.answered,
         "controls": describe_controls(controls),
         "scene": scene and describe_scene(scene),
-        "progress": None if scene else _describe_progress(talk.job.progress),
+        "progress": None if scene else _describe_progress(job.progress),
     }
     _mount(key, answer, height, on_request_change=partial(_receive, key, on_click))
-    if not talk.dragging:  # Each write is an entry in the browser's history.
-        write_url()
     return scene
 
 

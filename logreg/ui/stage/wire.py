@@ -72,7 +72,7 @@ def _control(control: Control) -> dict[str, Any]:
         nearest = min(range(len(kind.stops)), key=lambda i: abs(kind.stops[i] - value))
         slider = {"options": _stops(control.name), "index": nearest, "text": kind.describe(value)}
         return sent | slider | {"widget": "slider"}
-    if isinstance(kind, Names):
+    if isinstance(kind, Names) and not control.options:
         boxes = [item for item in (kind.options or {}).items() if item[0] not in control.without]
         return sent | {"widget": "checks", "options": boxes}
     if control.options:

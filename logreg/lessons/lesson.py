@@ -1,0 +1,58 @@
+"""A lesson, and the check of its goals."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from logreg.lessons.trial import MEASURES, Trial
+from logreg.words import percent
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "below": operator.lt,
+    "above": operator.gt,
+    "is": operator.eq,
+}
+_SHARES = ("train_accuracy", "test_accuracy", "precision", "recall")
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str
+    conditions: tuple[tuple[str, str, float | str], ...]  # Measure, comparison and value.
+    solution: Mapping[str, Any]
+
+    def met(self, trial: Trial) -> bool:
+        return all(
+            COMPARISONS[comparison](MEASURES[measure][1](trial), value)
+            for measure, comparison, value in self.conditions
+        )
+
+    def standing(self, trial: Trial) -> str:
+        """Where the learner is, in the goal's own measures."""
+        parts = []
+        for measure in dict.fromkeys(measure for measure, _, _ in self.conditions):
+            words, find = MEASURES[measure]
+            value = find(trial)
+            if isinstance(value, float):
+                value = percent(value) if measure in _SHARES else f"{value:,.4g}"
+            parts.append(f"{words} {value}")
+        return f"Now {' and '.join(parts)}."
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: str
+    title: str
+    intro: str
+    question: str
+    options: tuple[str, ...]
+    answer: int  # Counted from 1.
+    explanation: str
+    start: Mapping[str, Any]
+    controls: tuple[str, ...]
+    charts: tuple[str, ...]
+    goals: tuple[Goal, ...]
+
+    def trial(self, changes: Mapping[str, Any]) -> Trial:
+        return Trial({**self.start, **changes}, flat="boundary" in self.charts)

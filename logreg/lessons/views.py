@@ -1,0 +1,34 @@
+"""The charts that a lesson may name."""
+
+from collections.abc import Callable
+
+from logreg.charts.boundary import boundary_chart
+from logreg.charts.chart import Chart
+from logreg.charts.confusion import confusion_chart
+from logreg.charts.cost import cost_chart
+from logreg.charts.evaluation import contest_table
+from logreg.charts.sigmoid import sigmoid_chart
+from logreg.charts.teaching import duel_chart, growth_chart, row_loss_chart
+from logreg.charts.weights import weights_chart
+from logreg.data.toys import REACH
+from logreg.lessons.trial import Trial
+from logreg.settings.plane import CURRENT
+
+
+def _boundary(trial: Trial) -> Chart:
+    replays = [trial.train, *([trial.test] if trial.test else [])]
+    reach = None if trial.shape.shape == CURRENT else REACH
+    return boundary_chart(trial.run, trial.plane, replays, reach)
+
+
+CHARTS: dict[str, Callable[[Trial], Chart]] = {
+    "cost": lambda trial: cost_chart(trial.run, trial.test),
+    "sigmoid": lambda trial: sigmoid_chart(trial.scored),
+    "confusion": lambda trial: confusion_chart(trial.scored, trial.test),
+    "weights": lambda trial: weights_chart(trial.run),
+    "boundary": _boundary,
+    "losses": lambda trial: row_loss_chart(trial.train),
+    "duel": lambda trial: duel_chart(trial.run, trial.trained),
+    "growth": lambda trial: growth_chart(trial.run),
+    "rivals": lambda trial: contest_table(trial.contest),
+}

@@ -1,0 +1,91 @@
+"""Pin runs, compare them, and go back to one."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from logreg.analysis.comparison import Pin, comparison_table
+from logreg.charts.cost import overlay_chart
+from logreg.experiment import Run
+from logreg.export.spreadsheet import to_csv
+from logreg.ui.stage import show_charts
+from logreg.ui.state import EXPERIMENT, change
+from logreg.ui.waiting import waited_run
+
+if TYPE_CHECKING:
+    from logreg.ui.upload import Upload
+
+MOST_PINS = 8
+
+
+@dataclass(eq=False)
+class _Slot:
+    number: int
+    pin: Pin
+    upload: "Upload | None"  # A run on the visitor's table can only be restored with that table.
+
+
+def _slots() -> list[_Slot]:
+    return st.session_state.setdefault("pins", [])
+
+
+def _pin(run: Run) -> None:
+    number = max((slot.number for slot in _slots()), default=0) + 1
+    name = st.session_state.new_pin.strip() or f"Run {number}"
+    upload = None
+    if run.dataset.private:  # A fresh copy of the data set leaves its cached matrices behind.
+        upload = replace(st.session_state.upload, dataset=replace(run.dataset))
+    _slots().append(_Slot(number, Pin.of(name, run), upload))
+    st.session_state.new_pin = ""
+
+
+def _rename(slot: _Slot, key: str) -> None:
+    slot.pin = replace(slot.pin, name=st.session_state[key].strip() or slot.pin.name)
+
+
+def _restore(slot: _Slot) -> None:
+    if slot.upload:
+        st.session_state.upload = replace(slot.upload, dataset=replace(slot.upload.dataset))
+    EXPERIMENT.reset()
+    change(**vars(slot.pin.settings))
+
+
+@st.dialog("Compare runs", width="large")
+def compare() -> None:
+    slots, run = _slots(), waited_run()
+    full = len(slots) >= MOST_PINS
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("A name for the current run", key="new_pin", max_chars=40, width=320)
+        st.button(
+            "Pin this run", type="primary", on_click=_pin, args=(run,), disabled=full or not run
+        )
+    if full:
+        st.caption(f"{MOST_PINS} is the most. Remove one to pin another.")
+    if not slots:
+        st.caption("Pin a run, close this, change a setting, and pin again.")
+        return
+    pins = [slot.pin for slot in slots]
+    picture, listing = st.columns([3, 2])
+    with picture:
+        show_charts("pins_chart", {"pins": overlay_chart([(p.name, p.costs) for p in pins])}, 280)
+    for slot in slots:
+        key = f"pin_{slot.number}"
+        st.session_state[key] = slot.pin.name
+        with listing.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.text_input(
+                f"Name of run {slot.number}",
+                key=key,
+                max_chars=40,
+                label_visibility="collapsed",
+                on_change=_rename,
+                args=(slot, key),
+            )
+            if st.button("Restore", key=f"restore_{slot.number}"):
+                _restore(slot)
+                st.rerun()
+            st.button("Remove", key=f"remove_{slot.number}", on_click=slots.remove, args=(slot,))
+    table = comparison_table(pins)
+    shown = table.round(4)
+    st.dataframe(shown, hide_index=True, placeholder="–", alt="What differs, and the scores")
+    st.download_button("Download the table", lambda: to_csv(table), "runs.csv", on_click="ignore")

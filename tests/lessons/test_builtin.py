@@ -1,0 +1,120 @@
+"""Play every lesson, and check each figure and claim in its words."""
+
+import numpy as np
+import pytest
+
+from logreg.lessons.files import all_lessons
+from logreg.lessons.knobs import KINDS
+from logreg.lessons.trial import MEASURES
+from logreg.lessons.views import CHARTS
+from logreg.settings.kinds import Number, log_stops
+
+LESSONS, FAULTS = all_lessons()
+
+
+def trial(number, **changes):
+    return list(LESSONS.values())[number - 1].trial(changes)
+
+
+def measure(number, name, **changes):
+    return MEASURES[name][1](trial(number, **changes))
+
+
+def test_all_ten_load():
+    assert (len(LESSONS), FAULTS) == (10, [])
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_each_goal_is_unmet_until_its_solution(lesson, valid_chart):
+    before = lesson.trial({})
+    for goal in lesson.goals:
+        assert not goal.met(lesson.trial({}))
+        assert not goal.met(before)
+        before = lesson.trial(goal.solution)
+        assert goal.met(before), goal.standing(before)
+        for name in lesson.charts:
+            valid_chart(CHARTS[name](before))
+        for name, value in goal.solution.items():
+            assert not isinstance(KINDS[name], Number) or value in KINDS[name].stops
+
+
+def test_probability():
+    launches = trial(1).run.design.train.y
+    assert (len(launches), launches.sum()) == (23, 7)
+    assert trial(1).trained.optimum.theta[0] < -1
+    assert len(trial(1).trained.trace.costs) == 1 + 15
+
+
+def test_log_loss():
+    sure, modest = trial(2), trial(2, weight=-2, bias=-1.5)
+    assert np.trace(sure.train.counts[-1]) == 20
+    assert (sure.train.predicted == modest.train.predicted).all()
+    assert modest.train.loss[-1] < sure.train.loss[-1]
+    losses = sure.train.row_losses[-1]
+    assert sure.plane.places[losses.argmax(), 0] == pytest.approx(75)
+    assert sure.train.part.y[losses.argmax()] == 1
+    assert losses.max() > losses.sum() / 3
+    assert (-np.log([0.5, 0.01, 0.0001])) == pytest.approx([0.69, 4.6, 9.2], abs=0.02)
+
+
+def test_learning_rate():
+    assert measure(3, "verdict") == "still descending"
+    assert measure(3, "cost") > 5 * trial(3).run.optimum.costs[-1]
+
+
+def test_scaling():
+    frame = trial(4).dataset.frame
+    assert frame.filter(like="area").max().max() > 2000
+    assert frame.filter(like="smoothness").max().max() < 0.25
+    for rate in log_stops(-4, 2)[::10]:
+        assert measure(4, "verdict", learning_rate=rate) == "oscillating"
+
+
+def test_overfitting():
+    assert trial(5).run.design.train.X.shape == (48, 44)
+    assert measure(5, "verdict") == "overfitting"
+    assert measure(5, "train_accuracy") > 0.95
+    train, test = (
+        [measure(5, name, lam=lam) for lam in (0.001, 5, 1000)]
+        for name in ("train_loss", "test_loss")
+    )
+    assert train == sorted(train)
+    assert test[1] < min(test[0] / 3, test[2])
+
+
+def test_l1_against_l2():
+    assert measure(6, "nonzero_weights", l1_ratio=1) == 15
+    sparse = trial(6, l1_ratio=1).run
+    weights = dict(zip(sparse.design.encoder.terms, sparse.trace.theta, strict=False))
+    sizes = [
+        w for term, w in weights.items() if term.split()[-1] in ("radius", "perimeter", "area")
+    ]
+    assert 0 < np.count_nonzero(sizes) < len(sizes)
+
+
+def test_xor():
+    for lam in (0, 0.01, 1, 100):
+        assert measure(7, "test_accuracy", lam=lam) < 0.65
+    run = trial(7, degree=2).run
+    sizes = dict(zip(run.design.encoder.terms, run.trace.theta, strict=False))
+    assert set(sizes) == {"x", "y", "x²", "x·y", "y²"}
+    assert sizes.pop("x·y") > 5 * np.abs(list(sizes.values())).max()
+
+
+def test_threshold():
+    assert trial(8).scored.counts[-1].tolist() == [[44, 3], [1, 66]]
+    assert round(measure(8, "recall"), 3) == 0.985
+    assert measure(8, "false_negatives", threshold=0.88) > 1
+    assert round(trial(8).scored.part.y.mean(), 2) == 0.59
+
+
+def test_separation():
+    assert measure(9, "train_accuracy") == 1
+    assert measure(9, "verdict") == "no optimum"
+    sizes = [measure(9, "weight_size", iterations=n) for n in (100, 1000, 10_000)]
+    assert np.diff(sizes).min() > 1
+    assert trial(9, lam=0.001).run.optimum.status == "converged"
+
+
+def test_when_to_use_it():
+    assert measure(10, "rival_lead") > 0.15
