@@ -111,11 +111,17 @@ def _choose_columns(
             columns[name] = as_numbers(column)
             continue
         levels = as_levels(column)
-        if len(levels.categories) == 1 and name in roles and roles[name].used:
-            # A tick box: its blanks are answers, not gaps.
+        if len(levels.categories) == 1 and _is_tick_box(frame, name, outcome):
+            # Its blanks are answers, not gaps.
             levels = pd.Categorical.from_codes(levels.codes + 1, ["", *levels.categories])
         columns[name] = levels
     return columns, left_out
+
+
+def _is_tick_box(frame: pd.DataFrame, name: Hashable, outcome: Target) -> bool:
+    """Of a column with one value, whether it is blank too often to be a constant."""
+    role = suggest_roles(frame[[name]], outcome)[name]
+    return role.used or role.leak
 
 
 def _check_frame(frame: pd.DataFrame) -> None:

@@ -30,6 +30,6 @@ def exponential(power: float) -> str:
     """exp(power), even beyond the range of a float, and never rounded to a misleading 1."""
     if abs(power) > 700:
         return f"1e{power / math.log(10):+.0f}"
-    if 1e-6 < abs(power) < 0.05:
+    if 1e-10 < abs(power) < 0.05:
         return f"{math.exp(power):.{1 - math.floor(math.log10(abs(power)))}f}"
     return number(math.exp(power))
