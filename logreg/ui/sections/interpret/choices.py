@@ -1,0 +1,52 @@
+"""The person's choices on this page: in the URL for built-in data, else in the session alone."""
+
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from logreg.settings.kinds import Choice
+from logreg.ui.options import INTERPRET, InterpretView
+from logreg.ui.state import change, current_dataset
+
+
+def _own_choices() -> dict[str, InterpretView]:
+    """By target, for the visitor's file. They are forgotten with it."""
+    by_file = st.session_state.setdefault("interpret", WeakKeyDictionary())
+    return by_file.setdefault(st.session_state.upload.file, {})
+
+
+def choices() -> InterpretView:
+    dataset = current_dataset()
+    if dataset.private:
+        return _own_choices().get(dataset.target, INTERPRET.defaults)
+    return INTERPRET.read()
+
+
+def choose(**values: Any) -> None:
+    dataset = current_dataset()
+    if dataset.private:
+        _own_choices()[dataset.target] = replace(choices(), **values)
+    else:
+        change(**{INTERPRET.prefix + name: value for name, value in values.items()})
+
+
+def choose_pair(name: str, column: str, value: str) -> None:
+    choose(**{name: tuple((dict(getattr(choices(), name)) | {column: value}).items())})
+
+
+def bound(name: str, shown: Any, store: Any = None) -> dict[str, Any]:
+    """The arguments that make a widget show `shown`, and store what the person picks instead."""
+    key, state = f"interpret_{name}", st.session_state
+    state[key] = shown
+    store = store or (lambda value: choose(**{name: value}))
+    return {"key": key, "on_change": lambda: store(state[key])}
+
+
+def offered(name: str, shown: str) -> dict[str, Any]:
+    """The arguments of a widget for a declared choice."""
+    kind = INTERPRET.kinds[INTERPRET.prefix + name]
+    assert isinstance(kind, Choice)
+    words = {"label": kind.label, "help": kind.help or None, "format_func": kind.options.get}
+    return {"options": list(kind.options), **words, **bound(name, shown)}

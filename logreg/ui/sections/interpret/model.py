@@ -1,0 +1,130 @@
+"""The trained model: why it predicts what it does for a row, and what each column does."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from logreg.analysis.explanation import Case, Explanation, case_of, effect_of, strongest_columns
+from logreg.analysis.metrics import decide
+from logreg.charts.explanation import effect_chart, final_weights_chart, waterfall_chart
+from logreg.core import row_losses, scores
+from logreg.data.encoding import LARGEST_VALUE, CategoryColumn
+from logreg.experiment import Run
+from logreg.export.case import case_flags
+from logreg.export.report.tables import weight_table
+from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
+from logreg.ui.sections.predict_case import case_fields
+from logreg.ui.stage import show_charts
+from logreg.ui.text import plain
+from logreg.words import shortened
+
+CURVES, MOST_CURVES = 4, 12
+
+
+def _go_to(row: int) -> None:
+    choose(row=row, edits=(), explained="")
+
+
+def _go_to_worst(run: Run) -> None:
+    part = run.design.scored
+    _go_to(int(part.rows[row_losses(scores(part.X, run.trace.theta), part.y).argmax()]) + 1)
+
+
+def _edited(run: Run, case: Case) -> Case:
+    """The case with the person's changes, but for any in a link that make no sense."""
+    edits, changed = dict(choices().edits), dict(case)
+    for column in run.design.encoder.columns:
+        if (text := edits.get(column.name)) is None:
+            continue
+        if not text or isinstance(column, CategoryColumn):
+            changed[column.name] = text or None
+        else:
+            with suppress(ValueError):
+                changed[column.name] = float(text) if abs(float(text)) < LARGEST_VALUE else None
+    return changed
+
+
+def why_view(run: Run) -> None:
+    design, rows = run.design, len(run.dataset.frame)
+    row = choices().row if 1 <= choices().row <= rows else int(design.scored.rows[0]) + 1
+    original = case_of(run, row - 1)
+    case = _edited(run, original)
+    explanation = Explanation.of(run, case)
+
+    classes, wanted = design.classes, choices().explained
+    chosen = classes.index(wanted) if wanted in classes and not design.binary else None
+    code, rival = explanation.contest(chosen)
+
+    picture, inputs = st.columns([3, 2], gap="medium")
+    with picture:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            st.number_input(f"Row, of {rows:,}", 1, rows, width=150, **bound("row", row, _go_to))
+            st.button(
+                "Worst prediction",
+                help=f"The {design.scored.name} row whose true class got the lowest probability.",
+                on_click=partial(_go_to_worst, run),
+            )
+            if not design.binary:
+                shown = bound("explained", classes[code])
+                st.selectbox("Class to explain", classes, width=180, **shown)
+        chart = waterfall_chart(explanation, code, rival)
+        title = _verdict(run, row, explanation, edited=case != original)
+        show_charts("waterfall", {"waterfall": replace(chart, title=title)}, 460)
+    with inputs:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Change a value to see what it does. Strongest first.", width="stretch")
+            st.button("Undo edits", on_click=partial(_go_to, row), disabled=case == original)
+        columns = {column.name: column for column in design.encoder.columns}
+        case_fields([columns[name] for name in strongest_columns(run)], case, _edit)
+        for name in (name for name in case if case[name] != original[name]):
+            for flag in case_flags(columns[name], case[name]):
+                st.warning(plain(f"“{shortened(name, 40)}” {flag.value}."))
+
+
+def _edit(name: str, value: float | str | None) -> None:
+    choose_pair("edits", name, "" if value is None else str(value))
+
+
+def _verdict(run: Run, row: int, explanation: Explanation, *, edited: bool) -> str:
+    design, p = run.design, explanation.probabilities[1]
+    called = int(decide(p[1] if design.binary else p, run.settings.threshold, binary=design.binary))
+    names, true = [shortened(name, 30) for name in design.classes], design.target.codes[row - 1]
+    verdict = f"is called “{names[called]}”"
+    if edited:
+        return f"Row {row:,}, as edited, {verdict}"
+    if true < 0:
+        return f"Row {row:,}, which has no target, {verdict}"
+    part = "test" if design.test and row - 1 in design.test.rows else "training"
+    outcome = "rightly" if true == called else f"but is “{names[true]}”"
+    return f"Row {row:,}, a {part} row, {verdict}, {outcome}"
+
+
+def effects_view(run: Run) -> None:
+    weights, curves = st.columns([2, 3], gap="small")
+    with weights:
+        units = choices().units
+        st.segmented_control(**offered("units", units), required=True)
+        chart = final_weights_chart(run, standardized=units == "standardized")
+        show_charts("weights", {"weights": chart}, 470)
+        numbers = st.expander("The weights as numbers", key="weight_table", on_change="rerun")
+        if numbers.open:
+            numbers.html(weight_table(run))
+    with curves:
+        ranked = strongest_columns(run)
+        names = [name for name in choices().curves if name in ranked][:MOST_CURVES]
+        names = st.multiselect(
+            "Each column's effect on the probability, with the others at their average",
+            ranked,
+            max_selections=MOST_CURVES,
+            placeholder=f"The strongest {min(CURVES, len(ranked))}. Choose others",
+            **bound("curves", names, lambda picked: choose(curves=tuple(picked))),
+        )
+        charts = {
+            f"effect{place}": effect_chart(effect_of(run, name), run.design.classes)
+            for place, name in enumerate(names or ranked[:CURVES])
+        }
+        keys = list(charts)
+        grid = [f"{keys[i]} {keys[min(i + 1, len(keys) - 1)]}" for i in range(0, len(keys), 2)]
+        show_charts("effects", charts, 235 * max(len(grid), 2), grid)

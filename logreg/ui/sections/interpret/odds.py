@@ -1,0 +1,139 @@
+"""The statistical table: its controls, findings, forest plot, details and downloads."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from logreg.analysis.inference import Analysis
+from logreg.charts.forest import forest_chart
+from logreg.data.dataset import Dataset
+from logreg.errors import InputError
+from logreg.export.report import html_report
+from logreg.export.report.markup import footnote
+from logreg.export.report.tables import (
+    coefficient_frame,
+    coefficient_table,
+    contrast_with_model,
+    details_of,
+    left_out,
+)
+from logreg.export.spreadsheet import to_csv
+from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
+from logreg.ui.sections.interpret.findings import show_findings
+from logreg.ui.sections.interpret.fitting import (
+    Request,
+    choose_columns,
+    profile_table,
+    table_columns,
+    wald_table,
+)
+from logreg.ui.stage import show_charts
+from logreg.ui.stage.mount import hang_up
+from logreg.ui.state import EXPERIMENT, value_of
+from logreg.ui.text import plain
+from logreg.ui.waiting import progress_bar
+
+MOST_REFERENCES = 40
+
+
+def odds_view(dataset: Dataset, toolbar: DeltaGenerator) -> None:
+    controls = st.container(horizontal=True, vertical_alignment="bottom", key="table_controls")
+    controls.multiselect(
+        "Columns in the table",
+        dataset.features,
+        placeholder="None: the intercept alone",
+        wrap=False,
+        **bound("columns", table_columns(dataset), partial(choose_columns, dataset)),
+    )
+    with st.container(gap="xsmall"):
+        analysis = _fitted(dataset, controls)
+    with toolbar:
+        _downloads(dataset, analysis)
+    if not analysis:
+        return
+
+    table, forest = st.columns([11, 9], gap="small")
+    notes = f"{contrast_with_model(value_of('lam'))} {left_out(dataset)}"
+    table.html(coefficient_table(analysis) + footnote(notes))
+    if chart := forest_chart(analysis):
+        with forest:
+            show_charts("forest", {"forest": chart}, height=260)
+    _details(analysis)
+
+
+def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
+    """The table, after what must be read before it. None if there can be no table."""
+    view = choices()
+    request = Request.of(dataset, view)
+    try:
+        with progress_bar():
+            analysis = wald_table(dataset, request)
+    except InputError as error:
+        st.error(plain(error))
+        if request.reference or request.baseline or view.method:
+            reset = partial(choose, reference=(), baseline="", method="")
+            st.button("Reset the method and reference levels", on_click=reset)
+        return None
+    method = "firth" if analysis.method == "firth" else "ml"
+    intervals = view.intervals or ("profile" if method == "firth" else "wald")
+    with controls:
+        st.selectbox(**offered("method", method), disabled=len(analysis.classes) > 2, width=180)
+        st.selectbox(**offered("intervals", intervals), width=160)
+        _reference_levels(analysis)
+    show_findings(dataset, analysis)
+    if intervals == "wald":
+        hang_up()
+    else:
+        try:
+            analysis = profile_table(dataset, replace(request, method=method)) or analysis
+        except InputError:
+            st.warning("Profile-likelihood intervals could not be found, so Wald's are shown.")
+    st.markdown(f"Outcome: **{plain(dataset.target)}**. {plain(analysis.description)}")
+    return analysis
+
+
+def _reference_levels(analysis: Analysis) -> None:
+    if not analysis.levels and len(analysis.classes) == 2:
+        return
+    with st.popover("Reference levels"), st.container(width=300):
+        if len(analysis.classes) > 2:
+            classes = sorted(analysis.classes)
+            st.selectbox("Baseline class", classes, **bound("baseline", analysis.baseline))
+        for place, (name, levels) in enumerate(list(analysis.levels.items())[:MOST_REFERENCES]):
+            store = partial(choose_pair, "reference", str(name))
+            shown = bound(f"reference_{place}", levels[0], store)
+            st.selectbox(
+                plain(name), sorted(levels), format_func=lambda level: level or "(blank)", **shown
+            )
+
+
+def _details(analysis: Analysis) -> None:
+    """Only the chosen one is worked out."""
+    details = details_of(analysis)
+    detail = choices().detail if choices().detail in details else next(iter(details))
+    st.segmented_control(
+        "More about the fit",
+        list(details),
+        format_func=lambda name: details[name][0],
+        required=True,
+        label_visibility="collapsed",
+        **bound("detail", detail),
+    )
+    with st.spinner("Working it out…"), progress_bar():
+        markup = details[detail][1](analysis)
+    st.html(markup, width="stretch" if detail == "words" else 760)
+
+
+def _downloads(dataset: Dataset, analysis: Analysis | None) -> None:
+    download = partial(st.download_button, on_click="ignore", icon=":material/download:")
+    if analysis:
+        download(
+            "Table (CSV)",
+            lambda: to_csv(coefficient_frame(analysis)),
+            "odds-ratios.csv",
+            "text/csv",
+        )
+    report = partial(html_report, dataset, EXPERIMENT.read(), analysis)
+    download("Report (HTML)", report, "report.html", "text/html")

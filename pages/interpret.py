@@ -1,0 +1,25 @@
+"""Odds ratios as a statistician reports them, and the reasons behind the model's predictions."""
+
+import streamlit as st
+
+from logreg.ui.header import page_header
+from logreg.ui.sections.interpret import STYLES
+from logreg.ui.sections.interpret.choices import choices, offered
+from logreg.ui.sections.interpret.model import effects_view, why_view
+from logreg.ui.sections.interpret.odds import odds_view
+from logreg.ui.state import current_dataset
+from logreg.ui.waiting import trained_run
+
+page_header(__file__, "What goes with the outcome, and how strongly?")
+for style in STYLES:
+    st.html(style)
+
+view = choices().view
+toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+toolbar.segmented_control(**offered("view", view), required=True, label_visibility="collapsed")
+toolbar.space("stretch")
+
+if view == "odds":
+    odds_view(current_dataset(), toolbar)
+elif run := trained_run():
+    (why_view if view == "why" else effects_view)(run)

@@ -1,0 +1,154 @@
+import re
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from logreg.data.builtin import BUILT_IN, built_in
+
+
+def tables(page):
+    markup = " ".join(node.proto.body for node in page.app.get("html"))
+    return " ".join(unescape(re.sub("<style>.*?</style>|<[^>]+>", " ", markup, flags=re.S)).split())
+
+
+def press(page, label):
+    (button,) = (each for each in page.app.button if each.label.replace("\\", "") == label)
+    button.click().run()
+    assert not page.app.exception
+
+
+def csv(frame):
+    return frame.to_csv(index=False).encode()
+
+
+@pytest.fixture
+def clinic():
+    rng = np.random.default_rng(1)
+    age, ward = rng.normal(60, 10, 300).round(1), rng.choice(["east", "north", "west"], 300)
+    ill = rng.logistic(size=300) < (age - 62) / 10 + (ward == "west")
+    return pd.DataFrame({"age": age, "ward": ward, "outcome": ill.astype(int)})
+
+
+@pytest.mark.parametrize("view", ["odds", "why", "effects"])
+@pytest.mark.parametrize("data", BUILT_IN)
+def test_every_view_draws_on_every_built_in_set(visit, data, view):
+    page = visit("interpret", data=data, i_view=view)
+    assert not page.app.error
+    assert page.stages[-1]["scene"]["charts"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({}, "0.793 0.641 to 0.980 0.032 -0.2322 0.1082"),
+        ({"i_intervals": "profile"}, "0.793 0.597 to 0.941"),
+        ({"i_detail": "fit"}, "AIC 24.32"),
+        ({"i_detail": "tests"}, "temperature (°F) 7.95 1 0.005"),
+    ],
+)
+def test_challenger_reads_as_in_r(visit, query, expected):
+    assert expected in tables(visit("interpret", data="challenger", **query))
+
+
+def test_a_reference_level_is_changed_and_stays_out_of_the_url(visit, clinic):
+    page = visit("interpret", csv(clinic))
+    page.app.selectbox(key="interpret_reference_0").select("west").run()
+    page.app.switch_page("pages/data.py").run().switch_page("pages/interpret.py").run()
+    oracle = smf.logit("outcome ~ C(ward, Treatment('west')) + age", clinic).fit(disp=0)
+    assert f"ward[east] vs west {np.exp(oracle.params.iloc[1]):.3f}" in tables(page)
+    assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+
+
+def test_separation_goes_on_to_firth_and_a_count_can_become_a_number(visit, clinic):
+    clinic["visits"] = np.arange(300) % 4
+    clinic.loc[0, "visits"] = 4
+    page = visit("interpret", csv(clinic))
+    assert "Quasi-complete separation" in page.text
+    assert "fitted by Firth's correction" in page.text
+    assert "95% profile-likelihood interval" in tables(page)
+    press(page, "Treat “visits” as a number")
+    assert "fitted by maximum likelihood" in page.text
+
+
+def test_maximum_likelihood_under_separation_shows_no_number(visit, clinic):
+    clinic.loc[clinic["ward"] == "west", "outcome"] = 1
+    page = visit("interpret", csv(clinic))
+    page.app.selectbox(key="interpret_method").select("ml").run()
+    assert "ward[west] vs east – – – – –" in tables(page)
+    press(page, "Use Firth's correction")
+    assert "–" not in tables(page)
+
+
+def test_one_click_drops_a_nearly_collinear_column(visit):
+    frame = built_in("challenger").frame.set_axis(["F", "outcome"], axis=1)
+    frame.insert(1, "C", ((frame["F"] - 32) / 1.8).round(1))
+    page = visit("interpret", csv(frame))
+    assert "-5.626" in tables(page)
+    press(page, "Leave out “C”")
+    assert "-0.2322" in tables(page)
+
+
+def test_one_click_wins_back_the_rows_that_a_column_costs(visit, clinic):
+    clinic.loc[:99, "age"] = None
+    page = visit("interpret", csv(clinic))
+    assert "200 complete rows of 300" in page.text
+    press(page, "Leave out “age”")
+    assert "300 complete rows of 300" in page.text
+
+
+def test_the_blanks_of_a_tick_box_are_answers(visit, clinic):
+    clinic["smoker"] = np.where(np.arange(300) % 3, None, "x")
+    page = visit("interpret", csv(clinic))
+    assert "300 complete rows of 300" in page.text
+    assert "smoker[x] vs blank" in tables(page)
+
+
+def test_separated_classes_point_to_the_penalized_model(visit):
+    page = visit("interpret", data="iris", i_add="petal length (cm)", lam=0)
+    assert "“setosa” perfectly apart" in page.text
+    press(page, "See the penalized model")
+    assert page.stages[1]["scene"]["charts"][0]["title"] == "Weights"
+    assert "lam" not in page.app.session_state["params"]
+
+
+def test_the_baseline_class_can_be_changed(visit):
+    page = visit("interpret", data="iris")
+    page.app.selectbox(key="interpret_baseline").select("virginica").run()
+    assert "“setosa” against “virginica”" in tables(page)
+
+
+def test_choices_go_with_their_data_set(visit):
+    page = visit("interpret", data="penguins", i_reference="species=Gentoo")
+    assert "species[Adelie] vs Gentoo" in tables(page)
+    page.app.session_state["data_panel"] = True
+    page.app.run().selectbox(key="setting_data").select("wine").run()
+    assert page.app.session_state["params"] == {"data": "wine"}
+
+
+@pytest.mark.parametrize("view", ["odds", "why", "effects"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        dict.fromkeys(["i_add", "i_baseline", "i_detail", "i_explained", "i_curves"], "no such"),
+        {"i_reference": "species=Emu,x", "i_row": 9999, "i_edits": "body mass (g)=abc,island=Mars"},
+        {"i_edits": "body mass (g)=inf,bill depth (mm)=,bill length (mm)=9e99", "i_row": 4},
+        {"features": "island", "i_drop": "island"},
+        {"learning_rate": 100, "lam": 1000},
+    ],
+)
+def test_odd_links_still_give_a_page(visit, view, query):
+    page = visit("interpret", data="penguins", i_view=view, **query)
+    assert not page.app.error
+    assert not re.search(r"\b(nan|inf)\b", f"{tables(page)} {page.stages}")
+
+
+def test_an_edited_row_is_explained(visit):
+    page = visit("interpret", data="challenger", solver="exact", lam=0, i_view="why", i_row=23)
+    assert "to 2.3% here" in page.stages[1]["scene"]["charts"][0]["note"]
+    page.app.number_input[1].set_value(31).run()
+    assert "to over 99.9% here" in page.stages[1]["scene"]["charts"][0]["note"]
+    press(page, "Worst prediction")
+    assert page.stages[1]["scene"]["charts"][0]["title"].startswith("Row 7, a training row")

@@ -1,0 +1,32 @@
+from playwright.sync_api import expect
+
+from benchmarks.harness import go_to
+
+
+def test_profile_intervals_survive_a_change_of_page_and_reach_the_report(open_page, tmp_path):
+    page = open_page("/interpret?data=challenger")
+    expect(page.locator(".sheet.odds")).to_contain_text("0.641 to 0.980")
+    page.get_by_role("combobox", name="95% intervals").click()
+    page.get_by_role("option", name="Profile likelihood").click()
+    expect(page.locator(".sheet.odds")).to_contain_text("0.597 to 0.941")
+    go_to(page, "Data")
+    go_to(page, "Interpret")
+    expect(page.locator(".sheet.odds")).to_contain_text("0.597 to 0.941")
+    assert "i_intervals=profile" in page.url
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report (HTML)").click()
+    download.value.save_as(tmp_path / "report.html")
+    page.context.set_offline(True)
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator(".sheet.odds")).to_contain_text("0.597 to 0.941")
+    expect(page.locator("figure:has(.main-svg)")).to_have_count(7)
+
+
+def test_editing_a_row_moves_its_waterfall(open_page):
+    page = open_page("/interpret?data=challenger&solver=exact&lam=0&i_view=why")
+    waterfall = page.locator("[data-chart=waterfall]")
+    expect(waterfall).to_contain_text("to 93.9% here")
+    page.get_by_label("temperature").and_(page.locator("input")).fill("70")
+    page.keyboard.press("Enter")
+    expect(waterfall).to_contain_text("to 23.0% here")

@@ -1,0 +1,83 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from logreg import analyze
+from logreg.charts.forest import forest_chart
+from logreg.data.builtin import BUILT_IN, built_in
+from logreg.data.dataset import Dataset
+from logreg.export.report import html_report
+from logreg.export.report.tables import coefficient_frame, coefficient_table
+from logreg.export.spreadsheet import to_csv
+from logreg.settings import Settings
+
+
+def starter_table(dataset, **options):
+    return analyze(
+        dataset.frame,
+        dataset.target,
+        positive=list(dataset.positive) or None,
+        features=dataset.starters,
+        categorical=dataset.categorical,
+        **options,
+    )
+
+
+def body(report):
+    return report[report.index("<body>") : report.index("<script>")]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_starters_have_a_readable_table_and_a_whole_report(name, valid_chart):
+    dataset = built_in(name)
+    analysis = starter_table(dataset)
+    assert {finding.kind for finding in analysis.findings} <= {"few_events"}
+    slopes = analysis.coefficients[analysis.terms["column"].notna()]
+    assert slopes["odds_ratio"].between(1e-4, 1e4).all()
+    valid_chart(forest_chart(analysis))
+    report = body(html_report(dataset, Settings(solver="exact"), analysis))
+    for part in ("Data", "Odds ratios", "Model fit", "Marginal effects", "The trained model"):
+        assert f">{part}</h" in report
+    assert ">nan" not in report.lower()
+
+
+def test_the_report_holds_the_reference_runs_score_and_admits_that_it_stopped_short():
+    report = body(html_report(built_in("breast_cancer"), Settings(), None))
+    assert "accuracy</th><td>96.5%" in report
+    assert "455 training and 114 test rows" in report
+    assert "has not converged" in report
+
+
+def test_the_forest_plot_draws_the_published_interval():
+    analysis = starter_table(built_in("challenger"), intervals="profile")
+    dots = forest_chart(analysis).figure["data"][1]
+    (centre,), errors = dots["x"], dots["error_x"]
+    ends = np.exp([centre - errors["arrayminus"][0], centre + errors["array"][0]])
+    np.testing.assert_allclose(ends, [0.597, 0.941], atol=5e-4)
+
+
+def test_an_estimate_that_does_not_exist_is_neither_written_nor_drawn():
+    frame = pd.DataFrame({"x": range(10), "y": [0] * 5 + [1] * 5})
+    analysis = analyze(frame, "y", features=["x"], categorical=[])
+    assert "x</th>" + "<td>–</td>" * 5 in coefficient_table(analysis)
+    assert forest_chart(analysis) is None
+
+
+def test_the_csv_names_its_classes_and_references():
+    analysis = starter_table(built_in("penguins"), reference={"species": "Gentoo"})
+    table = pd.read_csv(io.BytesIO(to_csv(coefficient_frame(analysis))), index_col="term")
+    row = table.loc["species[Adelie]"]
+    assert list(row[["class", "against", "reference"]]) == ["female", "male", "Gentoo"]
+    np.testing.assert_allclose(table["odds_ratio"], analysis.coefficients["odds_ratio"])
+
+
+def test_names_stay_text():
+    rng, name = np.random.default_rng(0), '"><img src=x></script>'
+    columns = {name: rng.choice([name, "b"], 80), f"y{name}": rng.choice([name, "no"], 80)}
+    frame = pd.DataFrame(columns)
+    dataset = Dataset(name, frame, f"y{name}", (name,), frozenset([name]), private=True)
+    report = html_report(dataset, Settings(), analyze(frame, f"y{name}", features=[name]))
+    assert "<img src=x" not in report
+    assert "&lt;img src=x&gt;" in report
