@@ -160,7 +160,7 @@ class WideCurvature(SmoothCurvature):
         raise NeedsRotation
 
     def price(self) -> float:
-        return len(self.loss.X) / 2 + 20
+        return len(self.loss.X) + 50
 
     def _column_moments(self) -> tuple[Array, Array]:
         """One scale for all keeps the steps in the span of the rows, where the optimum lies."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -88,7 +88,7 @@ def _from_sample(objective: Objective, loss: Loss, pulse: Pulse) -> Minimizer | 
 
 
 def _from_float32(objective: Objective, loss: Loss, pulse: Pulse, tol: float) -> Minimizer | None:
-    """On large data too wide to sample, find the first seven digits at twice the speed."""
+    """On large data too wide to sample, find the first six digits at twice the speed."""
     if loss.X.size < 4 * CACHED_CELLS or not objective.surely_has_optimum:
         return None
     halved = np.empty_like(loss.X, np.float32)
@@ -98,8 +98,11 @@ def _from_float32(objective: Objective, loss: Loss, pulse: Pulse, tol: float) ->
     if not (single.moments[1] < 1e20).all():
         return None
     rough = minimizer_at(single)
-    for _ in islice(rough.steps(objective, max(tol, 1e-7), bounded=True), 200):
+    noise = 1e-5 / math.sqrt(len(halved))  # A smaller relative fall in cost may be rounding error.
+    for before, after in pairwise(rough.steps(objective, tol, bounded=True)):
         pulse()
+        if before.cost - after.cost < noise * after.cost:
+            break
     # What the model has learnt still guides the steps, but is too coarse to vouch for the result.
     rough.model.loss, rough.model.built_at = loss, None
     return Minimizer(rough.model, loss.at(rough.here.theta))

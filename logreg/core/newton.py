@@ -8,8 +8,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from logreg.core.curvature import Curvature
 from logreg.core.loss import Point
 from logreg.core.model import Array
@@ -132,11 +130,12 @@ class Minimizer:
         if price < 1:
             # Then only a Hessian from one short step ago is worth keeping.
             return age != 1 or not gains or gains[-1] > 1e-5 * cost
-        recent = gains[max(len(gains) - min(age, 6), 0) :]
+        # Gains fall unevenly, so the dearer the Hessian, the longer the run that must ask for it.
+        recent = gains[max(len(gains) - min(age, 6 + int(price / 8)), 0) :]
         if age < price / 8 or len(recent) < min(2 + price / 10, 6) or min(recent) <= goal:
             return False
-        rate = math.log(recent[0] / recent[-1]) / (len(recent) - 1)
-        return math.log(recent[-1] / goal) > rate * (price + 4)
+        rate = math.log(recent[0] / min(recent[1:])) / (len(recent) - 1)
+        return math.log(min(recent) / goal) > rate * (price + 4)
 
     def _creeps(self, last: Point) -> bool:
         """Whether a well-predicted row is still moving out, though the cost has stopped falling.

@@ -41,7 +41,7 @@ class SparseCurvature(Curvature):
         l1[-1] = 0
         gradient = self.smooth_gradient(here)[self._covered]
         # Under softmax, adding the same to a feature's K weights changes only the penalty. Pure
-        # L1 is then least when the middle weight is zero, so one zero is held, and all K never move.
+        # L1 is then least when the middle weight is zero, so one zero is held while the rest move.
         sliding = theta.ndim == 2 and not self.l2
         if sliding:
             quietest = np.where(theta[:-1], np.inf, np.abs(gradient[:-1])).argmin(axis=1)
