@@ -79,10 +79,8 @@ def answer_chart(classes: Sequence[str], p: Array, code: int, threshold: float |
     chart = class_bars(title, note, classes, p, list(map(chance, p)), "probability")
     if threshold is not None:
         # Above the bars, where it cannot cross their labels.
-        marker = {"symbol": "triangle-down", "size": 11}
-        mark = points([threshold], [-0.55], "", marker, hoverinfo="skip", cliponaxis=False)
-        mark |= {"mode": "markers+text", "text": ["threshold"], "textposition": "top center"}
-        chart.figure["data"].append(mark)
+        mark = {"x": threshold, "y": -0.4, "ax": 0, "ay": -20, "text": "threshold"}
+        chart.figure["layout"]["annotations"] = [mark | {"arrowcolor": GREY, "arrowhead": 2}]
         chart.figure["layout"]["margin"]["t"] = 28
     return chart
 

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from logreg.data.encoding import CategoryColumn, Column, NumberColumn, Values
+from logreg.data.reading.columns import shared_unit
 from logreg.data.reading.grid import MISSING, quoted
 from logreg.data.values import as_levels, as_numbers, level_key
 from logreg.errors import InputError
@@ -20,10 +22,10 @@ MOST_NAMED = 12
 class Flag(Enum):
     """Why a cell deserves a second look. Each value follows the column's name."""
 
-    UNREADABLE = "is not a readable number, so it counts as missing"
-    UNSEEN = "is a level not seen in training, so it counts as the commonest"
-    MISSING = "is missing, as it never was in training, so a typical value stands in"
-    OUTSIDE = "is outside the range seen in training"
+    UNREADABLE = "is unreadable, so counts as missing"
+    UNSEEN = "is an unseen level, so counts as the commonest"
+    MISSING = "is missing, so a typical value stands in"
+    OUTSIDE = "is outside the training range"
 
 
 def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int]:
@@ -60,7 +62,7 @@ def _listed(names: Sequence[str]) -> str:
 def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, decimal: str) -> Values:
     """`written` is the same cells as their file spells them, if they come from one."""
     if isinstance(column, NumberColumn):
-        return as_numbers(cells, decimal)
+        return as_numbers(_without_unit(cells) if cells.dtype == "str" else cells, decimal)
     if written is not None and cells.dtype != "str":
         # A few rows may pass for numbers, as 1.50 does, where the training rows were text.
         spelt = as_levels(written)
@@ -70,6 +72,12 @@ def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, deci
     blanks = levels.categories[levels.categories.isin(MISSING)]
     unknown = blanks[column.positions(pd.Categorical(blanks)) < 0]
     return levels.remove_categories(unknown) if len(unknown) else levels
+
+
+def _without_unit(cells: pd.Series) -> pd.Series:
+    """The reader took "70 kg" for a number in training, but in a few rows takes it for a level."""
+    filled = cells.dropna()
+    return cells.str.removesuffix(shared_unit(pa.array(filled), few=0)) if len(filled) else cells
 
 
 def flag_cells(column: Column, values: Any, written: pd.Series) -> Iterator[tuple[Flag, NDArray]]:

@@ -79,12 +79,9 @@ def load_model(path_or_file: str | os.PathLike[str] | IO) -> Model:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("This JSON file is not a logreg model. The Predict page saves those.")
     root = _Field(document, "")
-    version = root["version"]
-    if type(version.value) is not int or not 1 <= version.value < 10**9:
-        version.refuse("a whole number from 1")
-    if version.value > VERSION:
+    if (version := root["version"].number(1, 1e6)) > VERSION:
         raise InputError(
-            f"This model file is version {version.value}, newer than the version {VERSION} that "
+            f"This model file is version {version:g}, newer than the version {VERSION} that "
             "this logreg reads. Upgrade logreg to open it."
         )
     return _model(root)

@@ -33,7 +33,7 @@ def test_the_form_opens_on_the_median_and_follows_what_is_typed(visit):
     assert "is 23.0%, which is not above" in words(page)  # Dalal et al.: 15.043 - 0.2322 t.
     page.app.number_input[0].set_value(31).run()
     assert "Prediction: O-ring incident" in words(page)
-    assert "outside the range seen in training" in page.text
+    assert "outside the training range" in page.text
     open_task(page, "Many rows")
     open_task(page, "One case")
     assert page.app.number_input[0].value == 31
@@ -50,6 +50,12 @@ def test_a_wide_form_is_paged_and_searched_and_stays_out_of_the_url(visit):
     page.app.number_input[0].set_value(1.5).run()
     assert "What if “*gene* 199”" in words(page)
     assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+
+
+def test_the_code_for_an_upload_names_its_file(visit):
+    page = visit("predict", b"x,y\n" + b"1.5,no\n2.5,yes\n2.5,no\n0.5,yes\n" * 10)
+    open_task(page, "Model and code")
+    assert "'table.csv'" in page.app.code[1].value
 
 
 def test_the_table_in_use_is_scored(visit):

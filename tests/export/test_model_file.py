@@ -40,6 +40,11 @@ def test_version_1_predicts_as_its_specification_says():
     assert model.predict(rows).tolist() == [0, 1, 1, 1]
 
 
+def test_a_file_that_another_tool_saved_again_still_opens():
+    content = edited(version=1.0, comment="mine").decode().encode("utf-16")
+    assert model_json(load_model(io.BytesIO(content))) == model_json(load_model(io.BytesIO(GOOD)))
+
+
 def test_version_1_with_three_classes():
     model, rows = (
         load_model(FIXTURES / "model_v1_softmax.json"),

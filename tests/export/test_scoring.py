@@ -59,9 +59,9 @@ def test_each_row_is_flagged_for_its_own_cells(model):
     result = scored(model, "\n".join(["age,spend,plan,tier", *rows, "1e308,x,y,9"]))
     flags = result.added["flags"].tolist()
     assert flags[0] == ""
-    assert flags[1].startswith("“age” is not a readable number")
-    assert flags[2].startswith("“plan” is a level not seen in training")
-    assert flags[3] == "“age” is outside the range seen in training."
+    assert flags[1].startswith("“age” is unreadable")
+    assert flags[2].startswith("“plan” is an unseen level")
+    assert flags[3] == "“age” is outside the training range."
     assert flags[4].startswith("“age” is missing") and flags[4].count("“") == 1
     assert flags[5].count("“") == 3 and flags[5].endswith("More cells are flagged.")
     assert result.flagged.tolist() == [1, 2, 3, 4, 5]
@@ -74,6 +74,12 @@ def test_levels_that_look_like_numbers_keep_their_spelling(dataset_of):
     model = model_of(dataset_of(f"grade,y\n{rows}".encode()), Settings(solver="exact"))
     result = scored(model, "grade,id\n1.50,1\n1.5,2\n")
     assert result.added["predicted y"].tolist() == ["yes", "no"]
+
+
+def test_a_unit_is_read_however_few_the_rows():
+    result = scored(SMALL, "age,plan\n60 years,Plus\n,basic\n")
+    assert result.added["probability of 1"].round(4).tolist() == [0.1824, 0.3775]
+    assert not len(result.flagged)
 
 
 def test_scoring_a_scored_file_overwrites_nothing():
@@ -94,7 +100,7 @@ def test_columns_match_loosely_only_where_that_is_unambiguous():
 
 
 def test_the_library_warns_of_cells_that_it_cannot_use():
-    with pytest.warns(UserWarning, match="position 1, .plan. is a level not seen"):
+    with pytest.warns(UserWarning, match="position 1, .plan. is an unseen level"):
         p = SMALL.predict_proba(pd.DataFrame({"age": 40, "plan": ["basic", "mega", "?", None]}))
     assert p[0, 1] == p[1, 1] != p[2, 1] == p[3, 1]
 

@@ -48,7 +48,7 @@ def convert(cells: pa.ChunkedArray, decimal: str) -> Column:
     if all(_are_truths(part) for part in (filled[:1], filled)):
         truths = pc.equal(pc.ascii_lower(text), "true")
         return Column(pd.array(truths.to_pandas(), "boolean" if text.null_count else bool))
-    column = _numbers(text, decimal, _shared_unit(filled))
+    column = _numbers(text, decimal, shared_unit(filled))
     if column.values is None:
         column.values = as_strings(text)
     return column
@@ -87,12 +87,12 @@ def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
     return _writable(values)
 
 
-def _shared_unit(filled: pa.Array) -> str:
-    """The " kg" of a column whose cells all end so. A few, such as "36 months", are levels."""
+def shared_unit(filled: pa.Array, few: int = _FEW) -> str:
+    """The " kg" of a column whose cells all end so. A `few`, such as "36 months", are levels."""
     match = _UNIT.search(filled[0].as_py())
     if not match or pc.ends_with(filled, match[1]).true_count < 0.9 * len(filled):
         return ""
-    return match[1] if len(filled.unique()) > _FEW else ""
+    return match[1] if len(filled.unique()) > few else ""
 
 
 def _numbers(text: pa.Array, decimal: str, unit: str) -> Column:

@@ -65,8 +65,8 @@ def _one_case(model: Model) -> None:
             st.warning(plain(f"“{shortened(name, 40)}” {flag.value}."))
     with answer:
         first, second = _charts(model, case, named[next(reversed(typed), columns[0].name)])
-        show_charts("answer", {"answer": first}, height=140)
-        show_charts("what_if", {"what_if": second}, height=230)
+        show_charts("answer", {"answer": first}, height=165)
+        show_charts("what_if", {"what_if": second}, height=255)
 
 
 def _charts(model: Model, case: Case, column: Column) -> tuple[Chart, Chart]:
@@ -125,7 +125,7 @@ def _field(column: Column, value: Any, on_edit: Callable[[str, Any], None]) -> N
 
 def _step(column: NumberColumn) -> float:
     """A round step that crosses the training range in ten to a hundred presses."""
-    step = 10.0 ** math.floor(math.log10(max(column.high - column.low, 1e-300)) - 1)
+    step = 10.0 ** math.floor(math.log10(column.high - column.low or 1) - 1)
     whole = all(value.is_integer() for value in (column.low, column.fill, column.high))
     return max(step, 1.0) if whole else step
 

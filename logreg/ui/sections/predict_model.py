@@ -8,12 +8,14 @@ from typing import Any
 
 import streamlit as st
 
+from logreg.data.dataset import Dataset, remembered
 from logreg.errors import InputError
-from logreg.experiment import Run
+from logreg.experiment import Run, run_experiment
 from logreg.export.code import Source, notebook, numpy_script, sklearn_script
 from logreg.export.model import Model
 from logreg.export.model_file import load_model, model_json
 from logreg.limits import MB, MODEL_MB
+from logreg.settings import Settings
 from logreg.ui.memory import Claim
 from logreg.ui.state import notify
 from logreg.ui.text import plain
@@ -25,8 +27,8 @@ USAGE = """from logreg import load_model, read_table
 
 model = load_model("model.json")
 rows = read_table("new_rows.csv")
-model.predict(rows)        # each row's class
-model.predict_proba(rows)  # its probabilities"""
+model.predict(rows)
+model.predict_proba(rows)"""
 
 CODE = {
     "numpy script": ("train_numpy.py", numpy_script, "This very run, step by step."),
@@ -112,5 +114,9 @@ def downloads(model: Model, run: Run | None) -> None:
                 download(label, name, partial(write, run, source), help=about)
         if source:
             st.caption(plain(f"The code reads {source.name}, so keep the two in one folder."))
-        else:
-            st.code(numpy_script(run, None), height=400)
+        st.code(_shown_code(run.dataset, run.settings, source), height=400)
+
+
+@remembered(4, if_large=1)
+def _shown_code(dataset: Dataset, settings: Settings, source: Source | None) -> str:
+    return numpy_script(run_experiment(dataset, settings), source)
