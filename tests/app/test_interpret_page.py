@@ -109,6 +109,8 @@ def test_the_blanks_of_a_tick_box_are_answers(visit, clinic):
 def test_separated_classes_point_to_the_penalized_model(visit):
     page = visit("interpret", data="iris", i_add="petal length (cm)", lam=0)
     assert "“setosa” perfectly apart" in page.text
+    press(page, "Use “versicolor” as the baseline")
+    assert re.search(r"“virginica” against “versicolor” sepal length \(cm\) 0\.\d", tables(page))
     press(page, "See the penalized model")
     assert page.stages[1]["scene"]["charts"][0]["title"] == "Weights"
     assert "lam" not in page.app.session_state["params"]

@@ -34,8 +34,9 @@ Kind = Literal[
 
 @dataclass(frozen=True)
 class Remedy:
-    action: Literal["drop_column", "add_column", "use_firth", "use_penalty"]
+    action: Literal["drop_column", "add_column", "use_firth", "use_penalty", "change_baseline"]
     column: Hashable | None = None
+    baseline: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def _separation(sample: Sample, fit: Fit, separation: Separation) -> Finding:
     columns, certain, m = fit.separating_columns, separation.certain, len(sample.y)
     subject = quoted(columns) + (" together" if len(columns) > 1 else "")
     s = "" if len(columns) > 1 else "s"
+    remedies = _shrinkage(sample, fit)
     if certain.all():
         message = f"Complete separation: {subject} predict{s} the class of every row perfectly."
     elif len(sample.classes) == 2:
@@ -83,6 +85,7 @@ def _separation(sample: Sample, fit: Fit, separation: Separation) -> Finding:
         message = f"Quasi-complete separation: {subject} {effect}."
         if apart[0]:
             message += " With another class as the baseline, the others can still be compared."
+            remedies += (Remedy("change_baseline", baseline=sample.classes[apart.argmin()]),)
     if not certain.all() and (levels := _one_class_levels(sample, columns)):
         message += f" Only one class occurs in {listed(levels)}."
 
@@ -95,7 +98,7 @@ def _separation(sample: Sample, fit: Fit, separation: Separation) -> Finding:
         else:
             message += "Firth's correction is for two classes; the penalized model is finite."
     drops = tuple(Remedy("drop_column", column) for column in columns)
-    return Finding("separation", message, tuple(columns), _shrinkage(sample, fit) + drops)
+    return Finding("separation", message, tuple(columns), remedies + drops)
 
 
 def _one_class_levels(sample: Sample, columns: list[Hashable]) -> list[str]:

@@ -48,6 +48,9 @@ def _buttons(dataset: Dataset, analysis: Analysis, finding: Finding) -> Buttons:
             buttons["Use Firth's correction"] = partial(choose, method="firth")
         elif remedy.action == "use_penalty":
             buttons["See the penalized model"] = _show_penalized_model
+        elif remedy.baseline:
+            label = f"Use “{shortened(remedy.baseline, 24)}” as the baseline"
+            buttons[label] = partial(choose, baseline=remedy.baseline)
         elif finding.kind == "separation" and len(finding.columns) > 2:
             if len(finding.columns) <= len(analysis.features) / 2:
                 label = f"Leave out these {len(finding.columns)}"

@@ -60,6 +60,8 @@ def odds_view(dataset: Dataset, toolbar: DeltaGenerator) -> None:
     if chart := forest_chart(analysis):
         with forest:
             show_charts("forest", {"forest": chart}, height=260)
+    else:
+        forest.info("No column has an odds ratio to draw.")
     _details(analysis)
 
 
