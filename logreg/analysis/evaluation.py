@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from logreg.analysis.metrics import Codes, confusion, decide
 from logreg.core import Array, probabilities, row_losses, scores
@@ -40,8 +40,8 @@ class Ranking:
     """One class against the rest: the rows grouped by its score, highest first."""
 
     p: Array  # The probability in each group.
-    hits: Array  # Rows of the class in each group.
-    others: Array
+    hits: NDArray  # Rows of the class in each group.
+    others: NDArray
 
     @classmethod
     def of(cls, score: Array, p: Array, is_class: np.ndarray) -> "Ranking":
@@ -82,7 +82,7 @@ class Ranking:
         return Score(area, low, high, 0.5)
 
     @cached_property
-    def calibration(self) -> tuple[Array, Array, Array]:
+    def calibration(self) -> tuple[Array, NDArray, NDArray]:
         """Mean probability, rows of the class and all rows, in each tenth of the scale in use."""
         tenth, rows = np.minimum(self.p * 10, 9).astype(np.intp), self.hits + self.others
         sizes = np.bincount(tenth, rows)

@@ -73,7 +73,7 @@ class Course:
         problem, (xs, ys) = self.objective, self.axes
         across, up = (scores(problem.X, self.theta_at(unit)) for unit in np.eye(2))
         weights = np.array([self.theta_at(unit)[:-1].ravel() for unit in np.eye(2)])
-        rows = []
+        rows: list[Array] = []
         for y in ys:
             report("Mapping the landscape", len(rows) / GRID)
             z = np.multiply.outer(xs, across) + y * up
@@ -150,7 +150,7 @@ def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
     low = min(-4, np.floor(np.log10(safe)) - 2)
     high = np.clip(np.ceil(np.log10(max(3 * diverges, 100))), 2, 7)
     rates = np.logspace(low, high, 21)
-    traces = []
+    traces: list[Trace] = []
     for rate in rates:
         report("Sweeping the learning rate", len(traces) / len(rates))
         traces.append(train(objective, "gd", learning_rate=rate, iterations=passes))

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logreg.analysis.folds import folds, sample_share
-from logreg.core import Array, probabilities, scores
+from logreg.analysis.metrics import Codes
+from logreg.core import probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.experiment import effective, fit
 from logreg.settings import THRESHOLDS, Settings
@@ -23,8 +25,8 @@ class Suggestion:
 class Mistakes:
     """The held-out folds' mistakes at each of THRESHOLDS."""
 
-    misses: Array
-    false_alarms: Array
+    misses: Codes
+    false_alarms: Codes
     positives: int
     rows: int
 
@@ -37,7 +39,7 @@ class Mistakes:
         hits = self.positives - self.misses
         return self._lowest(-2 * hits / (2 * hits + self.misses + self.false_alarms), 0.5)
 
-    def _lowest(self, values: Array, preferred: float) -> Suggestion:
+    def _lowest(self, values: NDArray, preferred: float) -> Suggestion:
         best = np.lexsort((np.abs(np.array(THRESHOLDS) - preferred), values))[0]
         counts = int(self.misses[best]), int(self.false_alarms[best])
         return Suggestion(THRESHOLDS[best], *counts, self.rows)
@@ -52,7 +54,7 @@ def _mistakes(dataset: Dataset, settings: Settings) -> Mistakes:
     ]
     p, y = map(np.concatenate, zip(*held, strict=True))
     misses, passes = (np.searchsorted(np.sort(p[y == c]), THRESHOLDS, "right") for c in (1, 0))
-    return Mistakes(misses * 1.0, (y == 0).sum() - passes * 1.0, int(y.sum()), len(y))
+    return Mistakes(misses, (y == 0).sum() - passes, int(y.sum()), len(y))
 
 
 def cross_validated_mistakes(dataset: Dataset, settings: Settings) -> Mistakes:

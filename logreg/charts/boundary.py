@@ -121,7 +121,7 @@ def boundary_chart(run: Run, plane: Plane, replays: list[Replay], reach: float |
 
 def _s_curve(run: Run, plane: Plane, replays: list[Replay]) -> Chart:
     design, (span,) = run.design, _spans(plane, None)
-    xs = np.linspace(*span, CURVE_POINTS)
+    xs = np.linspace(span[0], span[1], CURVE_POINTS)
     p = np.array([probabilities(z) for z in _scores_at(run, plane, xs[:, None])])
     codes = design.target.codes
     if design.binary:

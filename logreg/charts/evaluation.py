@@ -39,7 +39,7 @@ def _focus(evaluation: Evaluation) -> str:
     return shortened(evaluation.classes[evaluation.focus], 24)
 
 
-def _curve(x: Array, y: Array, **style: object) -> Figure:
+def _curve(x: Array, y: Array, **style: str) -> Figure:
     drawn = np.unique(np.linspace(0, len(x) - 1, MOST_STEPS).round().astype(np.intp))
     return line(x[drawn], y[drawn], color=ACCENT, width=2.5, **style)
 

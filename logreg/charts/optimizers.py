@@ -98,14 +98,15 @@ def landscape_chart(course: Course, traces: Mapping[str, Trace], steps: list[int
         so_far = np.searchsorted(trace.steps, steps, side="right")
         x, y = (Slices.growing(values, so_far) for values in course.project(trace.thetas).T.copy())
         colour = SOLVER_COLOURS[solver]
-        head = (Slices(each.values, so_far - 1, so_far) for each in (x, y))
+        head_x, head_y = (Slices(each.values, so_far - 1, so_far) for each in (x, y))
         drawn.append(line(x, y, color=colour, width=2.5))
-        drawn.append(points(*head, "", {"color": colour, "size": 10}, hoverinfo="skip"))
+        drawn.append(points(head_x, head_y, "", {"color": colour, "size": 10}, hoverinfo="skip"))
     marks = [(trace.thetas[0], "start", "circle-open") for trace in list(traces.values())[:1]]
     marks.append((course.optimum.theta, "optimum" if course.has_optimum else "lowest found", "x"))
     for theta, name, symbol in marks:
         marker = {"symbol": symbol, "size": 12, "line": {"width": 2 * (name == "start")}}
-        drawn.append(points(*course.project(theta[None]).T, name, marker, hoverinfo="name"))
+        across, up = course.project(theta[None]).T
+        drawn.append(points(across, up, name, marker, hoverinfo="name"))
     axes = (
         axis(title, values[[0, -1]], showgrid=False, zeroline=False)
         for title, values in zip(_axis_titles(course), course.axes, strict=True)

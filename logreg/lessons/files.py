@@ -43,10 +43,10 @@ class _Table:
     def get(self, key: str, kind: type) -> Any:
         if key not in self.entries:
             raise self.fault(key, "is missing")
-        value = self.entries[key]
+        value: Any = self.entries[key]
         if type(value) is not kind:
             raise self.fault(key, f"must be {_NOUNS[kind]}")
-        if kind is not int and not (value.strip() if kind is str else value):
+        if value in ([], {}) or not str(value).strip():
             raise self.fault(key, "is empty")
         return value
 

@@ -1,6 +1,6 @@
 """The link to what is on the screen, and its QR code."""
 
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -16,7 +16,8 @@ def share_link() -> str:
     """The shared experiment and this page's own settings, but not the person's lesson progress."""
     page = st.session_state.page
     shared = {name: text for name, text in params().items() if group_of(name).page in (None, page)}
-    return (st.context.url or "") + (f"?{urlencode(shared, safe=',')}" if shared else "")
+    address = urlsplit(st.context.url or "")
+    return address._replace(path=address.path or "/", query=urlencode(shared, safe=",")).geturl()
 
 
 def share_panel() -> None:

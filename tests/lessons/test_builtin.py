@@ -117,4 +117,5 @@ def test_separation():
 
 
 def test_when_to_use_it():
-    assert measure(10, "rival_lead") > 0.15
+    logistic, *rivals = trial(10).contest.auc.mean(axis=1)
+    assert min(rivals) > logistic + 0.3

@@ -31,7 +31,7 @@ from logreg.words import count, shortened
 ERASER_RADIUS = 0.25
 
 _XOR = {"shape": "xor", "size": 200, "noise": 0.1, "toy_lam": 1}
-_NOISY = {"shape": "moons", "size": 80, "noise": 0.6, "degree": 8}
+_NOISY = {"shape": "moons", "size": 100, "noise": 0.7, "degree": 8}
 PRESETS = {
     "XOR fails": _XOR | {"degree": 1},
     "XOR succeeds": _XOR | {"degree": 2},

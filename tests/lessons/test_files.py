@@ -1,0 +1,76 @@
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from logreg.errors import InputError
+from logreg.lessons.files import BUILT_IN, FOLDER_VARIABLE, all_lessons, read_lesson
+from logreg.lessons.views import CHARTS
+
+VERSION_1 = Path(__file__).parent / "version-1.toml"
+GOOD = VERSION_1.read_text("utf-8")
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "mine.toml").write_text(text, encoding)
+    return read_lesson(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_version_1_file_plays(tmp_path, encoding):
+    lesson = read(tmp_path, GOOD, encoding)
+    (goal,) = lesson.goals
+    assert not goal.met(lesson.trial({}))
+    assert goal.met(lesson.trial(goal.solution))
+
+
+def test_the_manual_shows_that_same_file():
+    assert GOOD in (BUILT_IN.parents[2] / "docs/lessons.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2", "“format” is 2"),
+        ("title =", "titel =", "“titel” is not one of"),
+        ('"cost"', '"pie"', "“charts” may hold only"),
+        ("answer = 2", "answer = 7", "“prediction.answer” must be from 1 to 2"),
+        ("iterations = 5\n", "iterations = -5\n", "“start.iterations” must be a whole number"),
+        ("iterations = 5\n", 'features = ["wings"]\n', "“start” cannot be run.*wings"),
+        ('"penguins"', '"upload"', "“start.data” must be a built-in"),
+        ("when.cost", "when.__import__", "“goals.1.when.__import__” is not one of"),
+        ("below = 0.3", 'below = "os.system()"', "“goals.1.when.cost.below” must be a number"),
+        ("{ iterations", "{ lam", "“goals.1.solution.lam” is not one of iterations"),
+        ("[prediction]", "[prediction", "line 14"),
+    ],
+)
+def test_a_fault_names_the_file_and_the_field(tmp_path, old, new, message):
+    assert old in GOOD
+    with pytest.raises(InputError, match=f"^mine.toml: .*{message}"):
+        read(tmp_path, GOOD.replace(old, new, 1))
+
+
+def test_a_teachers_folder_adds_lessons_and_reports_faults(tmp_path, monkeypatch):
+    (tmp_path / "Week 1.toml").write_text(GOOD, "utf-8")
+    (tmp_path / "broken.toml").write_bytes(b"\xff\xfe")
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    lessons, faults = all_lessons()
+    assert list(lessons)[10:] == ["Week-1"]
+    assert faults == ["broken.toml: Save the file as UTF-8."]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_damaged_file_plays_or_gets_a_message(tmp_path, seed):
+    rng = random.Random(seed)
+    text = rng.choice(sorted(BUILT_IN.glob("0*.toml"))).read_text("utf-8")
+    spot = rng.choice(list(re.finditer(r"(?m)(?<= = )[^\n]+$", text)))
+    junk = ["0", "-1", "nan", "1e999", '""', "[]", "{}", "[[1]]", "true", '"x"', "1979-05-27", "["]
+    junk += ['["cost"]', '["duel", "growth"]', '["weight"]', '"iris"', '"xor"', "[" * 2000]
+    try:
+        lesson = read(tmp_path, text[: spot.start()] + rng.choice(junk) + text[spot.end() :])
+        trial = lesson.trial({})
+        assert all(CHARTS[name](trial).title for name in lesson.charts)
+        assert all(goal.standing(trial) for goal in lesson.goals)
+    except InputError as error:
+        assert str(error).endswith((".", ")", "exceeded", "object"))
