@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.datasets import load_breast_cancer
 from threadpoolctl import threadpool_limits
 
+from benchmarks.textbook import gradient_descent
 from benchmarks.timing import print_table, race
 from logreg import LogisticRegression
 from logreg.core import Array
@@ -12,17 +13,7 @@ LEARNING_RATE, LAM = 0.01, 1.0
 
 
 def textbook(X: Array, y: Array, iterations: int) -> list[float]:
-    """A gradient pass, then a separate cost pass, at each step."""
-    m, n = X.shape
-    w, b, history = np.zeros(n), 0.0, []
-    for _ in range(iterations):
-        error = 1 / (1 + np.exp(-(X @ w + b))) - y
-        w = w - LEARNING_RATE * (X.T @ error / m + LAM / m * w)
-        b = b - LEARNING_RATE * np.mean(error)
-        p = 1 / (1 + np.exp(-(X @ w + b)))
-        loss = -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
-        history.append(loss + LAM / (2 * m) * np.sum(w**2))
-    return history
+    return gradient_descent(X, y, LEARNING_RATE, iterations, LAM)[2]
 
 
 def reference_data() -> tuple[Array, Array]:

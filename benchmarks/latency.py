@@ -46,7 +46,7 @@ def press(page: Page, slider: str, charts: int, key: str = "ArrowRight") -> floa
     page.evaluate(PROBE, charts)
     page.keyboard.press(key)
     elapsed = page.evaluate("window.moved")
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(800)
     return elapsed
 
 

@@ -15,6 +15,7 @@ from logreg.settings import Settings
 MOST_FRAMES = 120
 FEWEST_FRAMES = 8
 PLANE_FRAMES = 30
+POLISHED_CELLS = 2_000_000
 REPLAYED_ROWS = 1_000_000  # Rows times frames: every frame scores every row.
 
 
@@ -51,11 +52,13 @@ def frame_steps(iterations: int, rows: int) -> list[int]:
     return sorted(set(np.rint(iterations * np.linspace(0, 1, count) ** 2.5).astype(int).tolist()))
 
 
-def fit(design: Design, settings: Settings, start: Array | None = None) -> Trace:
+def fit(design: Design, settings: Settings) -> Trace:
     objective = objective_of(design, settings)
     progress = partial(report, "Training")
     if settings.solves:
-        return train(objective, settings.solver, start=start, progress=progress)
+        # Where it costs milliseconds, go on until even a rare level's weight has settled.
+        tol = 1e-13 if design.train.X.size < POLISHED_CELLS else None
+        return train(objective, settings.solver, tol=tol, progress=progress)
     return train(
         objective,
         settings.solver,
@@ -63,7 +66,6 @@ def fit(design: Design, settings: Settings, start: Array | None = None) -> Trace
         iterations=settings.iterations,
         batch_size=settings.batch_size,
         seed=settings.seed,
-        start=start,
         keep=frame_steps(settings.iterations, len(design.train.y) * len(design.classes)),
         progress=progress,
     )

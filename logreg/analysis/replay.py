@@ -8,6 +8,7 @@ import numpy as np
 
 from logreg.analysis.metrics import Codes, confusion, decide
 from logreg.core import Array, binary_losses, sigmoid
+from logreg.core.model import penalty
 from logreg.data.design import Part
 from logreg.experiment import Run
 
@@ -65,5 +66,7 @@ def frame_scores(X: Array, thetas: Array) -> Array:
 
 def training_loss(run: Run) -> Array:
     """The cost without its penalty, at each frame."""
-    penalties = [run.objective.penalty(theta) for theta in run.trace.thetas]
+    thetas, problem = run.trace.thetas, run.objective
+    weights = thetas[:, :-1].reshape(len(thetas), -1)
+    penalties = penalty(weights, problem.lam, problem.l1_ratio, problem.m)
     return np.maximum(run.trace.costs[run.trace.steps] - penalties, 0)

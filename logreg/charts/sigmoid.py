@@ -8,11 +8,13 @@ from logreg.charts.style import (
     GREY,
     MISTAKE,
     axis,
+    class_colour,
     class_marker,
+    doubled_up,
+    faded,
     figure_of,
     line,
     points,
-    round_up,
     sample,
     sample_note,
     text,
@@ -27,7 +29,7 @@ def sigmoid_chart(replay: Replay) -> Chart:
     shown = sample(len(part.y))
     z, y, rows = replay.log_odds[:, shown], part.y[shown], part.rows[shown] + 1
     p = sigmoid(z)
-    low, high = -round_up(max(-z.min() * 1.03, 7.5)), round_up(max(z.max() * 1.03, 7.5))
+    low, high = -doubled_up(max(-z.min() * 1.03, 7.5)), doubled_up(max(z.max() * 1.03, 7.5))
     curve = np.r_[low, np.linspace(-7.5, 7.5, 61), high]
 
     traces = [line(curve, sigmoid(curve), color=GREY, width=2)]
@@ -36,7 +38,9 @@ def sigmoid_chart(replay: Replay) -> Chart:
             Frames(z[:, y == code]),
             Frames(p[:, y == code]),
             text(name, 24),
-            class_marker(design.classes, code, opacity=0.75),
+            class_marker(
+                design.classes, code, color=faded(class_colour(design.classes, code), 0.75)
+            ),
             customdata=rows[y == code].tolist(),
             hovertemplate="row %{customdata}<br>z = %{x:.2f}<br>probability %{y:.3f}",
         )

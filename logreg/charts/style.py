@@ -100,11 +100,16 @@ def figure_of(traces: list[Figure], x: Figure, y: Figure, **layout: Any) -> Figu
 
 
 def round_up(value: float) -> float:
-    """The next round number. Axes that end on one seldom change, which lets charts redraw fast."""
+    """The next round number."""
     if not value > 1e-300:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in (1, 1.5, 2, 3, 5, 7.5, 10, 15) if step * power >= value)
+
+
+def doubled_up(value: float) -> float:
+    """The next power of two. An axis that ends on one seldom changes, so its chart moves fast."""
+    return 2.0 ** math.ceil(math.log2(value)) if value > 1e-300 else 1.0
 
 
 def sample(count: int, most: int = MOST_POINTS) -> NDArray[np.intp]:

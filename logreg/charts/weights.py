@@ -9,10 +9,10 @@ from logreg.charts.style import (
     GREY,
     axis,
     class_colour,
+    doubled_up,
     figure_of,
     label_margin,
     points,
-    round_up,
     text,
 )
 from logreg.core import Array
@@ -58,14 +58,16 @@ def weight_bars(
     else:
         traces = [bars(shown[:, :, code], code) for code in range(len(classes))]
     least = np.abs(shown).max() / 4
-    low, high = -round_up(max(-shown.min(), least)), round_up(max(shown.max(), least))
+    low, high = -doubled_up(max(-shown.min(), least)), doubled_up(max(shown.max(), least))
     # The labels are a trace, not ticks: Plotly moves a trace far faster than it redraws an axis.
     labels = [text(terms[index], 26) for index in drawn]
     anchors = np.full(len(labels), low + (high - low) * 1e-6)
     names = points(anchors, places, "", {"size": 4}, hoverinfo="skip", cliponaxis=False)
     names |= {"mode": "text", "text": [f"{label}\u00a0" for label in labels]}
     names |= {"textposition": "middle left", "textfont": {"size": 12}}
-    spare = max((8 if binary else 3) - len(labels), 0) / 2  # A few bars should not swell to fill the panel.
+    spare = (
+        max((8 if binary else 3) - len(labels), 0) / 2
+    )  # A few bars should not swell to fill the panel.
     return Chart(
         "Weights",
         _weights_note(final, terms, classes, len(drawn)),

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -95,19 +96,30 @@ def test_playback_needs_no_server(open_page):
     assert sorted(cells(page)) == ["1FN", "3FP", "44TN", "66TP"]
 
 
-def test_moved_points_land_where_a_fresh_chart_puts_them(open_page):
-    marks = "[...document.querySelectorAll('.trace path, .textpoint text')].map((mark) => {"
-    marks += (
-        "const {x, y, width} = mark.getBoundingClientRect(); return [x, y, width].map(Math.round)})"
-    )
-    page = open_page("/?threshold=0.9")
-    fresh = page.evaluate(marks)
-    for name in ("Rewind", "Play"):
-        page.get_by_role("button", name=name, exact=True).click()
-    expect(page.get_by_text("Iteration 1,000 of 1,000")).to_be_visible()
-    page.wait_for_function(
-        f"(fresh) => String(({marks}).sort()) === String(fresh.sort())", arg=fresh
-    )
+# The boxes of all marks straight after a move, and again once Plotly has drawn the same frame.
+MOVED_THEN_DRAWN = """async (frame) => {
+  const boxes = () => [...document.querySelectorAll('.trace path, .textpoint text')]
+    .map((mark) => mark.getBoundingClientRect())
+    .filter((box) => box.x > 0 && box.width + box.height > 2)
+    .map(({ x, y, width, height }) => [x, y, width, height]);
+  const scrubber = document.querySelector('.playback input');
+  scrubber.value = frame;
+  scrubber.dispatchEvent(new Event('input'));
+  const moved = boxes();
+  await new Promise((wake) => setTimeout(wake, 1000));
+  return [moved, boxes()];
+}"""
+
+
+@pytest.mark.parametrize(
+    "path", ["/?threshold=0.9", "/?data=wine", "/optimizers?learning_rate=0.1"]
+)
+def test_moved_marks_land_where_plotly_draws_them(open_page, path):
+    page = open_page(path)
+    for frame in (3, 30):
+        moved, drawn = page.evaluate(MOVED_THEN_DRAWN, frame)
+        assert len(drawn) > 30
+        np.testing.assert_allclose(moved, drawn, atol=1.5)
 
 
 def test_the_threshold_moves_the_matrix(open_page):

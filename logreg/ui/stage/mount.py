@@ -77,7 +77,7 @@ def dragging() -> bool:
 
 
 def _receive(key: str, on_click: Click | None) -> None:
-    request, talk = st.session_state[key].request, _talk(key)
+    request, talk = st.session_state[f"stage-{key}"].request, _talk(key)
     if request["id"] == talk.answered:
         return
     talk.answered, talk.dragging = request["id"], request["dragging"]
@@ -144,4 +144,5 @@ def show_charts(
 
 
 def _mount(key: str, answer: dict[str, Any], height: int | None, **callbacks: Any) -> None:
-    _component()(key=key, data=pack(answer | {"height": height, "themes": THEMES}), **callbacks)
+    data = pack(answer | {"height": height, "themes": THEMES})
+    _component()(key=f"stage-{key}", data=data, **callbacks)

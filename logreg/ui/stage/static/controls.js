@@ -2,6 +2,9 @@
 
 import { element, reconcile, setText } from "./dom.js";
 
+const MOVING_KEYS = /^(Arrow|Page|Home|End)/;
+const KEY_PAUSE_MS = 200; // Presses closer together than this count as one drag.
+
 export function paintTrack(input) {
   input.style.setProperty("--filled", `${(100 * input.value) / (Number(input.max) || 1)}%`);
 }
@@ -23,6 +26,8 @@ function slider(root, send, link) {
     send(value);
   };
   input.onpointerdown = () => link.hold();
+  input.onkeydown = ({ key }) => MOVING_KEYS.test(key) && link.hold();
+  input.onkeyup = () => link.release(KEY_PAUSE_MS);
   input.onpointerup = input.onpointercancel = input.onblur = () => link.release();
   return (control) => {
     options = control.options;

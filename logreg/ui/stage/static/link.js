@@ -8,7 +8,7 @@ export class Link {
     this.forward = null;
     this.next = null;
     this.inFlight = null;
-    this.dragging = false;
+    this.dragging = this.releasing = false;
   }
 
   ask({ changes = {}, clicks = [] } = {}) {
@@ -21,13 +21,19 @@ export class Link {
 
   // While a slider is held, Python leaves the URL and the previous run alone.
   hold() {
+    clearTimeout(this.releaseTimer);
     this.dragging = true;
+    this.releasing = false;
   }
 
-  release() {
+  release(delay = 0) {
     if (!this.dragging) return;
-    this.dragging = false;
-    this.ask();
+    clearTimeout(this.releaseTimer);
+    this.releasing = true;
+    this.releaseTimer = setTimeout(() => {
+      this.dragging = this.releasing = false;
+      this.ask();
+    }, delay);
   }
 
   answered(id) {
@@ -48,7 +54,7 @@ export class Link {
       this.next = null;
       this.send();
     }
-    this.onBusy(this.inFlight !== null);
+    this.onBusy(this.inFlight !== null || this.releasing);
   }
 
   // A request is lost if the connection drops. Python knows a repeat by its id.
@@ -58,6 +64,7 @@ export class Link {
   }
 
   dispose() {
+    clearTimeout(this.releaseTimer);
     clearTimeout(this.timer);
   }
 }

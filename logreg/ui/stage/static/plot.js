@@ -1,18 +1,20 @@
 // One persistent Plotly chart, redrawn by the cheapest route that is right.
 
+import { moveTrace } from "./move.js";
+
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-const AT_ONCE = {
-  mode: "immediate",
-  transition: { duration: 0 },
-  frame: { duration: 0, redraw: false },
-};
 const MOVABLE = new Set(["scatter", "bar"]);
+const CATCH_UP_MS = 350;
 
 const isNumbers = (value) => value instanceof Float32Array;
-const sameNumbers = (a, b) =>
-  a === b || (a?.length === b?.length && a.every((value, i) => Object.is(value, b[i])));
+const sameNumbers = (a, b) => a.length === b.length && a.every((v, i) => Object.is(v, b[i]));
 
-// Everything about a figure but the coordinates that Plotly can move without a redraw.
+function fingerprint(numbers) {
+  const bits = new Int32Array(numbers.buffer, numbers.byteOffset, numbers.length);
+  return bits.reduce((hash, word) => Math.imul(hash ^ word, 0x5bd1e995) ^ (hash >>> 15), 1);
+}
+
+// Everything about a figure but the coordinates that can be moved within fixed axes.
 function outline({ data, layout }) {
   const fixedAxes = layout.xaxis?.range && layout.yaxis?.range;
   const traces = data.map((trace) =>
@@ -20,7 +22,9 @@ function outline({ data, layout }) {
       ? { ...trace, x: isNumbers(trace.x) || trace.x, y: isNumbers(trace.y) || trace.y }
       : trace,
   );
-  return JSON.stringify([traces, layout], (_, value) => (isNumbers(value) ? value.join() : value));
+  return JSON.stringify([traces, layout], (_, value) =>
+    isNumbers(value) ? [value.length, fingerprint(value)] : value,
+  );
 }
 
 export class Plot {
@@ -28,7 +32,7 @@ export class Plot {
     this.root = root;
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
-      if (this.latest) this.draw(...this.latest);
+      if (this.makeFigure) this.draw(this.makeFigure, this.theme);
     });
     this.observer.observe(root);
     this.graph = root.appendChild(document.createElement("div"));
@@ -36,37 +40,35 @@ export class Plot {
 
   // `makeFigure` returns a fresh copy each time, because Plotly writes into what it is given.
   draw(makeFigure, theme) {
-    this.latest = [makeFigure, theme];
+    Object.assign(this, { makeFigure, theme });
     if (!this.size || this.size.width < 50 || this.size.height < 50) return;
     const figure = makeFigure();
-    const drawn = this.drawn;
+    const before = this.drawn;
     this.drawn = {
       outline: `${theme.name} ${this.size.width} ${this.size.height} ${outline(figure)}`,
       coordinates: figure.data.map(({ x, y }) => ({ x, y })),
     };
-    if (drawn?.outline !== this.drawn.outline) {
-      for (const trace of figure.data) {
-        // Plotly would pick black or white by the cell's colour, as if that were opaque.
-        if (trace.texttemplate) trace.textfont.color = theme.template.layout.font.color;
-      }
-      const margin = { t: 8, autoexpand: false, ...figure.layout.margin };
-      const { template } = theme;
-      const layout = { ...figure.layout, ...this.size, margin, template, showlegend: false };
-      window.Plotly.react(this.graph, figure.data, layout, CONFIG);
-      return;
+    if (before?.outline !== this.drawn.outline) return this.redraw(figure);
+    const differs = (trace, index) => (key) =>
+      isNumbers(trace[key]) && !sameNumbers(trace[key], before.coordinates[index][key]);
+    const moved = [...figure.data.entries()].filter(([i, t]) => ["x", "y"].some(differs(t, i)));
+    if (!moved.length) return;
+    if (!moved.every(([i, trace]) => moveTrace(this.graph, i, trace))) return this.redraw(figure);
+    // Once things are still, Plotly is told too, so that its hover labels are right.
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.redraw(this.makeFigure()), CATCH_UP_MS);
+  }
+
+  redraw({ data, layout }) {
+    clearTimeout(this.timer);
+    const { template } = this.theme;
+    for (const trace of data) {
+      // Plotly would pick black or white by the cell's colour, as if that were opaque.
+      if (trace.texttemplate) trace.textfont = { ...trace.textfont, color: template.layout.font.color };
     }
-    const data = [];
-    const traces = [];
-    this.drawn.coordinates.forEach((now, index) => {
-      const moved = ["x", "y"].filter(
-        (key) => isNumbers(now[key]) && !sameNumbers(now[key], drawn.coordinates[index][key]),
-      );
-      if (!moved.length) return;
-      data.push(Object.fromEntries(moved.map((key) => [key, now[key]])));
-      traces.push(index);
-    });
-    // Plotly rejects the promise of an animation that a later one replaces.
-    if (traces.length) window.Plotly.animate(this.graph, { data, traces }, AT_ONCE).catch(() => {});
+    const margin = { t: 8, autoexpand: false, ...layout.margin };
+    const whole = { ...layout, ...this.size, margin, template, showlegend: false };
+    window.Plotly.react(this.graph, data, whole, CONFIG);
   }
 
   // Where a pointer event lies in the chart's own units, or null outside the axes.
@@ -80,6 +82,7 @@ export class Plot {
   }
 
   dispose() {
+    clearTimeout(this.timer);
     this.observer.disconnect();
     window.Plotly.purge(this.graph);
   }
