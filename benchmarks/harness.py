@@ -24,6 +24,8 @@ OBVIOUS = (
     "--server.port",
 )
 
+LOUD_ON_ERRORS = {"STREAMLIT_LOGGER_LEVEL": "warning", "STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full"}
+
 BROWSERS = (
     "chromium",
     "chromium-browser",
@@ -64,7 +66,7 @@ def serve(
     process = subprocess.Popen(
         [*command, str(port)],
         cwd=Path.home(),
-        env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+        env={**os.environ, **LOUD_ON_ERRORS, "PYTHONPATH": str(ROOT), **(env or {})},
         stdout=subprocess.DEVNULL,
     )
     try:
@@ -75,7 +77,7 @@ def serve(
             time.sleep(0.02)
         yield Server(port, process.pid)
     finally:
-        process.kill()
+        process.terminate()
         process.wait()
 
 

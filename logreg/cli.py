@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+import threading
+from importlib import import_module
 from pathlib import Path
 
 from logreg.errors import InputError
@@ -61,5 +63,7 @@ def main() -> None:
         options["server.port"] = arguments.port
     if arguments.no_browser:
         options["server.headless"] = "true"
+    # While the server starts and the browser loads, get the first page's libraries ready.
+    threading.Thread(target=import_module, args=("logreg.experiment",), daemon=True).start()
     flags = [f"--{name}={value}" for name, value in options.items()]
     sys.exit(cli.main(["run", str(entry_point()), *flags], prog_name="logreg"))

@@ -119,7 +119,7 @@ def test_moved_marks_land_where_plotly_draws_them(open_page, path):
     for frame in (3, 30):
         moved, drawn = page.evaluate(MOVED_THEN_DRAWN, frame)
         assert len(drawn) > 30
-        np.testing.assert_allclose(moved, drawn, atol=1.5)
+        np.testing.assert_allclose(moved, drawn, atol=2)  # Plotly widens a thin bar to 2 px.
 
 
 def test_the_threshold_moves_the_matrix(open_page):

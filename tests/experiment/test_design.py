@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from logreg.analysis.folds import folds
@@ -22,6 +23,12 @@ def table(**columns):
     features = tuple(frame.columns[:-1])
     text = frozenset(name for name in features if frame[name].dtype.kind == "O")
     return Dataset("test", frame, "y", features, text, split="none")
+
+
+def test_the_breast_cancer_table_is_scikit_learns():
+    expected, frame = load_breast_cancer(as_frame=True), built_in("breast_cancer").frame
+    pd.testing.assert_frame_equal(frame.iloc[:, :-1], expected.data, check_column_type=False)
+    assert frame["diagnosis"].tolist() == expected.target_names[expected.target].tolist()
 
 
 def test_the_reference_run():

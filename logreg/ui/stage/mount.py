@@ -3,24 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from logreg.charts.chart import Chart
 from logreg.charts.cost import live_cost_figure
 from logreg.charts.style import template
 from logreg.errors import InputError
 from logreg.progress import Progress
+from logreg.ui.stage.assets import stage_component
 from logreg.ui.stage.job import Job
 from logreg.ui.stage.scene import Control, Message, Scene
 from logreg.ui.stage.wire import describe_controls, describe_scene, pack
 from logreg.ui.state import change_texts
 
-STATIC = Path(__file__).parent / "static"
 PATIENCE = 0.5  # Seconds before a slow answer becomes a progress report.
 POLL = 0.2
 
@@ -39,22 +36,6 @@ class _Talk:
     answered: str = ""
     dragging: bool = False
     job: Job | None = None
-
-
-@st.cache_resource(show_spinner=False)
-def _component() -> Callable[..., Any]:
-    # Declaring a folder is Streamlit's one way to serve files from an installed package. So
-    # plotly.js and our modules load once, over HTTP, rather than ride on every answer.
-    plotly = declare_component("plotly", path=str(files("plotly") / "package_data"))
-    stage = declare_component("stage", path=STATIC)
-    loader = f"""
-        const at = (path) => new URL(`component/${{path}}`, document.baseURI).href;
-        export default async (component) => {{
-          const stage = await import(at("{stage.name}/stage.js"));
-          return stage.render(component, at("{plotly.name}/plotly.min.js"));
-        }};
-    """
-    return st.components.v2.component("logreg_stage", js=loader, isolate_styles=False)
 
 
 def _talk(key: str) -> _Talk:
@@ -145,4 +126,4 @@ def show_charts(
 
 def _mount(key: str, answer: dict[str, Any], height: int | None, **callbacks: Any) -> None:
     data = pack(answer | {"height": height, "themes": THEMES})
-    _component()(key=f"stage-{key}", data=data, **callbacks)
+    stage_component()(key=f"stage-{key}", data=data, **callbacks)

@@ -13,21 +13,26 @@ const stages = new WeakMap();
 let assets;
 
 function load(tag, attributes) {
-  return new Promise((resolve, reject) => {
-    const node = element(tag, "", document.head, attributes);
-    node.onload = resolve;
-    node.onerror = () => {
-      assets = null;
-      reject(new Error("The charts could not be loaded. Reload the page."));
-    };
+  return new Promise((onload, onerror) => {
+    Object.assign(element(tag, "", document.head, attributes), { onload, onerror });
   });
+}
+
+async function loadPlotly(url) {
+  const { body } = await fetch(url);
+  const script = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).blob();
+  const typed = new Blob([script], { type: "text/javascript;charset=utf-8" });
+  await load("script", { src: URL.createObjectURL(typed) });
 }
 
 export async function render({ data, parentElement, setTriggerValue }, plotlyUrl) {
   assets ??= Promise.all([
-    load("script", { src: plotlyUrl }),
+    loadPlotly(plotlyUrl),
     load("link", { rel: "stylesheet", href: new URL("stage.css", import.meta.url) }),
-  ]);
+  ]).catch(() => {
+    assets = null;
+    throw new Error("The charts could not be loaded. Reload the page.");
+  });
   await assets;
   if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement));
   const stage = stages.get(parentElement);
