@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from logreg.charts.style import (
 )
 from logreg.words import figure, percent, shortened
 
-CELL_NAMES = (("TP", "FN"), ("FP", "TN"))
+CELL_NAMES = ("TP", "FN", "FP", "TN")
 SHADES = [
     [0, faded(MISTAKE, 0.6)],
     [0.499, faded(MISTAKE, 0.12)],
@@ -35,13 +36,13 @@ def shown_order(n_classes: int) -> list[int]:
     return [1, 0] if n_classes == 2 else list(range(n_classes))
 
 
-def _cell_text(counts: list[list[int]]) -> list[list[str]]:
-    if len(counts) > 2:
-        return [[f"{n:,}" for n in row] for row in counts]
-    return [
-        [f"<b>{n:,}</b><br>{name}" for n, name in zip(row, names, strict=True)]
-        for row, names in zip(counts, CELL_NAMES, strict=True)
-    ]
+def _cell_text(frames: Codes) -> list:
+    cells = frames.ravel().tolist()
+    if frames.shape[1] == 2:
+        written = [f"<b>{n:,}</b><br>{name}" for n, name in zip(cells, cycle(CELL_NAMES))]
+    else:
+        written = [f"{n:,}" for n in cells]
+    return np.array(written, dtype=object).reshape(frames.shape).tolist()
 
 
 def _commonest_mistake(counts: Codes, classes: Sequence[str]) -> list[str]:
@@ -67,7 +68,7 @@ def matrix_chart(title: str, frames: Codes, classes: Sequence[str]) -> Chart:
     heatmap = {
         "type": "heatmap",
         "z": Frames(np.round(shares * (2 * np.eye(len(order)) - 1), 3).tolist()),
-        "text": Frames([_cell_text(frame) for frame in counts.tolist()]),
+        "text": Frames(_cell_text(counts)),
         "texttemplate": "%{text}",
         "textfont": {"size": 16 if len(order) < 4 else 11},
         "colorscale": SHADES,

@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the URL, notices, and plain messages for bad input."""
 
+import gc
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
@@ -28,9 +29,11 @@ PAGES = (
 
 
 @cache
-def _share_the_cores() -> None:
-    """One BLAS thread a job: with more, one visitor's large fit would stall everyone else."""
+def _tune_for_a_room() -> None:
+    # With more than one BLAS thread, one visitor's large fit would stall everyone else.
     threadpool_limits(1, user_api="blas")
+    # A scene is thousands of short-lived lists, which set off the default collector many times.
+    gc.set_threshold(20_000)
 
 
 def _navigation(folder: Path) -> st.Page:
@@ -43,7 +46,7 @@ def _navigation(folder: Path) -> st.Page:
 
 
 def run_app(folder: Path) -> None:
-    _share_the_cores()
+    _tune_for_a_room()
     page = _navigation(folder)
     st.set_page_config(f"{page.title} · logreg", str(HERE / "icon.svg"), layout="wide")
     st.logo(str(HERE / "icon.svg"))
