@@ -10,8 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, FilePayload, Page, ViewportSize, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
@@ -24,7 +25,10 @@ OBVIOUS = (
     "--server.port",
 )
 
-LOUD_ON_ERRORS = {"STREAMLIT_LOGGER_LEVEL": "warning", "STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full"}
+LOUD_ON_ERRORS = {
+    "STREAMLIT_LOGGER_LEVEL": "warning",
+    "STREAMLIT_CLIENT_SHOW_ERROR_DETAILS": "full",
+}
 
 BROWSERS = (
     "chromium",
@@ -110,7 +114,8 @@ def go_to(page: Page, title: str) -> None:
 
 def upload(page: Page, name: str, content: bytes, timeout: float = 60_000) -> None:
     """Load a table on the Data page."""
-    file: FilePayload = {"name": name, "mimeType": "text/csv", "buffer": content}
-    page.set_input_files("input[type=file]", file)
-    page.get_by_role("button", name=f"Data: {name}").wait_for(timeout=timeout)
+    with TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(content)
+        page.set_input_files("input[type=file]", Path(folder, name))
+        page.get_by_role("button", name=f"Data: {name}").wait_for(timeout=timeout)
     settle(page, timeout)

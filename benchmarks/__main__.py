@@ -1,0 +1,10 @@
+"""Run the named benchmarks, or all of them, each in a process of its own."""
+
+import subprocess
+import sys
+
+ALL = ("latency", "descent", "solvers", "analyze", "pipeline", "everything", "load")
+
+for name in sys.argv[1:] or ALL:
+    print(f"## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
