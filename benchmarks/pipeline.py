@@ -2,6 +2,7 @@
 
 import io
 import statistics
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,11 +43,11 @@ def plain(content: bytes) -> list[float]:
     return [accuracy, metrics.roc_auc_score(y_test, p), metrics.log_loss(y_test, p)]
 
 
-def measure(name: str, path: Path) -> tuple[float, float, float]:
+def measure(pipeline: Callable[[bytes], list[float]], path: Path) -> tuple[float, float, float]:
     with usage() as whole:
         content = path.read_bytes()
         with usage() as work:
-            scores = globals()[name](content)
+            scores = pipeline(content)
     return work.seconds, whole.peak_mb - whole.start_mb, scores[1]
 
 
@@ -55,8 +56,7 @@ def main() -> None:
         path = Path(folder, "table.csv")
         path.write_bytes(table_csv(ROWS, mixed=False))
         runs = [
-            [in_new_process(measure, name, path) for name in ("logreg", "plain")]
-            for _ in range(ROUNDS)
+            [in_new_process(measure, each, path) for each in (logreg, plain)] for _ in range(ROUNDS)
         ]
     ours, theirs = (
         [*map(statistics.median, zip(*each, strict=True))] for each in zip(*runs, strict=True)

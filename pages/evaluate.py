@@ -10,7 +10,7 @@ from logreg.ui.shell import live
 from logreg.ui.stage import live_stage
 from logreg.ui.state import EXPERIMENT, current_dataset
 
-page_header(__file__, "How good is the model?", {"Compare with an SVM and trees": rivals})
+page_header(__file__, "How good is the model?", {"Compare models": rivals})
 
 
 @live

@@ -9,27 +9,24 @@ from logreg.ui.sections.predict_model import downloads, model_opener, opened_mod
 from logreg.ui.sections.predict_rows import many_rows
 from logreg.ui.waiting import trained_run
 
+TASKS = ("One case", "Many rows", "Model and code", "Open a model")
+
 opened = opened_model()
 page_header(__file__, "What does the model predict?", data=not opened)
+task = st.segmented_control(
+    "Task", TASKS, default=TASKS[0], required=True, key="task", label_visibility="collapsed"
+)
 with st.container():
     if opened:
         opened_notice(opened)
     run = None if opened else trained_run()
 model = model_of(run.dataset, run.settings) if run else opened and opened.model
 
-case, rows, away, saved = st.tabs(
-    ["One case", "Many rows", "Model and code", "Open a model"], key="task", on_change="rerun"
-)
-if saved.open:
-    with saved:
-        model_opener()
+if task == "Open a model":
+    model_opener()
+elif model and task == "One case":
+    one_case(model)
+elif model and task == "Many rows":
+    many_rows(model, run.dataset if run else None)
 elif model:
-    if case.open:
-        with case:
-            one_case(model)
-    elif rows.open:
-        with rows:
-            many_rows(model, run.dataset if run else None)
-    else:
-        with away:
-            downloads(model, run)
+    downloads(model, run)

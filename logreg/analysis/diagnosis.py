@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg.analysis.replay import Replay
 from logreg.experiment import Run
-from logreg.words import count, figure
+from logreg.words import counted, figure
 
 Verdict = Literal[
     "converged", "still descending", "oscillating", "diverged", "overfitting", "no optimum"
@@ -33,7 +33,7 @@ def converged(run: Run) -> bool:
 def diagnose(run: Run, test: Replay | None) -> Diagnosis:
     trace, settings = run.trace, run.settings
     cost, best = trace.costs[-1], run.optimum.costs[-1]
-    taken = count(len(trace.costs) - 1, "step" if settings.solves else "iteration")
+    taken = counted(len(trace.costs) - 1, "step" if settings.solves else "iteration")
     if trace.status == "diverged":
         return Diagnosis(
             "diverged",

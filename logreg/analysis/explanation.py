@@ -10,7 +10,7 @@ import pandas as pd
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe, design_of, values_of
-from logreg.data.encoding import CategoryColumn, Column, Values
+from logreg.data.encoding import CategoryColumn, Column, Encoder, NumberColumn, Values
 from logreg.experiment import Run
 
 CURVE_POINTS = 101
@@ -115,9 +115,19 @@ def original_theta(run: Run) -> Array:
     return np.concatenate([(theta[:-1].T / encoder.scale).T, [at_zero]])
 
 
+def by_influence(encoder: Encoder, theta: Array) -> list[Column]:
+    """The columns, those first that move the score most over their training range."""
+    swings = []
+    with np.errstate(over="ignore", invalid="ignore"):
+        slopes = np.abs(theta[:-1].reshape(len(encoder.scale), -1)).max(axis=1)
+        slopes = slopes / encoder.scale
+        for column, span in zip(encoder.columns, encoder.spans, strict=True):
+            if isinstance(column, NumberColumn):
+                swings.append(slopes[span][0] * (column.high - column.low))
+            else:
+                swings.append(slopes[span].max(initial=0))
+    return [encoder.columns[place] for place in np.argsort(-np.array(swings), kind="stable")]
+
+
 def strongest_columns(run: Run) -> list[str]:
-    """The columns, by their largest standardized weight."""
-    encoder = run.design.encoder
-    sizes = np.abs(standardized_theta(run))
-    order = np.argsort([-sizes[span].max(initial=0) for span in encoder.spans], kind="stable")
-    return [encoder.columns[place].name for place in order]
+    return [column.name for column in by_influence(run.design.encoder, run.trace.theta)]

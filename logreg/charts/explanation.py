@@ -23,7 +23,7 @@ from logreg.charts.style import (
 from logreg.charts.weights import weight_bars
 from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 MOST_STEPS = 12
 MOST_LEVELS = 12
@@ -45,7 +45,7 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     labels = [text(f"{shortened(cells[j][0], 23)} = {_cell(cells[j][1])}") for j in drawn]
     steps = pushes[drawn]
     if len(rest := order[len(drawn) :]):
-        labels.append(count(len(rest), "other column"))
+        labels.append(counted(len(rest), "other column"))
         steps = np.append(steps, pushes[rest].sum())
     levels = explanation.start[code] - explanation.start[rival] + np.r_[0, steps.cumsum()]
     labels = ["average training row", *labels, "this row"]

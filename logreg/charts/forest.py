@@ -19,7 +19,7 @@ from logreg.charts.style import (
     points,
     text,
 )
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 MOST_TERMS = 40
 TALL = 10
@@ -94,7 +94,7 @@ def forest_chart(analysis: Analysis) -> Chart | None:
         else f"Right of 1, a class's odds against “{shortened(classes[0], 24)}” are higher."
     )
     verb = "does" if clear == 1 else "do"
-    note += f" {clear:,} of {count(int(exists.sum()), 'interval')} {verb} not cross it."
+    note += f" {clear:,} of {counted(int(exists.sum()), 'interval')} {verb} not cross it."
     if len(drawn) < len(candidates):
         note += f" The {len(drawn)} terms with the smallest p-values are drawn."
     scale = {"tickvals": ticks, "ticktext": list(map(_tick_text, ticks)), "tickangle": 0}

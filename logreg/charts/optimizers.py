@@ -23,7 +23,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array, Trace
 from logreg.settings import SOLVER_NAMES
-from logreg.words import count, figure
+from logreg.words import counted, figure
 
 SOLVER_COLOURS = dict(zip(SOLVER_NAMES, (ACCENT, *PALETTE[1:4], PALETTE[0], GREY), strict=True))
 OUTCOMES = {
@@ -57,7 +57,9 @@ def race_chart(course: Course, traces: Mapping[str, Trace], steps: list[int]) ->
     note = "Choose a solver to race."
     if ends:
         winner = min(ends, key=ends.__getitem__)
-        note = f"{SOLVER_NAMES[winner]} gets lowest, in {count(ends[winner][1], 'pass', 'passes')}."
+        note = (
+            f"{SOLVER_NAMES[winner]} gets lowest, in {counted(ends[winner][1], 'pass', 'passes')}."
+        )
         note += " Its passes cost more, though." * (winner == "newton")
     x_axis = axis("passes over the data", [0, steps[-1]], tickformat=",d")
     y_axis = _gap_axis(course, np.concatenate(every))
@@ -162,7 +164,7 @@ def sweep_chart(course: Course, sweep: Sweep, passes: int, rate: float) -> Chart
     traces.append(line(np.full(2, rate), span, "your rate", width=1.5))
     x_axis = log_axis("learning rate", sweep.rates[0] / 1.5, sweep.rates[-1] * 1.5)
     return Chart(
-        f"Gradient descent after {count(passes, 'pass', 'passes')}, by rate",
+        f"Gradient descent after {counted(passes, 'pass', 'passes')}, by rate",
         f"The curvature guarantees descent below {figure(sweep.safe_rate, 2)}; the best rate "
         f"tried is {figure(sweep.rates[sweep.gaps.argmin()], 2)}.",
         figure_of(traces, x_axis, y_axis, margin={"l": 62}),

@@ -19,7 +19,7 @@ from logreg.charts.style import (
     thinned,
 )
 from logreg.experiment import Run
-from logreg.words import count, figure, percent
+from logreg.words import counted, figure, percent
 
 
 def row_loss_chart(replay: Replay) -> Chart:
@@ -39,7 +39,7 @@ def row_loss_chart(replay: Replay) -> Chart:
         for code, name in enumerate(classes)
     ]
     worst = replay.row_losses.max(axis=1) / replay.row_losses.sum(axis=1).clip(1e-300)
-    rows = count(len(replay.part.y), "row")
+    rows = counted(len(replay.part.y), "row")
     return Chart(
         "Each row's loss",
         Frames([f"The worst of {rows} makes {percent(share)} of the loss." for share in worst]),
@@ -61,7 +61,7 @@ def duel_chart(own: Run, trained: Run) -> Chart:
     return Chart(
         "You against the solver",
         f"Your cost is {figure(yours)}; the solver's is {figure(costs[-1])} after "
-        f"{count(len(costs) - 1, 'step')}.",
+        f"{counted(len(costs) - 1, 'step')}.",
         figure_of(
             traces,
             axis("iteration", [0, end]),

@@ -29,20 +29,6 @@ def _tidy(median: float) -> float:
     return float(f"{median:.15g}")
 
 
-def by_influence(model: Model) -> list[Column]:
-    """The columns, those first that move the score most over their training range."""
-    encoder, swings = model.encoder, []
-    with np.errstate(over="ignore", invalid="ignore"):
-        slopes = np.abs(model.theta[:-1].reshape(len(encoder.scale), -1)).max(axis=1)
-        slopes = slopes / encoder.scale
-        for column, span in zip(encoder.columns, encoder.spans, strict=True):
-            if isinstance(column, NumberColumn):
-                swings.append(slopes[span][0] * (column.high - column.low))
-            else:
-                swings.append(slopes[span].max(initial=0))
-    return [encoder.columns[place] for place in np.argsort(-np.array(swings), kind="stable")]
-
-
 def alternatives(column: Column, value: Any) -> list[Any]:
     """Values that the column might have had, among them the one that it has."""
     if isinstance(column, NumberColumn):

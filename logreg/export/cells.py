@@ -14,7 +14,7 @@ from logreg.data.reading.columns import shared_unit
 from logreg.data.reading.grid import MISSING, quoted
 from logreg.data.values import as_levels, as_numbers, level_key
 from logreg.errors import InputError
-from logreg.words import count
+from logreg.words import counted
 
 MOST_NAMED = 12
 
@@ -41,7 +41,7 @@ def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int
     found = {name: exact.get(name) or alike.pop(level_key(name), []) for name in wanted}
     if missing := [name for name, places in found.items() if not places]:
         raise InputError(
-            f"The model needs {count(len(missing), 'column')} that the table lacks: "
+            f"The model needs {counted(len(missing), 'column')} that the table lacks: "
             f"{_listed(missing)}. The table has {_listed(names) or 'no columns'}. Add or rename "
             "columns to match."
         )

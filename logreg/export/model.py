@@ -21,7 +21,7 @@ from logreg.experiment import run_experiment
 from logreg.export.cells import Flag, find_columns, flag_cells, read_cells
 from logreg.progress import report
 from logreg.settings import Settings
-from logreg.words import count
+from logreg.words import counted
 
 Label = str | bool | int | float
 Flagged = tuple[str, Flag, NDArray[np.intp]]  # A column's name, a flag, and the rows that earn it.
@@ -58,7 +58,7 @@ class Model:
         values = self.read(frame)
         for name, flag, rows in self.flags(values, frame):
             if flag in (Flag.UNREADABLE, Flag.UNSEEN):
-                where = f"In {count(len(rows), 'row')}, the first at position {rows[0]}"
+                where = f"In {counted(len(rows), 'row')}, the first at position {rows[0]}"
                 warnings.warn(f"{where}, {quoted(name)} {flag.value}.", stacklevel=3)
         return self.probabilities(values)
 

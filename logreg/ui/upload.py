@@ -17,7 +17,7 @@ from logreg.data.target import encode_target, suggest_target
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB
 from logreg.ui.memory import Claim, free_bytes
-from logreg.words import count
+from logreg.words import counted
 
 # Starlette would pass any upload over 1 MB through a temporary file.
 MultiPartParser.spool_max_size = 2**62
@@ -78,7 +78,7 @@ class Upload:
         chosen = target if target in reading.frame.columns else suggest_target(reading.frame)
         if chosen is None:
             raise InputError(
-                f"None of the {count(reading.frame.shape[1], 'column')} read could be a target: "
+                f"None of the {counted(reading.frame.shape[1], 'column')} read could be a target: "
                 "each has one value only, or too many to be classes."
             )
         return cls.aimed(file, reading, str(chosen), Claim())
@@ -94,7 +94,7 @@ class Upload:
             target,
             features=tuple(name for name, role in roles.items() if role.used),
             categorical=frozenset(name for name, role in roles.items() if role.kind == "category"),
-            about=f"{count(len(frame), 'row')} of your own, held in this session's memory only.",
+            about=f"{counted(len(frame), 'row')} of your own, held in this session's memory only.",
             private=True,
         )
         return cls(file, reading, roles, dataset, claim)._with(dataset)

@@ -35,7 +35,7 @@ def clinic():
 @pytest.mark.parametrize("view", ["odds", "why", "effects"])
 @pytest.mark.parametrize("data", BUILT_IN)
 def test_every_view_draws_on_every_built_in_set(visit, data, view):
-    page = visit("interpret", data=data, i_view=view)
+    page = visit("interpret", data=data, interpret_view=view)
     assert not page.app.error
     assert page.stages[-1]["scene"]["charts"]
 
@@ -44,9 +44,9 @@ def test_every_view_draws_on_every_built_in_set(visit, data, view):
     ("query", "expected"),
     [
         ({}, "0.793 0.641 to 0.980 0.032 -0.2322 0.1082"),
-        ({"i_intervals": "profile"}, "0.793 0.597 to 0.941"),
-        ({"i_detail": "fit"}, "AIC 24.32"),
-        ({"i_detail": "tests"}, "temperature (°F) 7.95 1 0.005"),
+        ({"interpret_intervals": "profile"}, "0.793 0.597 to 0.941"),
+        ({"interpret_detail": "fit"}, "AIC 24.32"),
+        ({"interpret_detail": "tests"}, "temperature (°F) 7.95 1 0.005"),
     ],
 )
 def test_challenger_reads_as_in_r(visit, query, expected):
@@ -107,7 +107,7 @@ def test_the_blanks_of_a_tick_box_are_answers(visit, clinic):
 
 
 def test_separated_classes_point_to_the_penalized_model(visit):
-    page = visit("interpret", data="iris", i_add="petal length (cm)", lam=0)
+    page = visit("interpret", data="iris", interpret_add="petal length (cm)", lam=0)
     assert "“setosa” perfectly apart" in page.text
     press(page, "Use “versicolor” as the baseline")
     assert re.search(r"“virginica” against “versicolor” sepal length \(cm\) 0\.\d", tables(page))
@@ -123,7 +123,7 @@ def test_the_baseline_class_can_be_changed(visit):
 
 
 def test_choices_go_with_their_data_set(visit):
-    page = visit("interpret", data="penguins", i_reference="species=Gentoo")
+    page = visit("interpret", data="penguins", interpret_reference="species=Gentoo")
     assert "species[Adelie] vs Gentoo" in tables(page)
     page.app.session_state["data_panel"] = True
     page.app.run().selectbox(key="setting_data").select("wine").run()
@@ -134,21 +134,44 @@ def test_choices_go_with_their_data_set(visit):
 @pytest.mark.parametrize(
     "query",
     [
-        dict.fromkeys(["i_add", "i_baseline", "i_detail", "i_explained", "i_curves"], "no such"),
-        {"i_reference": "species=Emu,x", "i_row": 9999, "i_edits": "body mass (g)=abc,island=Mars"},
-        {"i_edits": "body mass (g)=inf,bill depth (mm)=,bill length (mm)=9e99", "i_row": 4},
-        {"features": "island", "i_drop": "island"},
+        dict.fromkeys(
+            [
+                "interpret_add",
+                "interpret_baseline",
+                "interpret_detail",
+                "interpret_explained",
+                "interpret_curves",
+            ],
+            "no such",
+        ),
+        {
+            "interpret_reference": "species=Emu,x",
+            "interpret_row": 9999,
+            "interpret_edits": "body mass (g)=abc,island=Mars",
+        },
+        {
+            "interpret_edits": "body mass (g)=inf,bill depth (mm)=,bill length (mm)=9e99",
+            "interpret_row": 4,
+        },
+        {"features": "island", "interpret_drop": "island"},
         {"learning_rate": 100, "lam": 1000},
     ],
 )
 def test_odd_links_still_give_a_page(visit, view, query):
-    page = visit("interpret", data="penguins", i_view=view, **query)
+    page = visit("interpret", data="penguins", interpret_view=view, **query)
     assert not page.app.error
     assert not re.search(r"\b(nan|inf)\b", f"{tables(page)} {page.stages}")
 
 
 def test_an_edited_row_is_explained(visit):
-    page = visit("interpret", data="challenger", solver="exact", lam=0, i_view="why", i_row=23)
+    page = visit(
+        "interpret",
+        data="challenger",
+        solver="exact",
+        lam=0,
+        interpret_view="why",
+        interpret_row=23,
+    )
     assert "to 2.3% here" in page.stages[1]["scene"]["charts"][0]["note"]
     page.app.number_input[1].set_value(31).run()
     assert "to over 99.9% here" in page.stages[1]["scene"]["charts"][0]["note"]

@@ -12,7 +12,7 @@ def test_profile_intervals_survive_a_change_of_page_and_reach_the_report(open_pa
     go_to(page, "Data")
     go_to(page, "Interpret")
     expect(page.locator(".sheet.odds")).to_contain_text("0.597 to 0.941")
-    assert "i_intervals=profile" in page.url
+    assert "interpret_intervals=profile" in page.url
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Report (HTML)").click()
@@ -24,7 +24,7 @@ def test_profile_intervals_survive_a_change_of_page_and_reach_the_report(open_pa
 
 
 def test_editing_a_row_moves_its_waterfall(open_page):
-    page = open_page("/interpret?data=challenger&solver=exact&lam=0&i_view=why")
+    page = open_page("/interpret?data=challenger&solver=exact&lam=0&interpret_view=why")
     waterfall = page.locator("[data-chart=waterfall]")
     expect(waterfall).to_contain_text("to 93.9% here")
     page.get_by_label("temperature").and_(page.locator("input")).fill("70")

@@ -56,7 +56,7 @@ def test_evaluate_lists_a_cells_rows_and_meets_its_rivals(open_page):
     expect(page.get_by_text("3 test rows of malignant called benign")).to_be_visible()
     page.get_by_role("button", name="Close").click()
     expect(page).not_to_have_url(re.compile("cell"))
-    page.get_by_role("button", name="Compare with an SVM and trees").click()
+    page.get_by_role("button", name="Compare models").click()
     expect(page.get_by_text("Logistic regression is enough here")).to_be_visible()
 
 

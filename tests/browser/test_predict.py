@@ -9,8 +9,8 @@ from benchmarks.harness import go_to, settle
 CHALLENGER = "/predict?data=challenger&solver=exact&lam=0"
 
 
-def open_tab(page, name, showing):
-    page.get_by_role("tab", name=name).click()
+def open_task(page, name, showing):
+    page.get_by_role("radio", name=name).click()
     page.get_by_text(showing).wait_for()
     settle(page)
 
@@ -27,7 +27,7 @@ def take(page, button):
 
 def test_a_file_comes_back_scored(open_page):
     page = open_page(CHALLENGER)
-    open_tab(page, "Many rows", "The file needs")
+    open_task(page, "Many rows", "The file needs")
     give(page, "wrong.csv", b"id,wind\n1,3\n")
     expect(page.get_by_text("that the table lacks")).to_contain_text("temperature (°F)")
     give(page, "launches.csv", "id,Temperature (°F)\n007,31\n008,70\n".encode())
@@ -41,7 +41,7 @@ def test_a_file_comes_back_scored(open_page):
 
 def test_an_ambiguous_file_is_settled_by_choosing_its_decimal_mark(open_page):
     page = open_page(CHALLENGER)
-    open_tab(page, "Many rows", "The file needs")
+    open_task(page, "Many rows", "The file needs")
     give(page, "launches.csv", "id;temperature (°F)\n1;55,500\n".encode())
     page.get_by_role("button", name="Try reading it another way").click()
     page.get_by_role("combobox", name="Decimal mark").click()
@@ -51,12 +51,12 @@ def test_an_ambiguous_file_is_settled_by_choosing_its_decimal_mark(open_page):
 
 def test_a_saved_model_opens_for_another_visitor_and_survives_a_page_change(open_page):
     page = open_page(CHALLENGER)
-    open_tab(page, "Model and code", "The experiment as code")
+    open_task(page, "Model and code", "The experiment as code")
     saved = take(page, "model.json")
     assert b"def newton_step" in take(page, "numpy script")
 
     page = open_page("/predict")
-    open_tab(page, "Open a model", "saved from this page")
+    open_task(page, "Open a model", "saved from this page")
     give(page, "cut.json", saved[:100])
     expect(page.get_by_text("damaged or cut short")).to_be_visible()
     give(page, "model.json", saved)

@@ -10,10 +10,11 @@ import pytest
 from scipy.special import expit, softmax
 
 from logreg import load_model
+from logreg.analysis.explanation import by_influence
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.errors import InputError
 from logreg.experiment import run_experiment
-from logreg.export.case import by_influence, probabilities_if, typical_case
+from logreg.export.case import probabilities_if, typical_case
 from logreg.export.model import model_of
 from logreg.export.model_file import model_json
 from logreg.settings import Settings
@@ -150,7 +151,7 @@ def test_a_mutated_file_is_refused_or_still_a_sound_model(name):
         except InputError:
             continue
         opened += 1
-        case, column = typical_case(model), by_influence(model)[0]
+        case, column = typical_case(model), by_influence(model.encoder, model.theta)[0]
         p = probabilities_if(reopened(model), case, column.name, [case[column.name], None])
         np.testing.assert_allclose(p.sum(axis=1), 1)
         assert model.predict(pd.DataFrame([case]))[0] in model.classes

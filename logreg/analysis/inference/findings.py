@@ -12,7 +12,8 @@ from logreg.analysis.inference.diagnostics import dominating_values
 from logreg.analysis.inference.fit import Fit
 from logreg.analysis.inference.sample import Sample
 from logreg.analysis.inference.separation import Separation
-from logreg.analysis.inference.wording import counted, listed, number, quoted
+from logreg.analysis.inference.wording import listed, number, quoted
+from logreg.words import counted
 
 EVENTS_PER_TERM = 10
 COSTLY_SHARE = 0.1  # of the rows, lacked by one column

@@ -16,10 +16,6 @@ def quoted(names: Iterable[object], most: int = 8) -> str:
     return listed((f"“{name}”" for name in names), most)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def number(value: float) -> str:
     """Three significant digits, with an exponent only where the zeros would be hard to count."""
     rounded = float(f"{value:.3g}")

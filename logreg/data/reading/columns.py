@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from logreg.data.reading.grid import MISSING, counted, is_text, quoted, trimmed
+from logreg.data.reading.grid import MISSING, is_text, quoted, trimmed
 from logreg.data.reading.numerals import EXACT_DIGITS, Numerals
+from logreg.words import counted
 
 _MISSING = pa.array(sorted(MISSING))
 # Among numbers these mean "no value", as in SAS's "." and an accountant's dash.

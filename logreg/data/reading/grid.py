@@ -59,10 +59,6 @@ def has_values(column: pa.ChunkedArray) -> bool:
     return not (reads(column[:1], "").all() and reads(column, "").all())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(cell: str) -> str:
     cell = " ".join(cell.split())
     return f"“{cell if len(cell) <= 40 else cell[:39] + '…'}”"

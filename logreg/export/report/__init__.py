@@ -36,7 +36,7 @@ from logreg.export.report.tables import (
     weight_table,
 )
 from logreg.settings import SOLVER_NAMES, Settings, penalty_name
-from logreg.words import count, figure, percent
+from logreg.words import counted, figure, percent
 
 CURVES = 4
 MOST_REFIT_WORK = 2e9  # Rows times coefficients cubed: a few seconds.
@@ -78,13 +78,13 @@ def _data(dataset: Dataset, settings: Settings) -> Iterator[str]:
     target = target_of(dataset, settings.positive)
     unknown, *sizes = np.bincount(target.codes + 1, minlength=len(target.classes) + 1).tolist()
     classes = (
-        f"“{name}” in {count(size, 'row')} ({percent(size / sum(sizes))})"
+        f"“{name}” in {counted(size, 'row')} ({percent(size / sum(sizes))})"
         for name, size in zip(target.classes, sizes, strict=True)
     )
     yield tag("h2", "Data")
     if not dataset.private:
         yield tag("p", dataset.about)
-    aside = f" Set aside for having no target: {count(unknown, 'row')}." if unknown else ""
+    aside = f" Set aside for having no target: {counted(unknown, 'row')}." if unknown else ""
     yield tag("p", f"The outcome is {listed(classes, len(sizes))}.{aside}")
     rows = [_column_summary(dataset, name) for name in dataset.features]
     yield table(["Column", "Missing", "Values"], rows, "words")
@@ -112,7 +112,7 @@ def _interpretation(analysis: Analysis, settings: Settings) -> Iterator[str]:
 def _settings(run: Run) -> Iterator[str]:
     settings, design = run.settings, run.design
     names = [column.name for column in design.encoder.columns]
-    split = f"All {count(len(design.train.y), 'row')} for training"
+    split = f"All {counted(len(design.train.y), 'row')} for training"
     if design.test:
         split = (
             f"{len(design.train.y):,} training and {len(design.test.y):,} test rows, "

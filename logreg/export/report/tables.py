@@ -15,7 +15,7 @@ from logreg.data.dataset import Dataset
 from logreg.experiment import Run
 from logreg.export.report.markup import bullets, footnote, table
 from logreg.progress import report
-from logreg.words import count, figure, percent
+from logreg.words import counted, figure, percent
 
 INFLUENTIAL_ROWS = 10
 
@@ -160,7 +160,7 @@ def _influence(analysis: Analysis) -> str:
         "deserves a look at the row. Leverage is how unusual its values are."
     )
     if alone := [str(label + 1) for label in every.index[every["cooks_distance"].isna()]]:
-        note += f" Alone in deciding an estimate: {count(len(alone), 'row')} ({listed(alone)})."
+        note += f" Alone in deciding an estimate: {counted(len(alone), 'row')} ({listed(alone)})."
     header = ["Row", "Cook's distance", "Leverage", "Probability of its own class"]
     return table(header, rows) + footnote(note)
 

@@ -26,7 +26,7 @@ from logreg.ui.scenes.training import (
 )
 from logreg.ui.stage import Action, Control, Message, Scene
 from logreg.ui.state import EXPERIMENT, change
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 ERASER_RADIUS = 0.25
 
@@ -105,7 +105,7 @@ def boundary_scene(dataset: Dataset, settings: Settings, view: BoundaryView) -> 
             for label, preset in PRESETS.items()
         ]
         edits = len(view.drawn) + len(view.erased)
-        actions += [Action(f"Undo {count(edits, 'edit')}", _UNEDITED)] * bool(edits)
+        actions += [Action(f"Undo {counted(edits, 'edit')}", _UNEDITED)] * bool(edits)
         about = Message("info", "Try:", "", actions)
     messages = [about]
     diagnosis = diagnose(run, test)

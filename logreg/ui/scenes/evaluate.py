@@ -19,7 +19,7 @@ from logreg.ui.options import NO_CELL, EvaluateView
 from logreg.ui.scenes.training import unconverged_messages
 from logreg.ui.stage import Action, Control, Message, Scene
 from logreg.ui.state import change, current_dataset, value_of
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 
 def evaluate_controls(dataset: Dataset, settings: Settings, view: EvaluateView) -> list[Control]:
@@ -45,7 +45,7 @@ def _suggestion(run: Run, view: EvaluateView) -> Message:
         "info",
         f"A threshold of {best.threshold:g} {aim}",
         f"in cross-validation on {best.rows:,} training rows: "
-        f"{count(best.misses, 'miss', 'misses')}, {count(best.false_alarms, 'false alarm')}.",
+        f"{counted(best.misses, 'miss', 'misses')}, {counted(best.false_alarms, 'false alarm')}.",
         [use] if best.threshold != run.settings.threshold else [],
     )
 

@@ -15,7 +15,7 @@ from logreg.ui.state import change, notify, value_of
 from logreg.ui.text import plain
 from logreg.ui.upload import Upload
 from logreg.ui.widgets import positive_widget
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 ROLE_NAMES = {"number": "Number", "category": "Category", "out": "Left out"}
 PAGE_SIZE = 30
@@ -50,7 +50,7 @@ def target_chooser(dataset: Dataset) -> None:
     else:
         words = f"The model gives a probability for each of the {len(target.classes)} classes."
     if unknown := int((target.codes < 0).sum()):
-        words += f" Set aside for having no target: {count(unknown, 'row')}."
+        words += f" Set aside for having no target: {counted(unknown, 'row')}."
     st.markdown(words)
 
 
@@ -81,7 +81,7 @@ def _roles(dataset: Dataset) -> dict[str, ColumnRole]:
     if dataset.private:
         return st.session_state.upload.roles
     return {
-        name: ColumnRole("category" if name in dataset.categorical else "number", True, "built in")
+        name: ColumnRole("category" if name in dataset.categorical else "number", True, "")
         for name in dataset.features
     }
 
@@ -109,7 +109,7 @@ def _reason(dataset: Dataset, name: str, role: ColumnRole, now: str) -> str:
     if missing := int(pd.isna(values_of(dataset, name)).sum()):
         treatment = "given a level" if now == "category" else "filled in and flagged"
         reason += f"; {missing:,} missing, {treatment}"
-    return reason
+    return reason.removeprefix("; ")
 
 
 def role_table(dataset: Dataset) -> None:
@@ -126,9 +126,8 @@ def role_table(dataset: Dataset) -> None:
             st.session_state[key] = now = kind if name in used else "out"
             with st.container(horizontal=True, vertical_alignment="center"):
                 reason = _reason(dataset, name, role, now)
-                st.markdown(
-                    f"**{plain(shortened(name, 40))}** &ensp;:small[{reason}]", width="stretch"
-                )
+                note = reason and f"&ensp;:small[{reason}]"
+                st.markdown(f"**{plain(shortened(name, 40))}** {note}", width="stretch")
                 st.segmented_control(
                     f"Role of {plain(name)}",
                     list(ROLE_NAMES) if dataset.private else [kind, "out"],

@@ -14,7 +14,7 @@ from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
-from logreg.words import count
+from logreg.words import counted
 
 MOST_LISTED = 500
 
@@ -40,7 +40,7 @@ def cell_rows(run: Run, cell: int) -> None:
 
     names = [plain(evaluation.classes[code]) for code in (true, called)]
     st.markdown(
-        f"{count(len(rows), evaluation.rows_name + ' row')} of **{names[0]}** called "
+        f"{counted(len(rows), evaluation.rows_name + ' row')} of **{names[0]}** called "
         f"**{names[1]}**, surest first."
         + f" The first {MOST_LISTED} are listed."
         * (len(rows) > MOST_LISTED)

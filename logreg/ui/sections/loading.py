@@ -13,7 +13,7 @@ from logreg.settings.plane import CURRENT
 from logreg.ui.state import change, current_dataset, notify
 from logreg.ui.text import plain
 from logreg.ui.upload import File, Upload, file_picker
-from logreg.words import count
+from logreg.words import counted
 
 MOST_NOTES = 8
 
@@ -42,7 +42,7 @@ def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None
     change(data=UPLOAD, solver="exact")
     change(shape=CURRENT, degree=1)
     notify(
-        f"Loaded {count(len(current_dataset().frame), 'row')} from {name}. The solver is now "
+        f"Loaded {counted(len(current_dataset().frame), 'row')} from {name}. The solver is now "
         "“exact”, so every page shows a fully trained model.",
         good=True,
     )

@@ -8,13 +8,13 @@ from typing import Any
 
 import streamlit as st
 
+from logreg.analysis.explanation import by_influence
 from logreg.charts.chart import Chart
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
 from logreg.data.encoding import Column, NumberColumn
 from logreg.export.case import (
     Case,
     alternatives,
-    by_influence,
     case_flags,
     probabilities_if,
     typical_case,
@@ -50,7 +50,7 @@ def one_case(model: Model) -> None:
 
 
 def _one_case(model: Model) -> None:
-    typed, columns = _typed(model), by_influence(model)
+    typed, columns = _typed(model), by_influence(model.encoder, model.theta)
     case = typical_case(model) | typed
     named = {column.name: column for column in columns}
     # The answer comes first, so that on a phone it is above the form.

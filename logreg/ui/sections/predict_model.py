@@ -20,7 +20,7 @@ from logreg.ui.memory import Claim
 from logreg.ui.state import notify
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 PARSED_SIZE = 30  # JSON can take this many times its length as Python objects.
 USAGE = """from logreg import load_model, read_table
@@ -69,7 +69,7 @@ def opened_notice(opened: Opened) -> None:
     model = opened.model
     words = (
         f"Using the saved model {shortened(opened.name, 40)}, which predicts "
-        f"“{shortened(model.target, 40)}” from {count(len(model.features), 'column')}."
+        f"“{shortened(model.target, 40)}” from {counted(len(model.features), 'column')}."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if model.converged:

@@ -22,7 +22,7 @@ from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
 from logreg.ui.upload import File, file_picker
 from logreg.ui.waiting import progress_bar
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 50
 MOST_FLAGS = 3
@@ -127,7 +127,7 @@ def many_rows(model: Model, dataset: Dataset | None) -> None:
 def _needs(model: Model) -> None:
     case = typical_case(model)
     st.markdown(
-        f"The file needs **{count(len(case), 'column')}**, in any order. You get its rows back, "
+        f"The file needs **{counted(len(case), 'column')}**, in any order. You get its rows back, "
         "other columns and all, each with a class and probabilities."
     )
     examples = [f"{cell:g}" if isinstance(cell, float) else cell for cell in case.values()]
@@ -155,7 +155,7 @@ def _reading_options(batch: _Batch) -> None:
 def _summary(name: str, result: _Result) -> None:
     counts, classes = result.counts, result.model.class_names
     top, total = int(counts.argmax()), int(counts.sum())
-    note = f"{counts[top]:,} of {count(total, 'row')} predicted “{shortened(classes[top], 30)}”."
+    note = f"{counts[top]:,} of {counted(total, 'row')} predicted “{shortened(classes[top], 30)}”."
     labels = [f"{n:,}" for n in counts]
     title = f"Predictions for {shortened(name, 40)}"
     chart = class_bars(title, note, classes, counts / total, labels, "share of the rows")
@@ -168,11 +168,11 @@ def _flags(scored: Scored) -> None:
     # Out of range is the mildest, and a few rows of any honest file are.
     ranked = sorted(scored.tally.items(), key=lambda item: (item[0][1] is Flag.OUTSIDE, -item[1]))
     lines = [
-        plain(f"In {count(rows, 'row')}, “{shortened(name, 40)}” {flag.value}.")
+        plain(f"In {counted(rows, 'row')}, “{shortened(name, 40)}” {flag.value}.")
         for (name, flag), rows in ranked[:MOST_FLAGS]
     ]
     more = " The “flags” column has the rest." if len(ranked) > MOST_FLAGS else ""
-    st.warning(f"**{count(len(scored.flagged), 'row')} flagged.** {' '.join(lines)}{more}")
+    st.warning(f"**{counted(len(scored.flagged), 'row')} flagged.** {' '.join(lines)}{more}")
 
 
 def _preview(name: str, scored: Scored) -> None:

@@ -13,7 +13,7 @@ from logreg.ui.sections.interpret.fitting import choose_columns, table_columns
 from logreg.ui.state import change, value_of
 from logreg.ui.text import plain
 from logreg.ui.upload import Upload
-from logreg.words import count, shortened
+from logreg.words import counted, shortened
 
 MOST_OPEN = 2
 MOST_LISTED = 20
@@ -79,7 +79,7 @@ def show_findings(dataset: Dataset, analysis: Analysis) -> None:
     for place in range(unfolded):
         show(place)
     if folded := len(ranked) - unfolded:
-        with st.expander(count(folded, "more finding"), type="compact"):
+        with st.expander(counted(folded, "more finding"), type="compact"):
             for place in range(unfolded, min(len(ranked), MOST_LISTED)):
                 show(place)
             if len(ranked) > MOST_LISTED:
