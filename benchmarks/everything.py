@@ -42,17 +42,20 @@ def next_option(label: str, page: Page) -> None:
     page.locator("[role=option]:not([aria-selected=true])").first.click()
 
 
-# Each page's main interaction.
-INTERACTIONS: dict[str, tuple[str, Callable[[Page], None]]] = {
-    "Playground": ("lambda", partial(slide, "Lambda")),
-    "Boundary": ("lambda", partial(slide, "Lambda")),
-    "Optimizers": ("learning rate", partial(slide, "Learning rate")),
-    "Regularization": ("lambda", partial(slide, "Lambda")),
-    "Lessons": ("weight", partial(slide, "Weight")),
-    "Evaluate": ("threshold", partial(slide, "Threshold")),
-    "Interpret": ("why this prediction?", lambda page: page.get_by_text("Why this").click()),
-    "Predict": ("edit a value", step_up),
-    "Data": ("plot a feature", partial(next_option, "Feature to plot")),
+def sliders(*names: str) -> dict[str, Callable[[Page], None]]:
+    return {name.lower(): partial(slide, name) for name in names}
+
+
+INTERACTIONS: dict[str, dict[str, Callable[[Page], None]]] = {
+    "Playground": sliders("Lambda"),
+    "Boundary": sliders("Lambda", "Degree"),
+    "Optimizers": sliders("Learning rate", "Lambda"),
+    "Regularization": sliders("Lambda"),
+    "Lessons": sliders("Weight"),
+    "Evaluate": sliders("Threshold"),
+    "Interpret": {"why this prediction?": lambda page: page.get_by_text("Why this").click()},
+    "Predict": {"edit a value": step_up},
+    "Data": {"plot a feature": partial(next_option, "Feature to plot")},
 }
 
 
@@ -77,13 +80,14 @@ def time_pages(browser: Browser, size: Size) -> dict[str, str]:
             with usage() as used:
                 upload(page, "table.csv", content, 300_000)
         cells["upload"] = f"{1000 * used.seconds:,.0f}" if size else "–"
-        for title, (action, interact) in INTERACTIONS.items():
+        for title, actions in INTERACTIONS.items():
             with usage() as used:
                 go_to(page, title)
             cells[f"{title}: first paint"] = f"{1000 * used.seconds:,.0f}"
             page.wait_for_timeout(500)
-            times = [answer_ms(page, interact) for _ in range(1 if title == "Interpret" else 5)]
-            cells[f"{title}: {action}"] = f"{statistics.median(times):,.0f}"
+            for action, interact in actions.items():
+                times = [answer_ms(page, interact) for _ in range(1 if title == "Interpret" else 5)]
+                cells[f"{title}: {action}"] = f"{statistics.median(times):,.0f}"
         page.close()
     return cells | {"the server's peak, MB": f"{whole.peak_mb:,.0f}"}
 

@@ -7,14 +7,26 @@ import asyncio
 import random
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 
 import numpy as np
 import psutil
 
-from benchmarks.harness import LOGREG, OBVIOUS, Server, serve
+from benchmarks.harness import (
+    LAPTOP,
+    LOGREG,
+    OBVIOUS,
+    Server,
+    chromium,
+    go_to,
+    serve,
+    settle,
+    upload,
+)
+from benchmarks.tables import table_csv
 from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor
 
@@ -129,6 +141,18 @@ async def largest() -> None:
     print_table(["largest room, 24 s a trial", "holds", "fails"], rows)
 
 
+def bring_a_table(server: Server, content: bytes) -> float:
+    """Upload it in a real browser and use it. Returns the server's megabytes at the end."""
+    with chromium() as browser:
+        page = browser.new_page(viewport=LAPTOP)
+        page.goto(server.url + "/data")
+        settle(page)
+        upload(page, "table.csv", content)
+        for title in ("Playground", "Evaluate", "Interpret"):
+            go_to(page, title)
+        return megabytes(server)
+
+
 async def memory() -> None:
     async def part(server: Server) -> list:
         readings = [megabytes(server)]
@@ -144,28 +168,36 @@ async def memory() -> None:
                         readings.append(megabytes(server))
 
         await asyncio.gather(*(one() for _ in range(ROOM)))
-        await asyncio.sleep(125)  # Streamlit keeps a session for two minutes, for a reconnection.
-        await arrive(server, 1)
-        await asyncio.sleep(35)
-        return [f"{mb:.0f}" for mb in [*readings, megabytes(server)]]
+        content = table_csv(1_000_000, mixed=False)
+        readings.append(await asyncio.to_thread(bring_a_table, server, content))
+        await asyncio.sleep(180)  # Streamlit keeps a session for two minutes, for a reconnection.
+        return [f"{mb:,.0f}" for mb in [*readings, megabytes(server)]]
 
-    header = ["MB at the start", "500 moves", "1,000", "1,500", "2,000", "after all have left"]
+    header = ["MB at the start", "500 moves", "1,000", "1,500", "2,000"]
+    header += ["then a million-row table", "3 minutes after all have left"]
     print_table(header, [await warm("logreg", part)])
 
 
 async def neighbours() -> None:
-    async def part(server: Server) -> list:
-        async with Visitor(server) as hog:
-            longest = "solver=sgd&batch_size=1&iterations=10000"
-            hogging = asyncio.create_task(hog.open(longest))
-            result = await fill_room(server, 20, 15)
-            running = not hogging.done()
-            hogging.cancel()
-        times = [f"{1000 * t:,.0f}" for t in np.percentile(result.answers, [50, 95])]
-        return ["the longest run", "yes" if running else "no", result.errors, *times]
+    content = table_csv(1_000_000, mixed=False)
 
-    header = ["20 visitors beside", "still going at the end", "errors", "median, ms", "95%, ms"]
-    print_table(header, [await warm("logreg", part)])
+    async def longest_run(server: Server) -> None:
+        async with Visitor(server) as hog:
+            await hog.open("solver=sgd&batch_size=1&iterations=10000")
+
+    async def large_upload(server: Server) -> None:
+        await asyncio.to_thread(bring_a_table, server, content)
+
+    async def beside(hog: Callable[[Server], Coroutine], server: Server) -> list:
+        hogging = asyncio.create_task(hog(server))
+        result = await fill_room(server, 20, 18)
+        hogging.cancel()
+        times = [f"{1000 * t:,.0f}" for t in np.percentile(result.answers, [50, 95, 100])]
+        return [hog.__name__.replace("_", " "), result.errors, *times]
+
+    header = ["20 visitors beside the", "errors", "median, ms", "95%, ms", "slowest, ms"]
+    rows = [await warm("logreg", partial(beside, hog)) for hog in (longest_run, large_upload)]
+    print_table(header, rows)
 
 
 PARTS = {part.__name__: part for part in (arrival, room, largest, memory, neighbours)}

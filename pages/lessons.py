@@ -32,7 +32,14 @@ def classroom() -> None:
     words, stage = st.columns([3, 7], gap="medium")
     with stage:
         controls = lesson_controls(lesson, changes, locked=locked)
-        scene = live_stage("lesson", controls, lesson_scene, lesson, changes, goal)
+        scene = live_stage(
+            f"lesson-{list(lessons).index(lesson.name)}",
+            controls,
+            lesson_scene,
+            lesson,
+            changes,
+            goal,
+        )
     if scene and scene.result and left and not dragging():
         mark_reached(lesson, left[0])
         st.rerun()

@@ -37,7 +37,7 @@ def diagnose(run: Run, test: Replay | None) -> Diagnosis:
     if trace.status == "diverged":
         return Diagnosis(
             "diverged",
-            f"Each step overshoots by more than the last, so training was stopped after {taken}: "
+            f"The steps overshoot and the cost explodes, so training was stopped after {taken}: "
             "lower the learning rate or lambda.",
         )
     if trace.status == "oscillating":
@@ -75,7 +75,7 @@ def diagnose(run: Run, test: Replay | None) -> Diagnosis:
         remedy = "small batches are noisy, so try larger ones"
     return Diagnosis(
         "still descending",
-        f"The cost is {figure(cost)} against an optimum of {figure(best)}{hides}: {remedy}.",
+        f"The cost ends at {figure(cost)} against an optimum of {figure(best)}{hides}: {remedy}.",
     )
 
 

@@ -47,11 +47,13 @@ def sample_remark(dataset: Dataset, recipe: Recipe, most: int | None = None) -> 
 
 def folds(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Iterator[Design]:
     """Stratified folds. Each learns its own encoding, and its `test` is the part left out."""
-    train = sampled_design(dataset, recipe, most).train
-    if len(train.y) < 2 * FOLDS or np.bincount(train.y).min() < 2:
-        raise InputError(
-            f"Cross-validation needs {2 * FOLDS} training rows, and two of each class."
-        )
+    design = sampled_design(dataset, recipe, most)
+    train, sizes = design.train, np.bincount(design.train.y)
+    if len(train.y) < 2 * FOLDS:
+        raise InputError(f"Cross-validation needs at least {2 * FOLDS} training rows.")
+    if sizes.min() < 2:
+        rarest = design.classes[sizes.argmin()]
+        raise InputError(f"Cross-validation needs two training rows of “{rarest}”.")
     shuffled = np.random.default_rng(recipe.seed).permutation(len(train.y))
     dealt = train.rows[shuffled[np.argsort(train.y[shuffled], kind="stable")]]
     for fold in range(FOLDS):

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg.analysis.folds import FOLDS, folds, sample_share, sampled_design
-from logreg.analysis.replay import frame_scores
-from logreg.core import Array, Objective, row_losses, solve_path
+from logreg.core import Array, Objective, row_losses, scores, solve_path
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, Recipe
 from logreg.progress import report
@@ -53,7 +52,7 @@ def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
         return solve_path(replace(objective, l1_ratio=l1_ratio), lams, progress)
 
     losses = [
-        [row_losses(z, fold.scored.y).mean() for z in frame_scores(fold.scored.X, solve(fold, i))]
+        [row_losses(scores(fold.scored.X, theta), fold.scored.y).mean() for theta in solve(fold, i)]
         for i, fold in enumerate(folds(dataset, recipe))
     ]
     design = sampled_design(dataset, recipe)

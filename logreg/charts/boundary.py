@@ -104,7 +104,7 @@ def boundary_chart(run: Run, plane: Plane, replays: list[Replay], reach: float |
         look = {"line": {"width": 2.5, "color": GREY}, "showlegend": False}
         traces.append(_contour(xs, ys, margin, level, level, fill="none", **look))
     dots, sampled = _dots(run, *plane.places.T)
-    shading = " Shades deepen at 50%, 75% and 90%."
+    shading = " Darker is surer: over 50%, 75%, 90%."
     return Chart(
         "Decision boundary",
         Frames([note + shading + sampled for note in _accuracy_notes(replays)]),
@@ -136,12 +136,12 @@ def _s_curve(run: Run, plane: Plane, replays: list[Replay]) -> Chart:
         ]
         heights, title = 1.04 + 0.06 * codes / len(design.classes), "probability of each class"
     # Rows with the same value would hide one another.
-    jitter = np.random.default_rng(0).uniform(-0.02, 0.02, len(codes)) * design.binary
+    jitter = 0.025 * (np.argsort(np.lexsort((plane.places[:, 0], codes))) % 3 - 1) * design.binary
     dots, sampled = _dots(run, plane.places[:, 0], heights + jitter)
     for trace in dots:
         trace["hovertemplate"] = "%{x:.4~g}"
     return Chart(
-        "Fitted S-curve",
+        "Fitted S-curve" if plane.degree == 1 else "Fitted curve",
         Frames([note + sampled for note in _accuracy_notes(replays)]),
         figure_of(
             traces + dots,

@@ -60,9 +60,11 @@ def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> 
     if test:
         traces.append(at_frames(test.loss, "test", color=SECOND, width=2))
         note += f" and {figure(test.loss[-1])} on test"
+    in_view = [costs, trained, *([test.loss] if test else [])]
     if run.optimum.status == "converged":
         best = np.full(2, run.optimum.costs[-1])
         traces.append(line(np.array([0, end]), best, "optimum", width=1, dash="dash"))
+        in_view.append(best)
     if previous is not None:
         ghost = thinned(previous[: end + 1])
         traces.append(line(ghost, previous[ghost], "previous", color=faded(GREY, 0.45), width=3))
@@ -72,7 +74,7 @@ def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> 
         figure_of(
             traces,
             axis("solver step" if run.settings.solves else "iteration", [0, end], **_whole(end)),
-            _cost_axis(costs, trained, *([test.loss] if test else [])),
+            _cost_axis(*in_view),
             margin={"r": 20},
         ),
     )

@@ -46,7 +46,14 @@ def _curve(x: Array, y: Array, **style: str) -> Figure:
 
 def _here(evaluation: Evaluation, x: float, y: float) -> Figure:
     name = "threshold" if evaluation.binary else "likeliest class"
-    return points(np.array([x]), np.array([y]), name, HERE, hovertemplate="%{x:.1%}, %{y:.1%}")
+    return points(
+        np.array([x]),
+        np.array([y]),
+        name,
+        HERE,
+        cliponaxis=False,
+        hovertemplate="%{x:.1%}, %{y:.1%}",
+    )
 
 
 def _chance(start: float, end: float, name: str = "chance") -> Figure:
@@ -60,7 +67,7 @@ def roc_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
         here = _here(evaluation, 1 - scores["specificity"].value, scores["recall"].value)
         traces = [_chance(0, 1), _curve(x, y), here]
         area = percent(ranking.auc.value)
-        note = f"A “{_focus(evaluation)}” row outranks another row {area} of the time."
+        note = f"A row of “{_focus(evaluation)}” outranks another {area} of the time."
     axes = _unit_axis("false positive rate"), _unit_axis("recall")
     return Chart("ROC curve", note, figure_of(traces, *axes))
 
@@ -149,11 +156,15 @@ def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
     for name, score in evaluation.scores(counts).items():
         show = figure if name in ("log loss", "ROC AUC") else percent
         interval = "–" if np.isnan(score.low) else f"{show(score.low)} to {show(score.high)}"
-        rows.append([name, show(score.value), interval, show(score.baseline)])
+        overall = name in ("accuracy", "log loss") and not evaluation.binary
+        rows.append(
+            [name + ", all classes" * overall, show(score.value), interval, show(score.baseline)]
+        )
+    lacking = "" if evaluation.ranking.defined else "These rows lack a class, so distrust them. "
     majority = shortened(evaluation.classes[evaluation.training_shares.argmax()], 24)
     return Chart(
         f"Scores on {len(evaluation.y):,} {evaluation.rows_name} rows",
-        f"For “{_focus(evaluation)}”. The baseline always answers “{majority}”.",
+        f"{lacking}For “{_focus(evaluation)}”. The baseline always answers “{majority}”.",
         {},
         table=rows,
     )

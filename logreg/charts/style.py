@@ -144,6 +144,7 @@ def template(ink: str, grid: str) -> Figure:
         "ticks": "",
         "ticklabelstandoff": 3,
         "tickfont": {"size": 12},
+        "hoverformat": ",.4~g",
         "title": {"font": {"size": 13}},
     }
     walls = {"gridcolor": grid, "showbackground": False}
@@ -166,7 +167,7 @@ def template(ink: str, grid: str) -> Figure:
             },
             "showlegend": True,
             "hovermode": "closest",
-            "hoverlabel": {"namelength": -1},
+            "hoverlabel": {"namelength": -1, "bgcolor": "#fff", "font": {"color": "#1e2230"}},
             "xaxis": axes,
             "yaxis": axes,
             "scene": {"xaxis": walls, "yaxis": walls, "zaxis": walls},

@@ -68,12 +68,13 @@ def weight_bars(
     spare = (
         max((8 if binary else 3) - len(labels), 0) / 2
     )  # A few bars should not swell to fill the panel.
+    note, unfinished = _weights_note(final, terms, classes, len(drawn)), "At the end: "
     return Chart(
         "Weights",
-        _weights_note(final, terms, classes, len(drawn)),
+        Frames([unfinished + note] * (len(weights) - 1) + [note]),
         figure_of(
             [*traces, names],
-            axis(title, [low, high], zerolinecolor=GREY, nticks=6),
+            axis(title, [low, high], zerolinecolor=GREY, nticks=6, exponentformat="e"),
             axis("", [len(labels) - 0.5 + spare, -0.5 - spare], visible=False),
             barmode="overlay" if binary else "group",
             bargap=0.25,

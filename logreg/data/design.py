@@ -12,7 +12,7 @@ from logreg.data.encoding import MOST_LEVELS, Encoder, Rows, Values, column_valu
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
 from logreg.errors import InputError
-from logreg.limits import COLUMNS
+from logreg.limits import MB
 
 
 @dataclass(frozen=True)
@@ -83,14 +83,16 @@ def class_names(dataset: Dataset) -> list[str]:
 
 
 def matrix_bytes(dataset: Dataset) -> int:
-    """About what the design matrix and its scores will take, known before they are made."""
+    """About what the design matrix and the work on it will take, known before they are made."""
     levels: list[Any] = [
         _levels(dataset, name) for name in dataset.categorical & set(dataset.features)
     ]
     terms = len(dataset.features) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
     classes = len(target_of(dataset, ()).classes)
-    curvature = min(terms * (classes if classes > 2 else 1), COLUMNS.value) ** 2
-    return 8 * (len(dataset.frame) * (terms + 2 * classes) + curvature)
+    rows, parameters = len(dataset.frame), terms * (classes if classes > 2 else 1)
+    # Allowances for the linear program that tests for separation, and for each class's pictures.
+    separation = 100 * min(rows, 2 * terms) * parameters
+    return 8 * (rows * (terms + 2 * classes) + parameters**2) + separation + 2 * MB * (classes - 2)
 
 
 def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.ndarray:

@@ -36,8 +36,8 @@ class Goal:
             value = find(trial)
             if isinstance(value, float):
                 value = percent(value) if measure in _SHARES else f"{value:,.4g}"
-            parts.append(f"{words} {value}")
-        return f"Now {' and '.join(parts)}."
+            parts.append(f"{words}: {value}")
+        return " · ".join(parts)
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,11 +43,12 @@ class Settings:
     """The defaults are the reference run."""
 
     data: str = setting(
-        "breast_cancer", Choice("Data set", resets=("features", "positive"), options=DATA_NAMES)
+        "breast_cancer",
+        Choice("Data set", resets=("features", "positive", "threshold"), options=DATA_NAMES),
     )
     features: tuple[str, ...] = setting((), Names("Features used", "Leave empty to use them all."))
     positive: tuple[str, ...] = setting(
-        (), Names("Positive class", "The class whose probability the model gives.")
+        (), Names("Positive class", "The class whose probability the model gives.", ("threshold",))
     )
     standardize: bool = setting(
         True,

@@ -2,13 +2,17 @@
 
 import gc
 import threading
+import time
 from weakref import WeakSet
+
+from streamlit import runtime
 
 from logreg.errors import InputError
 from logreg.limits import MB, memory_allowance
 
 SERVER_NEEDS = 400 * MB  # The libraries, the built-in data's caches, and a room of visitors.
 USABLE_SHARE = 0.8
+SWEEP_EVERY = 30  # Seconds
 
 _lock = threading.Lock()
 _claims: WeakSet["Claim"] = WeakSet()
@@ -38,3 +42,15 @@ class Claim:
                     "or run logreg on your own computer."
                 )
             self.size = size
+
+
+def _sweep() -> None:
+    """Streamlit drops an ended session only when it next looks at them, and leaves it in cycles."""
+    while True:
+        time.sleep(SWEEP_EVERY)
+        if len(_claims) and runtime.exists():
+            runtime.get_instance()._session_mgr.list_sessions()
+            gc.collect()
+
+
+threading.Thread(target=_sweep, name="logreg-sweeper", daemon=True).start()

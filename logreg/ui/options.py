@@ -155,8 +155,9 @@ class EvaluateView:
     cell: int = setting(NO_CELL, Number("List rows", stops=(NO_CELL, MAX_CLASSES**2), whole=True))
 
 
+UNSHARED = "no page"  # A shared lesson opens at its start, with nobody's answers.
 LESSON_KNOBS: tuple[Group[Any], ...] = tuple(
-    Group(defaults, prefix="lesson_", only=CONTROLS, page="Lessons", keeps_defaults=True)
+    Group(defaults, prefix="lesson_", only=CONTROLS, page=UNSHARED, keeps_defaults=True)
     for defaults in (Settings(), PlaneSettings(), HandSettings())
 )
 
@@ -175,7 +176,7 @@ class LessonProgress:
 
 
 LESSON = Group(LessonView(), page="Lessons")
-PROGRESS = Group(LessonProgress(), page="none: progress is personal")
+PROGRESS = Group(LessonProgress(), page=UNSHARED, lasting=True)
 BOUNDARY = Group(BoundaryView(), page="Boundary")
 SCRATCH = Group(
     Settings(solver="exact", learning_rate=0.3, iterations=500, lam=0.1),

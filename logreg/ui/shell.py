@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
 from logreg.errors import InputError
-from logreg.ui.stage.mount import dragging
+from logreg.ui.stage.mount import dragging, hang_up
 from logreg.ui.state import read_url, write_url
 from logreg.ui.text import plain
 
@@ -51,6 +51,8 @@ def run_app(folder: Path) -> None:
     st.set_page_config(f"{page.title} · logreg", str(HERE / "icon.svg"), layout="wide")
     st.logo(str(HERE / "icon.svg"))
     st.html(HERE / "shell.css")
+    if st.session_state.get("page") != page.title:
+        hang_up()
     read_url(page.title)
     try:
         page.run()

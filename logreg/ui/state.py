@@ -27,6 +27,7 @@ class Group(Generic[T]):
     only: tuple[str, ...] = ()
     page: str | None = None  # The page whose share links carry the group; None is all.
     keeps_defaults: bool = False  # For a group that is read against other defaults than its own.
+    lasting: bool = False  # For a group that going back must not undo.
     of_data: bool = False  # For a group that names rows or columns, and so goes with the data.
     kinds: dict[str, Kind] = field(default_factory=dict, init=False)
 
@@ -88,7 +89,8 @@ def change_texts(texts: Mapping[str, str]) -> None:
     """Apply the changes that are valid, and leave a notice of each that is not."""
     known = [name for name in texts if name in _GROUP_OF]
     # First those that reset others, and the solver before the penalty that it must support.
-    for name in sorted(known, key=lambda name: (not kind_of(name).resets, "solver" not in name)):
+    known.sort(key=lambda name: (-len(kind_of(name).resets), "solver" not in name))
+    for name in known:
         try:
             st.session_state.params = _changed(name, texts[name])
         except InputError as error:
@@ -103,8 +105,8 @@ def _changed(name: str, text: str) -> dict[str, str]:
     changed = params() | {name: kind.to_text(value)}
     if name == "data" and value == UPLOAD and "upload" not in st.session_state:
         raise InputError(
-            "This link was made from someone's own table, and the file is needed: tables are "
-            "never stored. Load it on the Data page. Until then, built-in data is shown."
+            "This address is for an uploaded table, and the file is needed: tables are never "
+            "stored, even over a reload. Load it on the Data page. Built-in data is shown for now."
         )
     if value != value_of(name):
         stale = {group.prefix + each for each in kind.resets}
@@ -141,13 +143,14 @@ def notify(message: str, *, good: bool = False) -> None:
 def read_url(page: str) -> None:
     """Adopt the address if the person changed it: by a link, a reload, or going back."""
     query = st.query_params.to_dict()
-    moved = st.session_state.get("page") != page
-    st.session_state.page = page
-    # Streamlit empties the query on a move between pages, which is no request to reset.
-    if query == st.session_state.get("written") or (moved and not query):
+    if st.session_state.setdefault("page", page) != page:
+        st.session_state.page, st.session_state.has_moved = page, True
+    # A move between pages empties the query, and leaves that bare address in the history too.
+    if query == st.session_state.get("written") or (not query and "has_moved" in st.session_state):
         return
-    st.session_state.params = {}
-    change_texts(query)
+    kept = {name: text for name, text in params().items() if _GROUP_OF[name].lasting}
+    st.session_state.params, st.session_state.written = {}, query
+    change_texts(query | kept)
 
 
 def write_url() -> None:

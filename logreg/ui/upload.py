@@ -1,9 +1,11 @@
 """A visitor's own table. It lives in their session and nowhere else."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self, cast
 
+import numpy as np
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -13,7 +15,8 @@ from logreg.data.dataset import Dataset
 from logreg.data.design import matrix_bytes
 from logreg.data.reading import Reading, ReadOptions, read_bytes
 from logreg.data.roles import ColumnRole, suggest_roles
-from logreg.data.target import encode_target, suggest_target
+from logreg.data.target import MAX_CLASSES, encode_target, suggest_target
+from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB
 from logreg.ui.memory import Claim, free_bytes
@@ -70,18 +73,23 @@ class Upload:
     roles: Mapping[str, ColumnRole]  # As suggested. The data set holds them as they are now.
     dataset: Dataset
     claim: Claim
+    edits: Mapping[str, str | None] = field(default_factory=dict)  # Roles set by the person.
 
     @classmethod
-    def open(cls, file: File, target: str | None = None) -> Self:
-        """Read the file, and keep to `target` if it is still among the columns."""
-        reading = file.read()
+    def open(cls, file: File, before: "Upload | None" = None) -> Self:
+        """Read the file. The choices made on it `before` stay wherever they still apply."""
+        reading, target = file.read(), before.dataset.target if before else None
         chosen = target if target in reading.frame.columns else suggest_target(reading.frame)
         if chosen is None:
             raise InputError(
                 f"None of the {counted(reading.frame.shape[1], 'column')} read could be a target: "
-                "each has one value only, or too many to be classes."
+                f"each has one value only, or too many to be classes (the most is {MAX_CLASSES})."
             )
-        return cls.aimed(file, reading, str(chosen), Claim())
+        upload = cls.aimed(file, reading, str(chosen), Claim())
+        if before and chosen == target:
+            with suppress(InputError):
+                upload = upload.with_positive(before.dataset.positive)
+        return upload._edited(before.edits) if before else upload
 
     @classmethod
     def aimed(cls, file: File, reading: Reading, target: str, claim: Claim) -> Self:
@@ -100,7 +108,14 @@ class Upload:
         return cls(file, reading, roles, dataset, claim)._with(dataset)
 
     def with_target(self, target: str) -> Self:
-        return self.aimed(self.file, self.reading, target, self.claim)
+        return self.aimed(self.file, self.reading, target, self.claim)._edited(self.edits)
+
+    def _edited(self, edits: Mapping[str, str | None]) -> Self:
+        upload = replace(self, edits=edits)
+        for column in edits.keys() & self.roles.keys():
+            with suppress(InputError):
+                upload = upload.with_role(column, edits[column])
+        return upload
 
     def with_positive(self, classes: tuple[str, ...]) -> Self:
         encode_target(self.dataset.frame[self.dataset.target], list(classes) or None)
@@ -108,12 +123,15 @@ class Upload:
 
     def with_role(self, column: str, kind: str | None) -> Self:
         """`kind` is "number", "category", or None to leave the column out."""
+        if kind == "number" and np.isnan(as_numbers(self.dataset.frame[column])).all():
+            raise InputError(f"“{column}” holds no numbers. Use it as a category, or leave it out.")
         used, categorical = set(self.dataset.features), self.dataset.categorical
         used = used | {column} if kind else used - {column}
         if kind:
             categorical = categorical | {column} if kind == "category" else categorical - {column}
         features = tuple(name for name in self.roles if name in used)
-        return self._with(replace(self.dataset, features=features, categorical=categorical))
+        edited = replace(self, edits={**self.edits, column: kind})
+        return edited._with(replace(self.dataset, features=features, categorical=categorical))
 
     def _with(self, dataset: Dataset) -> Self:
         self.claim.resize(WORKING_COPIES * matrix_bytes(dataset))

@@ -2,6 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from logreg.data.reading import ReadOptions
+from logreg.errors import InputError
+from logreg.ui.upload import File, Upload
+
 
 @pytest.fixture
 def table():
@@ -51,3 +55,15 @@ def test_no_name_from_the_table_reaches_the_url(visit, table):
     page.app.selectbox(key="positive").select("No").run()
     assert "probability of **No**" in page.text
     assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+
+
+def test_choices_survive_another_reading_and_another_target(table):
+    upload = Upload.open(File("a.csv", table)).with_role("tier", "number").with_positive(("No",))
+    again = Upload.open(File("a.csv", table, ReadOptions(encoding="cp1252")), upload)
+    assert again.dataset.positive == ("No",)
+    assert "tier" not in again.with_target("tier").with_target("outcome").dataset.categorical
+
+
+def test_text_cannot_be_made_a_number(table):
+    with pytest.raises(InputError, match="holds no numbers"):
+        Upload.open(File("a.csv", table)).with_role("certificate", "number")

@@ -87,7 +87,7 @@ def test_a_lesson_checks_the_learners_own_run(open_page):
     page.get_by_role("button", name="Nothing can").click()
     expect(degree).to_be_enabled()
     degree.press("ArrowRight")
-    expect(page.get_by_text("The answer")).to_contain_text("The feature x·y")
+    expect(page.get_by_text("The answer")).to_contain_text("An extra feature")
 
 
 def table(column, effect):
@@ -128,3 +128,19 @@ def test_a_tables_text_stays_text(open_page):
     assert written.inner_text().replace("\u2060", "") == name
     expect(page.locator(".st-key-roles").locator("a, em, .katex")).to_have_count(0)
     expect(page.locator('[data-chart="distribution"] .xtitle')).to_have_text(name)
+
+
+def test_going_back_keeps_the_table_and_an_upload_starts_from_defaults(open_page):
+    page = open_page("/data?lam=100&threshold=0.2")
+    upload(page, "mine.csv", table("height", 2))
+    go_to(page, "Evaluate")
+    expect(page).to_have_url(re.compile(r"/evaluate\?data=upload&solver=exact&shape"))
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_text("What is in your table?")).to_be_visible()
+    expect(page.get_by_role("button", name="Data: mine.csv")).to_be_visible()
+
+
+def test_a_link_whose_goal_is_already_met(open_page):
+    page = open_page("/lessons?lesson=07-xor&predicted=07-xor.2&lesson_degree=2")
+    expect(page.get_by_text("You were right")).to_be_visible()

@@ -70,6 +70,11 @@ def test_scaling():
         assert measure(4, "verdict", learning_rate=rate) == "oscillating"
 
 
+def test_the_lowest_rate_still_bounces_at_the_end():
+    costs = trial(4, learning_rate=0.0001).run.trace.costs
+    assert (np.diff(costs[-40:]) > 0.01).sum() > 5
+
+
 def test_overfitting():
     assert trial(5).run.design.train.X.shape == (48, 44)
     assert measure(5, "verdict") == "overfitting"
@@ -79,6 +84,8 @@ def test_overfitting():
         for name in ("train_loss", "test_loss")
     )
     assert train == sorted(train)
+    timid = trial(5, lam=1000).run
+    assert np.abs(timid.probabilities(timid.design.train) - 0.5).max() < 0.15
     assert test[1] < min(test[0] / 3, test[2])
 
 

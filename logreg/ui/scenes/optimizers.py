@@ -45,7 +45,7 @@ def race_scene(dataset: Dataset, settings: Settings, view: RaceView) -> Scene:
     best = float(f"{np.clip(rates.rates[rates.gaps.argmin()], 1e-4, 100):.2g}")
     safe = float(f"{np.clip(0.9 * rates.safe_rate, 1e-4, 100):.2g}")
     actions = [Action(f"Use a safe rate, {safe:g}", {"learning_rate": safe})] * (rate != safe)
-    actions += [Action(f"Use the best, {best:g}", {"learning_rate": best})] * (rate != best)
+    actions += [Action(f"Plain descent's best, {best:g}", {"learning_rate": best})] * (rate != best)
     actions += [Action("Start from zeros", {"start_across": 0, "start_up": 0})] * any(start)
     text = "All but Newton share the learning rate." + sample_remark(
         dataset, settings.recipe, MOST_ROWS

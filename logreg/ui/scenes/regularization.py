@@ -23,7 +23,14 @@ def regularization_scene(dataset: Dataset, settings: Settings) -> Scene:
         f"Lambda {best:g} predicts best under {penalty_name(ratio)}",
         f"with a log loss of {figure(chosen.loss[chosen.best])} over five folds of the training "
         f"rows. Every point here is a converged fit.{sample_remark(dataset, recipe)}",
-        [] if adopted else [Action(f"Adopt lambda {best:g}", {"lam": best, "solver": "exact"})],
+        []
+        if adopted
+        else [
+            Action(
+                f"Adopt lambda {best:g}" + " and solve" * (not settings.solves),
+                {"lam": best, "solver": "exact"},
+            )
+        ],
     )
     charts = {
         name: weight_path_chart(path, classes, lam, weight_reach(paths))

@@ -11,6 +11,7 @@ from logreg.data.dataset import Dataset
 from logreg.data.design import target_of, values_of
 from logreg.data.roles import ColumnRole
 from logreg.errors import InputError
+from logreg.settings import Settings
 from logreg.ui.state import change, notify, value_of
 from logreg.ui.text import plain
 from logreg.ui.upload import Upload
@@ -26,6 +27,9 @@ def edit_upload(edit: Callable[..., Upload], *arguments: Any) -> None:
         st.session_state.upload = edit(st.session_state.upload, *arguments)
     except InputError as error:
         notify(str(error))
+        return
+    if edit is not Upload.with_role:  # A threshold belongs to one positive class.
+        change(threshold=Settings.threshold)
 
 
 def target_chooser(dataset: Dataset) -> None:

@@ -10,7 +10,7 @@ from logreg.data.reading import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
 from logreg.errors import InputError
 from logreg.settings import UPLOAD
 from logreg.settings.plane import CURRENT
-from logreg.ui.state import change, current_dataset, notify
+from logreg.ui.state import EXPERIMENT, change, current_dataset, notify
 from logreg.ui.text import plain
 from logreg.ui.upload import File, Upload, file_picker
 from logreg.words import counted
@@ -30,20 +30,23 @@ class Failure:
 def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None:
     st.session_state.pop("failure", None)
     current = st.session_state.get("upload")
-    target = current.dataset.target if current and current.file.content is content else None
+    before = current if current and current.file.content is content else None
     file = None
     try:
         file = File(name, content, options or ReadOptions())
         with st.spinner("Reading the table…"):
-            st.session_state.upload = Upload.open(file, target)
+            st.session_state.upload = Upload.open(file, before)
     except InputError as error:
         st.session_state.failure = Failure(name, str(error), file)
         return
+    if before:
+        return
+    EXPERIMENT.reset()  # What suited the last data would silently spoil this model.
     change(data=UPLOAD, solver="exact")
     change(shape=CURRENT, degree=1)
     notify(
         f"Loaded {counted(len(current_dataset().frame), 'row')} from {name}. The solver is now "
-        "“exact”, so every page shows a fully trained model.",
+        "“exact”, so models are fully trained, and the other settings are at their defaults.",
         good=True,
     )
 

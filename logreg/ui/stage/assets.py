@@ -35,7 +35,8 @@ def stage_component() -> Callable[..., Any]:
     plotly = declare_component("plotly", path=packed_plotly().name)
     stage = declare_component("stage", path=STATIC)
     loader = f"""
-        const at = (path) => new URL(`component/${{path}}`, document.baseURI).href;
+        const base = new URL("component/", document.baseURI);
+        const at = (path) => new URL(path, base).href;
         export default async (component) => {{
           const stage = await import(at("{stage.name}/stage.js"));
           return stage.render(component, at("{plotly.name}/plotly.js.gz"));

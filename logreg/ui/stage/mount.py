@@ -39,7 +39,7 @@ class _Talk:
 
 
 def _talk(key: str) -> _Talk:
-    """Only one stage is live at a time, so a page that is left frees its scene."""
+    """Only one stage is live at a time."""
     if st.session_state.get("talk_with") != key:
         hang_up()
         st.session_state.talk_with, st.session_state.talk = key, _Talk()
@@ -47,6 +47,7 @@ def _talk(key: str) -> _Talk:
 
 
 def hang_up() -> None:
+    """Cancel the live stage's work and free its scene."""
     st.session_state.pop("talk_with", None)
     if (talk := st.session_state.pop("talk", None)) and talk.job:
         talk.job.cancel()

@@ -87,9 +87,13 @@ def _control(control: Control) -> dict[str, Any]:
     return sent | {"widget": "menu", "options": offered}
 
 
+def _is_hidden(name: str) -> bool:
+    """A lesson's controls never are, since its goals need them."""
+    return name.removeprefix("toy_") in value_of("hide")
+
+
 def describe_controls(controls: Sequence[Control]) -> list[dict[str, Any]]:
-    hidden = value_of("hide")
-    return [_control(control) for control in controls if control.name not in hidden]
+    return [_control(control) for control in controls if not _is_hidden(control.name)]
 
 
 def _message(message: Message) -> dict[str, Any]:
@@ -99,6 +103,7 @@ def _message(message: Message) -> dict[str, Any]:
             "changes": {name: kind_of(name).to_text(v) for name, v in action.changes.items()},
         }
         for action in message.actions
+        if not all(map(_is_hidden, action.changes))
     ]
     return vars(message) | {"actions": actions}
 
