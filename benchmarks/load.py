@@ -170,6 +170,7 @@ async def memory() -> None:
         await asyncio.gather(*(one() for _ in range(ROOM)))
         content = table_csv(1_000_000, mixed=False)
         readings.append(await asyncio.to_thread(bring_a_table, server, content))
+        await arrive(server, 1)  # Streamlit's own loop holds on to the last session that it served.
         await asyncio.sleep(180)  # Streamlit keeps a session for two minutes, for a reconnection.
         return [f"{mb:,.0f}" for mb in [*readings, megabytes(server)]]
 

@@ -3,6 +3,7 @@
 import gc
 import threading
 import time
+from typing import Any
 from weakref import WeakSet
 
 from streamlit import runtime
@@ -45,11 +46,13 @@ class Claim:
 
 
 def _sweep() -> None:
-    """Streamlit drops an ended session only when it next looks at them, and leaves it in cycles."""
+    """Streamlit drops an ended session only when another one ends, and leaves it in cycles."""
     while True:
         time.sleep(SWEEP_EVERY)
         if len(_claims) and runtime.exists():
-            runtime.get_instance()._session_mgr.list_sessions()
+            sessions: Any = runtime.get_instance()._session_mgr
+            with sessions._storage_lock:
+                sessions._session_storage._cache.expire()
             gc.collect()
 
 
