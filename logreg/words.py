@@ -1,6 +1,7 @@
-"""Numbers as a person reads them. An undefined one is a dash, never NaN."""
+"""Numbers and names as a person reads them. An undefined number is a dash, never NaN."""
 
 import math
+from collections.abc import Iterable
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:
@@ -26,3 +27,16 @@ def shortened(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     return f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
+
+
+def quoted(name: object) -> str:
+    """On one line, and short enough for a sentence."""
+    return f"“{shortened(' '.join(str(name).split()), 60)}”"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """As in "a, b and c", or "a, b and 7 more"."""
+    words = list(items)
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
