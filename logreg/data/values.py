@@ -54,10 +54,9 @@ def as_numbers(column: pd.Series, decimal: str = ".") -> NDArray[np.float64]:
         values = as_numbers(column.dt.total_seconds())
     else:
         # Imported here, so that the built-in data sets do not wait for the reader.
-        from logreg.data.reading.numerals import Numerals
+        from logreg.data.reading.columns import numbers_in
 
-        text = pa.chunked_array(column.astype("str").str.strip(), pa.large_string())
-        values = Numerals(text.combine_chunks()).parse(decimal)
+        values = numbers_in(pa.chunked_array(column.astype("str"), pa.large_string()), decimal)
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
 

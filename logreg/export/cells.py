@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from logreg.data.encoding import CategoryColumn, Column, NumberColumn, Values
 from logreg.data.reading.columns import shared_unit
-from logreg.data.reading.grid import MISSING, quoted
+from logreg.data.reading.grid import MISSING
 from logreg.data.values import as_levels, as_numbers, level_key
 from logreg.errors import InputError
-from logreg.words import counted
+from logreg.words import counted, listed, quoted
 
 MOST_NAMED = 12
 
@@ -55,8 +55,7 @@ def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(map(quoted, names[:MOST_NAMED])) + more
+    return listed(map(quoted, names), MOST_NAMED)
 
 
 def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, decimal: str) -> Values:
@@ -71,7 +70,23 @@ def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, deci
     levels = as_levels(cells)
     blanks = levels.categories[levels.categories.isin(MISSING)]
     unknown = blanks[column.positions(pd.Categorical(blanks)) < 0]
-    return levels.remove_categories(unknown) if len(unknown) else levels
+    levels = levels.remove_categories(unknown) if len(unknown) else levels
+    return _matched_by_value(column, levels, decimal)
+
+
+def _matched_by_value(column: CategoryColumn, cells: pd.Categorical, decimal: str) -> Values:
+    """A sheet's 5% is "5%" in a CSV file and 0.05 in a workbook, and either may be the level."""
+    names = cells.categories.to_series()
+    unseen = column.positions(pd.Categorical(names)) < 0
+    if not unseen.any():
+        return cells
+    known = pd.Series([*filter(None, column.levels), *column.pooled], dtype="str")
+    by_value = known.set_axis(as_numbers(known))
+    by_value = by_value[by_value.index.notna() & ~by_value.index.duplicated(keep=False)]
+    twins = by_value.reindex(as_numbers(names, decimal)).set_axis(names.index)
+    return pd.Categorical(names.mask(unseen & twins.notna(), twins)).take(
+        cells.codes, allow_fill=True
+    )
 
 
 def _without_unit(cells: pd.Series) -> pd.Series:

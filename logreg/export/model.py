@@ -14,14 +14,13 @@ from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import target_of
 from logreg.data.encoding import Encoder, Values
-from logreg.data.reading.grid import quoted
 from logreg.data.values import level_key
 from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.export.cells import Flag, find_columns, flag_cells, read_cells
 from logreg.progress import report
 from logreg.settings import Settings
-from logreg.words import counted
+from logreg.words import counted, quoted
 
 Label = str | bool | int | float
 Flagged = tuple[str, Flag, NDArray[np.intp]]  # A column's name, a flag, and the rows that earn it.

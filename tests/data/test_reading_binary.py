@@ -1,9 +1,11 @@
 import datetime
 import decimal
 import io
+import re
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +14,7 @@ import pytest
 
 from logreg import read_table
 from logreg.data.reading import OptionError, ReadOptions, read_bytes
+from logreg.data.values import as_numbers
 from logreg.errors import InputError
 
 ROWS = [["id", "dose", "age", "well"], ["007", 1.125, 30, True], ["012", 2.375, 41, False]]
@@ -74,9 +77,72 @@ def test_numbers_typed_as_text_errors_and_dates():
     }
 
 
-def test_a_far_cell_is_refused_before_the_sheet_is_laid_out():
-    with pytest.raises(InputError, match="LOGREG_MAX_CELLS"):
-        read_bytes(workbook(far_cell="ZZ100000", data=ROWS))
+SHOWN = {  # What a workbook holds, and what the same sheet shows when it is saved as CSV.
+    "percent": ([0.35, 0.011, -0.05, 0.2], ["35%", "1.1%", "(5.0)%", "2E+01%"]),
+    "percent, comma": ([0.35, 0.011, -0.05, 0], ["35 %", "1,1 %", "-5 %", "0"]),
+    "accounting": ([1234.5, -20, 0, None], [" $1,234.50 ", " $(20.00)", " $-   ", ""]),
+    "accounting, euros": ([1234.5, -20, 0, 3], [" 1.234,50 € ", "-20,00 € ", " -   € ", "3,00 €"]),
+    "accounting, plain": ([1234.5, -20, 0, "-"], [" 1,234.50 ", " (20.00)", " -   ", "-"]),
+    "truths": ([True, False, None, True], ["TRUE", "FALSE", "", "TRUE"]),
+    "truths in German": ([True, False, False, True], ["WAHR", "FALSCH", "FALSCH", "WAHR"]),
+    "durations": (
+        [datetime.timedelta(minutes=minutes) for minutes in (1590, 7590, 90, 1)],
+        ["26:30:00", "126:30:00", "1:30:00", "0:01:00"],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SHOWN)
+def test_a_sheet_reads_alike_as_a_workbook_and_as_csv(kind):
+    held, shown = SHOWN[kind]
+    book = read_bytes(workbook(data=[["x", "y"], *([cell, "a"] for cell in held)])).frame
+    text = read_bytes("".join(f"{cell};a\n" for cell in shown).join(["x;y\n", ""]).encode()).frame
+    pd.testing.assert_frame_equal(text, book, check_exact=True)
+    np.testing.assert_array_equal(as_numbers(pd.Series(shown)), as_numbers(book["x"]))
+
+
+def with_far_number(xls):
+    """The file's first fraction, moved to the last cell that the format has."""
+    place = re.search(rb"\x03\x02\x0e\x00|\x7e\x02\x0a\x00", xls).end()
+    return xls[:place] + b"\xff\xff\xff\x00" + xls[place + 4 :]
+
+
+def with_shared_text(length, cells):
+    """openpyxl would write the text out for every cell."""
+    rows = "".join(
+        f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, cells + 1)
+    )
+    parts = {
+        "xl/sharedStrings.xml": f"<sst><si><t>{'a' * length}</t></si></sst>",
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(data=ROWS))) as plain,
+        zipfile.ZipFile(content := io.BytesIO(), "w") as packed,
+    ):
+        for name in {*plain.namelist(), *parts}:
+            packed.writestr(name, parts.get(name) or plain.read(name))
+    return content.getvalue()
+
+
+def test_a_small_file_that_would_fill_the_memory_is_refused_unopened(monkeypatch):
+    monkeypatch.setattr("logreg.data.reading.workbook.CalamineWorkbook", None)
+    old = Path(__file__).with_name("doses.xls").read_bytes()
+    for content, message in (
+        (workbook(far_cell="Z1000000", data=ROWS), "row 1,000,000 and column 26"),
+        (with_far_number(old), "row 65,536 and column 256"),
+        (with_shared_text(32_000, 5000), "repeats very long text in many cells, 153 MB"),
+    ):
+        with pytest.raises(InputError, match=message):
+            read_bytes(content)
+
+
+def test_repeated_text_is_reserved_for_every_cell():
+    reserved = []
+    content = with_shared_text(100, 40_000)
+    frame = read_bytes(content, ReadOptions(header=False), reserved.append).frame
+    assert frame.shape == (40_000, 1)
+    assert max(reserved) > 5 * 100 * 40_000
 
 
 def test_the_unpacked_size_is_limited(monkeypatch):

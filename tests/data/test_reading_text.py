@@ -75,7 +75,7 @@ SAME_TABLE = {
     "apostrophes": with_income(lambda x: f"CHF {x:,}".replace(",", "'")),
     "dollars": with_income(lambda x: f"${x:,.2f}" if x > 0 else f"(${-x:,.2f})", ","),
     "euros": with_income(lambda x: swap_marks(f"{x:,.2f} €")),
-    "percent": with_income("{}%".format),
+    "percent": with_income("{:.2%}".format),
     "a unit": with_income("{} kg".format),
     "minus sign": with_income(lambda x: str(x).replace("-", "−")),
     "minus last": with_income(lambda x: str(x) if x > 0 else f"{-x}-"),

@@ -48,7 +48,7 @@ def test_floats_are_not_copied_or_changed():
 @pytest.mark.parametrize(
     ("column", "expected"),
     [
-        (pd.Series([" $1,200.50", "(3)", "5 %", "007", "-.5e1"]), [1200.5, -3, 5, 7, -5]),
+        (pd.Series([" $1,200.50", "(3)", "5 %", "007", "-.5e1"]), [1200.5, -3, 0.05, 7, -5]),
         (pd.Series(["1,5", "1.200"]), [1.5, 1200]),
         (pd.Series(["x", "inf", "1e999", "1.2.3", "3-5", "", None]), [np.nan] * 7),
         (pd.Series([1, "2", None]), [1, 2, np.nan]),

@@ -76,6 +76,28 @@ def test_levels_that_look_like_numbers_keep_their_spelling(dataset_of):
     assert result.added["predicted y"].tolist() == ["yes", "no"]
 
 
+@pytest.mark.parametrize("categorical", [(), ("rate",)])
+@pytest.mark.parametrize("spell", ["{:.1%}".format, str])
+def test_a_percentage_scores_alike_however_it_is_written(dataset_of, categorical, spell):
+    rows = f"{spell(0.011)},no\n{spell(0.35)},yes\n" * 10
+    model = model_of(dataset_of(f"rate,y\n{rows}".encode(), categorical), Settings(solver="exact"))
+    expected = model.predict_proba(pd.DataFrame({"rate": [0.011, 0.35]}))
+    assert expected[0, 1] < 0.5 < expected[1, 1]
+    raw = pd.DataFrame({"rate": ["1.1%", "35%"]})
+    np.testing.assert_array_equal(model.predict_proba(raw), expected)
+    result = scored(model, "rate,id\n1.1%,1\n35%,2\n")
+    np.testing.assert_array_equal(result.added.iloc[:, 1:3], expected)
+    assert not len(result.flagged)
+
+
+def test_a_level_written_as_a_percentage_matches_its_fraction(dataset_of):
+    rows = "5%,yes\n10%,no\nnone,no\n" * 10
+    model = model_of(dataset_of(f"off,y\n{rows}".encode()), Settings(solver="exact"))
+    result = scored(model, "off,id\n0.05,1\n0.1,2\n,3\n0.2,4\n")
+    assert result.added["predicted y"].tolist()[:2] == ["yes", "no"]
+    assert result.flagged.tolist() == [2, 3]
+
+
 def test_a_unit_is_read_however_few_the_rows():
     result = scored(SMALL, "age,plan\n60 years,Plus\n,basic\n")
     assert result.added["probability of 1"].round(4).tolist() == [0.1824, 0.3775]

@@ -15,7 +15,8 @@ import pyarrow as pa
 
 from logreg.data.reading.columns import Column, as_strings, convert
 from logreg.data.reading.delimited import read_delimited
-from logreg.data.reading.grid import Grid, quoted
+from logreg.data.reading.extent import OLD_EXCEL, ZIP
+from logreg.data.reading.grid import Grid
 from logreg.data.reading.options import (
     DECIMALS,
     ENCODINGS,
@@ -27,9 +28,10 @@ from logreg.data.reading.options import (
 )
 from logreg.data.reading.parquet import PARQUET, read_parquet
 from logreg.data.reading.tidy import tidy
-from logreg.data.reading.workbook import OLD_EXCEL, ZIP, read_workbook
+from logreg.data.reading.workbook import read_workbook
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB, check_file, check_table
+from logreg.words import listed, quoted
 
 __all__ = [
     "DECIMALS",
@@ -43,7 +45,6 @@ __all__ = [
 ]
 
 _READERS = {ZIP: read_workbook, OLD_EXCEL: read_workbook, PARQUET: read_parquet}
-_NAMED_IN_A_NOTE = 3
 
 
 def read_table(
@@ -147,9 +148,4 @@ def _column_notes(names: list[str], columns: list[Column]) -> list[str]:
     for name, column in zip(names, columns, strict=True):
         for remark in column.remarks:
             sharing.setdefault(remark, []).append(quoted(name))
-    notes = []
-    for remark, shared in sharing.items():
-        others = len(shared) - _NAMED_IN_A_NOTE
-        more = f" and {others:,} more" if others > 0 else ""
-        notes.append(f"In {', '.join(shared[:_NAMED_IN_A_NOTE])}{more}, {remark}.")
-    return notes
+    return [f"In {listed(shared, 3)}, {remark}." for remark, shared in sharing.items()]

@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from logreg.data.reading.grid import MISSING, is_text, quoted, trimmed
-from logreg.data.reading.numerals import EXACT_DIGITS, Numerals
-from logreg.words import counted
+from logreg.data.reading.grid import MISSING, is_text, trimmed, truths
+from logreg.data.reading.numerals import EXACT_DIGITS, Numerals, dashed_zeros
+from logreg.words import counted, quoted
 
 _MISSING = pa.array(sorted(MISSING))
-# Among numbers these mean "no value", as in SAS's "." and an accountant's dash.
-_PLACEHOLDER = r"(?i)^([-–—.?_*]+|[$€£]\s*-|n\.?/?a\.?|nan|null|[-+]?inf(inity)?)$"
+# Among numbers these mean "no value", as SAS's "." does.
+_PLACEHOLDER = r"(?i)^([-–—.?_*]+|n\.?/?a\.?|nan|null|[-+]?inf(inity)?)$"
 _UNIT = re.compile(r"[\d.,]+(\s[^\W\d_][\w/²³]{0,7}|\s?°[CF]?)")
 _FEW = 6  # No more distinct numbers than this, beside words, are levels: 0, 1, 2 and "3+".
 
@@ -46,13 +46,22 @@ def convert(cells: pa.ChunkedArray, decimal: str) -> Column:
     filled = text.drop_null()
     if not len(filled):
         return Column(np.full(len(text), np.nan))
-    if all(_are_truths(part) for part in (filled[:1], filled)):
-        truths = pc.equal(pc.ascii_lower(text), "true")
-        return Column(pd.array(truths.to_pandas(), "boolean" if text.null_count else bool))
-    column = _numbers(text, decimal, shared_unit(filled))
+    if not any(truths(part).null_count for part in (filled[:1], filled)):
+        return Column(pd.array(truths(text).to_pandas(), "boolean" if text.null_count else bool))
+    column = _numbers(text, cells, decimal, shared_unit(filled))
     if column.values is None:
         column.values = as_strings(text)
     return column
+
+
+def numbers_in(cells: pa.ChunkedArray, decimal: str) -> NDArray[np.float64]:
+    """Text that must be numbers: each cell as `convert` would read it, or else NaN."""
+    text = trimmed(cells).combine_chunks()
+    values = Numerals(text).parse(decimal)
+    unread = np.isnan(values)
+    values[unread] = truths(text.filter(unread)).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    values[dashed_zeros(cells, unread)] = 0
+    return values
 
 
 def as_strings(cells: pa.Array | pa.ChunkedArray) -> Any:
@@ -66,10 +75,6 @@ def _writable(cells: pa.ChunkedArray) -> NDArray:
         chunk = cells.chunk(0)
         values = np.frombuffer(chunk.buffers()[1], values.dtype, len(chunk), 8 * chunk.offset)
     return np.require(values, requirements="W")
-
-
-def _are_truths(cells: pa.Array) -> bool:
-    return pc.is_in(pc.ascii_lower(cells), pa.array(["true", "false"])).false_count == 0
 
 
 def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
@@ -96,18 +101,20 @@ def shared_unit(filled: pa.Array, few: int = _FEW) -> str:
     return match[1] if len(filled.unique()) > few else ""
 
 
-def _numbers(text: pa.Array, decimal: str, unit: str) -> Column:
+def _numbers(text: pa.Array, written: pa.ChunkedArray, decimal: str, unit: str) -> Column:
     """The values are None if the column is text after all."""
     numerals = Numerals(pc.replace_substring(text, unit, "") if unit else text)
     if not numerals.readable.any():
         return Column(None)
     values = numerals.parse(decimal)
-    column = Column(values, numerals.decimal, is_money=numerals.is_money)
+    values[dashed_zeros(written, ~numerals.readable)] = 0
+    read = ~np.isnan(values)
+    column = Column(values, numerals.decimal, is_money=bool(numerals.currencies))
 
-    unread = text.filter(~numerals.readable).drop_null()
+    unread = text.filter(~read).drop_null()
     words = unread.filter(pc.invert(pc.match_substring_regex(unread, _PLACEHOLDER)))
-    if len(words) and not _are_strays(words, values[numerals.readable]):
-        mostly_numbers = len(words) < np.count_nonzero(numerals.readable)
+    if len(words) and not _are_strays(words, values[read]):
+        mostly_numbers = len(words) < np.count_nonzero(read)
         if mostly_numbers and len(text.unique()) > 2 * _FEW:
             return Column(None, remarks=[f"cells such as {quoted(words[0].as_py())} make it text"])
         return Column(None)
@@ -119,7 +126,11 @@ def _numbers(text: pa.Array, decimal: str, unit: str) -> Column:
         column.remarks.append(
             f"{counted(len(unread), 'cell')} with no number, such as {example}, became missing"
         )
-    if signs := (numerals.signs + unit).strip():
+    if numerals.percent.any():
+        bare = np.count_nonzero(read & ~numerals.percent & (values != 0))
+        others = f", and {counted(int(bare), 'number')} with no % sign as written" if bare else ""
+        column.remarks.append(f"percentages are read as fractions, 35% as 0.35{others}")
+    if signs := (numerals.currencies + unit).strip():
         column.remarks.append(f"the numbers are read as written, without {quoted(signs)}")
     if column.decimal is None and numerals.two_ways.any():
         column.ambiguous = numerals.cells[int(numerals.two_ways.argmax())].as_py()

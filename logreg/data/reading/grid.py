@@ -15,6 +15,10 @@ MISSING = frozenset(
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 )
 
+# As a spreadsheet writes them in a CSV file, in English and in other languages.
+TRUE = ("TRUE", "WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR")
+FALSE = ("FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR")
+
 # Whitespace, and what exports leave unseen: NUL, DOS's end mark, zero-width and byte-order marks.
 PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\x1a\u200b\ufeff"
 
@@ -37,6 +41,12 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, PADDING)
 
 
+def truths(cells: pa.Array) -> pa.Array:
+    """True or false for each cell that says so, and null for the others."""
+    words = pa.array([*TRUE, "True", "true", *FALSE, "False", "false"], cells.type)
+    return pc.less(pc.index_in(cells, words), len(TRUE) + 2)
+
+
 def reads(cells: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
     """Which cells are this text, padding aside. A typed cell is "" if it is missing."""
     if not is_text(cells):
@@ -57,8 +67,3 @@ def rows_reading(columns: list[pa.ChunkedArray], cells: list[str]) -> NDArray[np
 
 def has_values(column: pa.ChunkedArray) -> bool:
     return not (reads(column[:1], "").all() and reads(column, "").all())
-
-
-def quoted(cell: str) -> str:
-    cell = " ".join(cell.split())
-    return f"“{cell if len(cell) <= 40 else cell[:39] + '…'}”"

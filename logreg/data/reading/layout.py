@@ -7,11 +7,11 @@ from statistics import median_high
 
 import pyarrow as pa
 
-from logreg.data.reading.grid import MISSING, quoted
+from logreg.data.reading.grid import MISSING
 from logreg.data.reading.numerals import Numerals, is_numeral
 from logreg.data.reading.options import OptionError, ReadOptions
 from logreg.errors import InputError
-from logreg.words import counted
+from logreg.words import counted, quoted
 
 SAMPLE_ROWS = 200
 _JUDGED_COLUMNS = 100  # Enough to tell a header from data, however wide the table.

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,200.50 and 1.200,50, $5, 12%, (300), −4.
+"""Numbers as people write them: 1,200.50 and 1.200,50, $5, (300), −4, and 12% for 0.12.
 
 A million cells have only a few shapes, a shape being the cell with every digit written as 9. So the
 rules below look at each shape once, in Python, and Arrow applies the outcome to all the cells.
@@ -16,12 +16,13 @@ EXACT_DIGITS = 15  # A float holds every whole number of this many digits.
 
 _SYMBOL = r"(?:US|[ACRS]|AU|CA|HK|MX|NZ)?\$|[¢£¥￥\u20a0-\u20c0]"
 _CURRENCY = rf"(?:{_SYMBOL}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł|Kč)"
-_SIGN = re.compile(f"{_CURRENCY}|%")
 _MINUS = "-−–"
 _GROUP_MARKS = " \u00a0\u202f\u2009'’"
 _OTHER_MARK = {".": ",", ",": "."}
 # A coarse sieve that Arrow can run, so that the shapes of free text never reach Python.
 _PLAUSIBLE = rf"^\D{{0,8}}9[-+.,9eE{_GROUP_MARKS}]{{0,60}}\D{{0,8}}$"
+# A sheet's accounting formats show zero as a dash: beside the currency, or else padded just so.
+_ZERO = re.compile(rf"\s*({_CURRENCY}\s*[-–]|[-–]\s*{_CURRENCY})\s*| ?-   ")
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
@@ -35,7 +36,8 @@ def _grammar(decimal: str) -> re.Pattern[str]:
     before = rf"(?:{sign}?\s*(?:{_CURRENCY}\s*)?|{_CURRENCY}\s*{sign}\s*)"
     # Accountants put a negative amount in brackets, or its minus sign last.
     before = rf"(?:{before}|(?P<open>(?:{_CURRENCY}\s*)?\((?:{_CURRENCY})?\s*))"
-    after = rf"\s*(?:{_CURRENCY}|%)?(?(open)\)|-?)"
+    unit = rf"\s*(?:{_CURRENCY}|%)?"
+    after = rf"(?(open)(?:{unit}\)|\){unit})|{unit}-?)"
     return re.compile(rf"(?P<before>{before})(?P<digits>{digits})(?P<after>{after})")
 
 
@@ -45,6 +47,14 @@ _GRAMMARS = {decimal: _grammar(decimal) for decimal in _OTHER_MARK}
 def is_numeral(cell: str) -> bool:
     shape = cell.strip().encode().translate(_NINES).decode()
     return len(shape) < 80 and any(grammar.fullmatch(shape) for grammar in _GRAMMARS.values())
+
+
+def dashed_zeros(written: pa.ChunkedArray, among: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The places of the untrimmed cells, `among` those marked, that are an accountant's zero."""
+    cells = written.filter(among)
+    short = cells.filter(pc.match_substring_regex(cells, r"^\D{0,40}[-–]\D{0,12}$")).unique()
+    zeros = pa.array(filter(_ZERO.fullmatch, short.to_pylist()), cells.type)
+    return np.flatnonzero(among)[pc.is_in(cells, zeros).to_numpy()]
 
 
 class Numerals:
@@ -101,14 +111,14 @@ class Numerals:
         return None
 
     @cached_property
-    def signs(self) -> str:
-        """The currency and percent signs around the numbers."""
+    def currencies(self) -> str:
+        """The currency signs around the numbers."""
         affixes = (_affixes(match) for matches in self._matches for match in matches.values())
-        return " ".join(sorted({sign for text in affixes for sign in _SIGN.findall(text)}))
+        return " ".join(sorted({sign for text in affixes for sign in re.findall(_CURRENCY, text)}))
 
-    @property
-    def is_money(self) -> bool:
-        return self.signs not in ("", "%")
+    @cached_property
+    def percent(self) -> NDArray[np.bool_]:
+        return self._for_cells([any("%" in m[0] for m in both.values()) for both in self._matches])
 
     def first_code(self) -> str | None:
         """A cell, such as 00123 or a 20-digit ID, that would lose digits as a number."""
@@ -135,7 +145,8 @@ class Numerals:
             if any(matches):
                 rows = self._for_cells([match is not None for match in matches])
                 cells = self.cells if rows.all() else self.cells.filter(rows)
-                values[rows] = _magnitudes(cells, [match for match in matches if match], mark)
+                digits = _digits(cells, [match for match in matches if match], mark)
+                values[rows] = _magnitudes(digits, self.percent[rows])
         negative = [any(_is_negative(match) for match in both.values()) for both in self._matches]
         return values * self._for_cells([-1.0 if minus else 1.0 for minus in negative])
 
@@ -143,15 +154,24 @@ class Numerals:
         return np.array(by_shape)[self._shape_of_cell]
 
 
-def _magnitudes(cells: pa.Array, shapes: list[re.Match[str]], decimal: str) -> NDArray[np.float64]:
+def _digits(cells: pa.Array, shapes: list[re.Match[str]], decimal: str) -> pa.Array:
+    """The cells as a program writes numbers, without their signs."""
     if affixes := "".join({letter for shape in shapes for letter in _affixes(shape)}):
         cells = pc.utf8_trim(cells, affixes)
     used = {letter for shape in shapes for letter in shape["digits"]}
     for mark in used.intersection(_OTHER_MARK[decimal] + _GROUP_MARKS):
         cells = pc.replace_substring(cells, mark, "")
-    if decimal == ",":
-        cells = pc.replace_substring(cells, ",", ".")
-    return cells.cast(pa.float64()).to_numpy()
+    return pc.replace_substring(cells, ",", ".") if decimal == "," else cells
+
+
+def _magnitudes(digits: pa.Array, percent: NDArray[np.bool_]) -> NDArray[np.float64]:
+    if not percent.any():
+        return digits.cast(pa.float64()).to_numpy()
+    # 1.1 / 100 is not quite the 0.011 that a workbook holds, but 1.1e-2 is.
+    has_power = pc.match_substring(digits, "e", ignore_case=True).to_numpy(zero_copy_only=False)
+    shifted = pc.binary_replace_slice(digits, 100, 100, "e-2")  # Past the end, so it is appended.
+    values = pc.if_else(percent & ~has_power, shifted, digits).cast(pa.float64()).to_numpy()
+    return np.where(percent & has_power, values / 100, values)
 
 
 def _affixes(match: re.Match[str]) -> str:

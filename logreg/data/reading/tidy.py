@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from logreg.data.reading.grid import PADDING, Grid, has_values, quoted, reads, rows_reading
+from logreg.data.reading.grid import PADDING, Grid, has_values, reads, rows_reading
 from logreg.data.reading.numerals import is_numeral
 from logreg.errors import InputError
-from logreg.words import counted
+from logreg.words import counted, quoted
 
 _TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|totale|totaal|average|mean", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"^(# |```|\*)|\w: |( \S+){4}")

@@ -1,12 +1,12 @@
 """Excel workbooks, .xlsx and .xls."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO, Any
+from datetime import timedelta
+from typing import Any
 
 import pyarrow as pa
 from python_calamine import (
@@ -19,22 +19,19 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from logreg.data.reading.grid import Grid, quoted
+from logreg.data.reading.extent import DAMAGED, LOCKED, bytes_to_open
+from logreg.data.reading.grid import Grid
 from logreg.data.reading.layout import SAMPLE_ROWS, find_layout
 from logreg.data.reading.numerals import Numerals
 from logreg.data.reading.options import OptionError, ReadOptions, Reserve
-from logreg.data.reading.text import NOT_A_TABLE
 from logreg.errors import InputError
-from logreg.limits import MB, check_table, check_unpacked
-
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_BYTES_A_CELL = 120  # In calamine's sheet, as a Python object and in the finished column.
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+from logreg.limits import check_table
+from logreg.words import listed, quoted
 
 
 def read_workbook(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
     try:
-        reserve(_bytes_to_open(content))
+        reserve(bytes_to_open(content))
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             names = tuple(
                 sheet.name
@@ -43,9 +40,9 @@ def read_workbook(content: bytes, options: ReadOptions, reserve: Reserve) -> Gri
             )
             sheet = _choose_sheet(book, names, options.sheet)
     except PasswordError:
-        raise InputError("The workbook has a password. Save a copy without one.") from None
+        raise InputError(LOCKED) from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise InputError("The file is damaged, or is not an Excel workbook.") from None
+        raise InputError(DAMAGED) from None
 
     check_table(sheet.height - 1, sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
@@ -64,41 +61,6 @@ def _is_hidden(sheet: SheetMetadata) -> bool:
     return sheet.visible != SheetVisibleEnum.Visible
 
 
-def _bytes_to_open(content: bytes) -> int:
-    """Check the limits first: calamine allocates every cell up to a sheet's furthest value."""
-    if content.startswith(OLD_EXCEL):  # Not compressed, and at most 65,536 rows of 256 columns.
-        return _BYTES_A_CELL * len(content) // 6
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{NOT_A_TABLE} Unpack a zip archive first.")
-        unpacked = sum(part.file_size for part in archive.infolist())
-        check_unpacked(unpacked)
-        cells = strings = 0
-        for part in archive.infolist():
-            with archive.open(part) as stream:
-                rows, columns = _extent(stream)
-            check_table(rows - 1, columns)
-            cells += rows * columns
-            strings += 0 if rows else part.file_size
-    return _BYTES_A_CELL * cells + 3 * strings
-
-
-def _extent(stream: IO[bytes]) -> tuple[int, int]:
-    """The last row and column that hold a value. The size that a sheet declares is often wrong."""
-    rows, columns, tail = 0, 0, b""
-    while block := stream.read(MB):
-        if cells := _FILLED_CELL.findall(tail + block):
-            letters, numbers = map(set, zip(*cells, strict=True))
-            rows = max(rows, *map(int, numbers))
-            columns = max(columns, *map(_column_number, letters))
-        tail = block[-200:]
-    return rows, columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
-
-
 def _choose_sheet(
     book: CalamineWorkbook, names: tuple[str, ...], wanted: str | int | None
 ) -> CalamineSheet:
@@ -106,8 +68,8 @@ def _choose_sheet(
     if isinstance(wanted, int) and 0 <= wanted < len(names):
         wanted = names[wanted]
     if not names or wanted not in (None, *names):
-        listed = ", ".join(map(quoted, names))
-        raise OptionError("sheet", f"The workbook has no sheet “{wanted}”. It has: {listed}.")
+        present = listed(map(quoted, names), 30) or "none"
+        raise OptionError("sheet", f"The workbook has no sheet {quoted(wanted)}. It has {present}.")
     candidates = names if wanted is None else (str(wanted),)
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates]
     sizes = [sheet.height * max(sheet.width - 1, 0.01) for sheet in sheets]
@@ -115,7 +77,7 @@ def _choose_sheet(
 
 
 def _column(cells: Sequence[Any], options: ReadOptions) -> pa.Array:
-    words = [cell.strip() for cell in cells if isinstance(cell, str) and cell]
+    words = [cell.strip() for cell in set(cells) if isinstance(cell, str) and cell]
     if not options.as_text and not words and set(map(type, cells)) <= {float, int, str}:
         return pa.array([None if cell == "" else cell for cell in cells], pa.float64())
     # True numbers among numbers typed as text are written the same way, to be read back together.
@@ -126,4 +88,7 @@ def _column(cells: Sequence[Any], options: ReadOptions) -> pa.Array:
 def _text(cell: Any, decimal: str = ".") -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, timedelta):  # As a sheet shows it, where Python would say "1 day, 2:30:00".
+        minutes, seconds = divmod(round(abs(cell).total_seconds()), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(cell)

@@ -1,0 +1,133 @@
+"""What a workbook would take in memory, measured before it is opened.
+
+calamine lays out every cell up to a sheet's furthest value, and gives each cell its own copy of
+text that the file holds once. So a file of a few kilobytes can ask for gigabytes.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logreg.data.reading.text import NOT_A_TABLE
+from logreg.errors import InputError
+from logreg.limits import MB, check_table, check_unpacked
+
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+DAMAGED = "The file is damaged, or is not an Excel workbook."
+LOCKED = "The workbook has a password. Save a copy without one."
+
+_BYTES_A_CELL = 120  # In calamine's sheet, as a Python object and in the finished column.
+_TEXT_COPIES = 7
+# Beyond a small allowance, a sheet may be this many times larger than what its file holds.
+_MOST_GROWTH, _FREE_CELLS, _FREE_TEXT = 20, 500_000, 10 * MB
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
+_TEXT_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
+
+
+@dataclass
+class _Sheet:
+    rows: int = 0  # To its furthest value. The size that a sheet declares is often wrong.
+    columns: int = 0
+    filled: int = 0
+    text: int = 0  # Bytes, with shared text counted for each cell that shows it.
+
+
+def bytes_to_open(content: bytes) -> int:
+    """Raises InputError for a workbook that is over a limit, or out of proportion to its file."""
+    old = content.startswith(OLD_EXCEL)
+    sheets, stored = (_xls_sheets(content), len(content)) if old else _xlsx_sheets(content)
+    cells, text = 0, sum(sheet.text for sheet in sheets)
+    for sheet in sheets:
+        cells += sheet.rows * sheet.columns
+        if sheet.rows * sheet.columns > _FREE_CELLS + _MOST_GROWTH * sheet.filled:
+            raise InputError(
+                f"A sheet reaches to row {sheet.rows:,} and column {sheet.columns:,}, but is "
+                "nearly all empty. Delete any stray cell far from the table (Ctrl+End goes to the "
+                "last one), or save only the table, as CSV."
+            )
+        check_table(sheet.rows - 1, sheet.columns)
+    if text > _FREE_TEXT + _MOST_GROWTH * stored:
+        raise InputError(
+            f"The workbook repeats very long text in many cells, {text / MB:,.0f} MB in all. "
+            "Shorten that text, or delete its column."
+        )
+    check_unpacked(text)
+    return _BYTES_A_CELL * cells + _TEXT_COPIES * text + stored
+
+
+def _xlsx_sheets(content: bytes) -> tuple[list[_Sheet], int]:
+    """The sheets, and the size of the file unpacked."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = archive.infolist()
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError(f"{NOT_A_TABLE} Unpack a zip archive first.")
+        check_unpacked(unpacked := sum(part.file_size for part in parts))
+        shared = [part for part in parts if part.filename.lower() == "xl/sharedstrings.xml"]
+        lengths = _text_lengths(archive.read(shared[0]) if shared else b"")
+        return [_xlsx_sheet(archive.open(part), lengths) for part in parts], unpacked
+
+
+def _text_lengths(shared: bytes) -> NDArray[np.intp]:
+    """Of each shared text, markup included, and then a zero for any that the file lacks."""
+    starts = np.fromiter((match.start() for match in _TEXT_START.finditer(shared)), np.intp)
+    return np.diff(starts, append=[len(shared)] * 2)
+
+
+def _xlsx_sheet(stream: IO[bytes], lengths: NDArray[np.intp]) -> _Sheet:
+    sheet = _Sheet()
+    for block in _whole_cells(stream):
+        if cells := _FILLED_CELL.findall(block):
+            letters, numbers = map(set, zip(*cells, strict=True))
+            sheet.rows = max(sheet.rows, *map(int, numbers))
+            sheet.columns = max(sheet.columns, *map(_column_number, letters))
+            sheet.filled += len(cells)
+        shown = np.array(list(map(int, _SHARED_TEXT.findall(block))), np.intp)
+        sheet.text += int(lengths.take(shown, mode="clip").sum())
+    return sheet
+
+
+def _whole_cells(stream: IO[bytes]) -> Iterator[bytes]:
+    """Blocks of XML that end where a cell does, if one ends near by."""
+    rest = b""
+    with stream:
+        while block := stream.read(MB):
+            block = rest + block
+            end = block.rfind(b"c>", -1000)
+            block, rest = (block[:end], block[end:]) if end > 0 else (block, b"")
+            yield block
+    yield rest
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def _xls_sheets(content: bytes) -> list[_Sheet]:
+    """By xlrd, which keeps only the cells that are there, and one copy of each text."""
+    import xlrd  # type: ignore[import-untyped]
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=content,
+            logfile=io.StringIO(),
+            ragged_rows=True,
+            ignore_workbook_corruption=True,
+        )
+    except Exception as error:  # Damage surfaces as whatever its parser trips over.
+        # An .xlsx with a password is wrapped in the old format's container.
+        locked = "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in content
+        raise InputError(LOCKED if locked else DAMAGED) from None
+    sheets = [_Sheet(each.nrows, each.ncols) for each in book]
+    for sheet, each in zip(sheets, book, strict=True):
+        for row in map(each.row_values, range(each.nrows)):
+            sheet.filled += len(row) - row.count("")
+            sheet.text += sum(len(cell) for cell in row if isinstance(cell, str))
+    return sheets
