@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -12,16 +11,17 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from logreg.data.leaks import gives_target
 from logreg.data.target import Target, name_words
 from logreg.data.values import as_levels, as_numbers
 
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
 _CODED_CATEGORY = range(3, 7)
 _MANY_LEVELS = 50
-_LEAK_CHANCE = 1e-4  # How rarely a table of unrelated columns may be said to have a leak.
 _EXPECTED_REPEATS = 12  # A measurement shows none of this many repeats once in 160,000 tables.
 _LEAK_REASON = "alone gives the target perfectly"
 _COUNTER_REASON = "never repeats, like a row number or an ID"
+_TREND = 3.5  # Standard errors. A row number's mean differs so in a class once in 2,000 times.
 
 # Names that mark a label however often it repeats, and names that do only if it hardly repeats.
 _LABEL_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
@@ -29,10 +29,17 @@ _SERIAL_NAME = re.compile(
     r"(\b(no|nr|num|number|code|key|ref|serial|phone)|(customer|user|patient|passenger)id|#)$"
     r"|^(unnamed|index|idx|row|rownames|obs|case|subject|patient|participant|record)$"
 )
+# Names under which 1, 2, 3, ... is an amount, and no row number.
+_AMOUNT_NAME = re.compile(
+    r"\b(dos(e|age)|age|time|(second|minute|hour|day|week|month|year)s?|duration|tenure|distance"
+    r"|temp(erature)?|pressure|conc(entration)?|level|score|size|length|height|depth|weight|load"
+    r"|speed|price|amount|quantity|percent(ile)?|[mk]?g|ml|[mck]m)\b"
+)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d\d)?"
+_TIME = r"-?\d{1,5}:\d\d(:\d\d)?([.,]\d+)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DAY = (
     r"\d{4}([-/.])\d\d?([-/.]\d\d?)?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?/\d{4}"
+    rf"|\d\d?[- ]{_MONTH}"
     rf"|([a-z]+,? )?(\d\d?(st|nd|rd|th|\.)?[- /]?)?{_MONTH}[- /]?(\d\d?(st|nd|rd|th)?,? )?\d{{2,4}}"
 )
 _DATE = re.compile(rf"({_DAY})(,?[ t]{_TIME})?|{_TIME}", re.IGNORECASE)
@@ -43,20 +50,25 @@ class ColumnRole:
     kind: Literal["number", "category"]  # What the column is if it is used.
     used: bool
     reason: str
-    guess: bool = False  # Small whole numbers, taken as a category.
+    guess: bool = False  # Whether the person should check it: the column could well be otherwise.
     leak: bool = False
 
 
 def suggest_roles(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnRole]:
     """A role for every column but the target."""
-    sample = _sample_rows(target)
+    sample, width = _sample_rows(target), frame.shape[1]
     roles = {}
     for name, column in frame.items():
         if str(name) == target.name:
             continue
         role = _role(column, column.iloc[sample])
-        if role.used and _leaks(column, role, target, sample, frame.shape[1]):
-            role = replace(role, used=False, leak=True, reason=_LEAK_REASON)
+        if role.used and gives_target(column, role.kind, target, sample, width):
+            role = replace(role, used=False, guess=False, leak=True, reason=_LEAK_REASON)
+        elif role.reason == _COUNTER_REASON and _has_trend(as_numbers(column), target.codes):
+            # Unless it is the order of a table that is sorted by class.
+            used = not gives_target(column, role.kind, target, sample, width)
+            reason = "never repeats, like a row number, but the target changes along it"
+            role = replace(role, used=True, reason=reason) if used else role
         roles[name] = role
     for last_resort in (_LEAK_REASON, _COUNTER_REASON):
         if not any(role.used for role in roles.values()):
@@ -119,8 +131,8 @@ def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
         return ColumnRole("number", False, "an ID or a row number")
     if re.search(r"\b(date|timestamp)\b", words) and seen.min() > 10_000:
         return ColumnRole("number", False, "dates")
-    if rarely_repeats and _is_counter(as_numbers(column)):
-        return ColumnRole("number", False, _COUNTER_REASON)
+    if rarely_repeats and not _AMOUNT_NAME.search(words) and _is_counter(as_numbers(column)):
+        return ColumnRole("number", False, _COUNTER_REASON, guess=True)
     if len(seen) in _CODED_CATEGORY and len(seen) < sample.count():
         return ColumnRole("category", True, f"only {len(seen)} different whole numbers", guess=True)
     return ColumnRole("number", True, "numbers")
@@ -141,6 +153,16 @@ def _is_counter(values: NDArray[np.float64]) -> bool:
     if len(values) < enough:
         return False
     return all(pd.Index(part).is_unique for part in (values[: int(enough)], values))
+
+
+def _has_trend(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
+    """Whether some class has higher or lower values than chance would give it."""
+    known = (classes >= 0) & ~np.isnan(values)
+    if not known.any():
+        return False
+    centred, counts = values[known] - values[known].mean(), np.bincount(classes[known])
+    chance = centred.std() * np.sqrt(counts * (1 - counts / len(centred)))
+    return bool(np.any(np.abs(np.bincount(classes[known], centred)) > _TREND * chance + 1e-6))
 
 
 def _text_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
@@ -178,55 +200,3 @@ def _single_value_role(
     if missing.mean() < 0.1:
         return ColumnRole(kind, False, "constant")
     return ColumnRole("category", True, "one value or blank, like a tick box")
-
-
-def _leaks(
-    column: pd.Series, role: ColumnRole, target: Target, sample: NDArray[np.intp], columns: int
-) -> bool:
-    """Whether the column alone gives every row's class, and too neatly for that to be luck."""
-    # A number gives the class by cut-offs or, like a category, value by value.
-    for ordered in (True, False) if role.kind == "number" else (False,):
-        chances = (
-            _log_chance_of_fit(_values(column.iloc[rows], role), target.codes[rows], ordered)
-            for rows in (sample, slice(None))
-        )
-        if all(chance < math.log(_LEAK_CHANCE / columns) for chance in chances):
-            return True
-    return False
-
-
-def _values(column: pd.Series, role: ColumnRole) -> NDArray[np.float64]:
-    if role.kind == "number":
-        return as_numbers(column)
-    codes = as_levels(column).codes
-    return np.where(codes < 0, np.nan, codes)
-
-
-def _log_chance_of_fit(
-    values: NDArray[np.float64], classes: NDArray[np.intp], ordered: bool
-) -> float:
-    """A bound on how often shuffled classes would fit the values as well. 0 if they do not fit."""
-    values, classes = values[classes >= 0], classes[classes >= 0]
-    missing = np.isnan(values)
-    if missing.any() and np.ptp(classes[missing]) > 0:
-        # Blanks in several classes say nothing, so a mostly filled column is judged without them.
-        if missing.mean() > 0.5:
-            return 0
-        values, classes, missing = values[~missing], classes[~missing], missing[~missing]
-    counts = np.bincount(classes)
-    present = np.flatnonzero(counts)
-    if ordered:
-        groups = (values[(classes == code) & ~missing] for code in present)
-        ranges = sorted((group.min(), group.max()) for group in groups if len(group))
-        if any(low[1] >= high[0] for low, high in pairwise(ranges)):
-            return 0
-        pieces = len(ranges) + int(missing.any())
-    else:
-        levels = pd.factorize(values)[0]
-        pieces = len(pd.unique(levels))
-        # Levels of a row or two identify the rows, and so their classes, without leaking anything.
-        if 4 * pieces > len(levels) or len(pd.unique(levels * len(counts) + classes)) > pieces:
-            return 0
-    # Each piece of the column can take any class, out of all the ways to arrange the classes.
-    arrangements = math.lgamma(len(classes) + 1) - sum(math.lgamma(count + 1) for count in counts)
-    return pieces * math.log(len(present)) - arrangements

@@ -40,6 +40,8 @@ def role(values, name="x", y=Y):
         ("x", DAYS.strftime("%d.%m.%Y %H:%M"), "dates"),
         ("x", DAYS.strftime("%B %d, %Y"), "dates"),
         ("x", DAYS.strftime("%d-%b-%y"), "dates"),
+        ("x", DAYS.strftime("%d-%b"), "dates"),
+        ("x", [f"{100 + row % 40}:30:00" for row in range(ROWS)], "dates"),
         ("start date", DAYS.strftime("%Y%m%d").astype(int), "dates"),
     ],
 )
@@ -54,6 +56,8 @@ def test_left_out(name, values, reason):
     [
         ("x", RNG.random(ROWS), "number", False),
         ("income", np.sort(RNG.choice(10**6, ROWS, replace=False)), "number", False),
+        ("dose", np.arange(ROWS) + 1, "number", False),
+        ("Exposure (mg)", np.arange(ROWS)[::-1], "number", False),
         ("paid", RNG.choice(10**6, ROWS, replace=False), "number", False),
         (3, RNG.integers(2, size=ROWS), "number", False),
         ("x", RNG.integers(3, size=ROWS), "category", True),
@@ -104,6 +108,16 @@ def test_no_leak_by_luck():
 
 def test_a_count_from_one_is_used_if_it_is_the_only_column():
     assert roles({"hours": np.arange(1, 21)}, y=[0, 0, 1, 0] * 2 + [1, 1, 0] * 4)["hours"].used
+
+
+def test_a_count_is_judged_by_its_name_and_then_by_the_target():
+    count = np.arange(ROWS) + 1
+    rising = (count / 50 - 3 + np.random.default_rng(3).logistic(size=ROWS) > 0) * 1
+    assert (role(count, "floor", rising).used, role(count, "floor", rising).guess) == (True, True)
+    assert (role(count, "floor").used, role(count, "floor").guess) == (False, True)
+    assert not role(count, "floor", np.sort(Y)).used
+    for name in ("id", "Row", "Unnamed 1", "Sr. No"):
+        assert not role(count, name, rising).used
 
 
 def test_one_row_outside_the_sample_counts():
