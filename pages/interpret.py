@@ -10,7 +10,7 @@ from logreg.ui.sections.interpret.odds import odds_view
 from logreg.ui.state import current_dataset
 from logreg.ui.waiting import trained_run
 
-page_header(__file__, "What goes with the outcome, and how strongly?")
+page_header(__file__, "What goes with the outcome?")
 for style in STYLES:
     st.html(style)
 

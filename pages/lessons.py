@@ -5,21 +5,24 @@ import streamlit as st
 from logreg.lessons.files import all_lessons
 from logreg.ui.header import page_header
 from logreg.ui.scenes.lesson import learner_changes, lesson_controls, lesson_scene
-from logreg.ui.sections.lesson import (
+from logreg.ui.sections.lesson import FOCUS_SCRIPT, STYLE
+from logreg.ui.sections.lesson.progress import (
     current_lesson,
+    forget_unknown_lesson,
     goals_left,
-    lesson_picker,
-    lesson_words,
     mark_reached,
     prediction,
 )
+from logreg.ui.sections.lesson.words import lesson_words
 from logreg.ui.shell import live
 from logreg.ui.stage import live_stage
 from logreg.ui.stage.mount import dragging
 from logreg.ui.text import plain
 
-page_header(__file__, "Can you predict what it will do?", data=False)
 lessons, faults = all_lessons()
+forget_unknown_lesson(lessons)
+page_header(__file__, "Can you predict what it will do?", data=False)
+st.html(STYLE)
 for fault in faults:
     st.error(plain(f"A lesson file was skipped. {fault}"))
 
@@ -27,25 +30,18 @@ for fault in faults:
 @live
 def classroom() -> None:
     lesson = current_lesson(lessons)
-    changes, left, locked = learner_changes(lesson), goals_left(lesson), not prediction(lesson)
-    goal = None if locked else [*left, len(lesson.goals) - 1][0]
-    words, stage = st.columns([3, 7], gap="medium")
+    changes, left = learner_changes(lesson), goals_left(lesson) if prediction(lesson) else None
+    words, stage = st.columns([3, 7], gap="small")
     with stage:
-        controls = lesson_controls(lesson, changes, locked=locked)
-        scene = live_stage(
-            f"lesson-{list(lessons).index(lesson.name)}",
-            controls,
-            lesson_scene,
-            lesson,
-            changes,
-            goal,
-        )
-    if scene and scene.result and left and not dragging():
-        mark_reached(lesson, left[0])
+        controls = lesson_controls(lesson, changes, locked=left is None)
+        key = f"lesson-{list(lessons).index(lesson.name)}"
+        scene = live_stage(key, controls, lesson_scene, lesson, changes, left)
+    if scene and scene.result and not dragging():
+        mark_reached(lesson, scene.result)
         st.rerun()
-    with words:
-        lesson_picker(lessons, lesson)
+    with words, st.container(key="lesson_words"):
         lesson_words(lessons, lesson)
 
 
 classroom()
+st.html(FOCUS_SCRIPT, unsafe_allow_javascript=True)

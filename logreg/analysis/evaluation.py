@@ -6,14 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logreg.analysis.metrics import Codes, confusion, decide
+from logreg.analysis.metrics import Z95, Codes, confusion, decide
 from logreg.core import Array, probabilities, row_losses, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design
 from logreg.experiment import Run, effective, run_experiment
 from logreg.settings import Settings
-
-Z95 = 1.959963984540054
 
 
 @dataclass(frozen=True)

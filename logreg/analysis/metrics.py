@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from logreg.core import Array
 
 Codes = NDArray[np.intp]
+Z95 = 1.959963984540054  # Standard errors either side of an estimate, in a 95% interval.
 
 
 def decide(p: Array, threshold: float, *, binary: bool) -> Codes:

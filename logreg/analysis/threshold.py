@@ -1,5 +1,6 @@
 """A threshold for a purpose, chosen by cross-validation on the training rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,13 +13,13 @@ from logreg.data.dataset import Dataset, remembered
 from logreg.experiment import effective, fit
 from logreg.settings import THRESHOLDS, Settings
 
+WORTHWHILE = 0.05  # The share of a fixed answer's loss that a threshold must save to count.
+
 
 @dataclass(frozen=True)
 class Suggestion:
     threshold: float
-    misses: int
-    false_alarms: int
-    rows: int
+    hardly_beats: int | None  # The class that one could always answer, and do about as well.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +31,29 @@ class Mistakes:
     positives: int
     rows: int
 
+    def at(self, threshold: float) -> tuple[int, int]:
+        place = THRESHOLDS.index(threshold)
+        return int(self.misses[place]), int(self.false_alarms[place])
+
     def cheapest(self, miss_cost: float, false_alarm_cost: float) -> Suggestion:
-        cost = miss_cost * self.misses + false_alarm_cost * self.false_alarms
+        def cost(misses: NDArray, false_alarms: NDArray) -> NDArray:
+            return miss_cost * misses + false_alarm_cost * false_alarms
+
         # Among equals, the one nearest to what calibrated probabilities would call for.
         return self._lowest(cost, false_alarm_cost / (miss_cost + false_alarm_cost))
 
     def best_f1(self) -> Suggestion:
-        hits = self.positives - self.misses
-        return self._lowest(-2 * hits / (2 * hits + self.misses + self.false_alarms), 0.5)
+        def shortfall(misses: NDArray, false_alarms: NDArray) -> NDArray:
+            return (misses + false_alarms) / (2 * self.positives - misses + false_alarms)
 
-    def _lowest(self, values: NDArray, preferred: float) -> Suggestion:
-        best = np.lexsort((np.abs(np.array(THRESHOLDS) - preferred), values))[0]
-        counts = int(self.misses[best]), int(self.false_alarms[best])
-        return Suggestion(THRESHOLDS[best], *counts, self.rows)
+        return self._lowest(shortfall, 0.5)
+
+    def _lowest(self, loss: Callable[[NDArray, NDArray], NDArray], preferred: float) -> Suggestion:
+        losses = loss(self.misses, self.false_alarms)
+        best = np.lexsort((np.abs(np.array(THRESHOLDS) - preferred), losses))[0]
+        fixed = loss(np.array([self.positives, 0]), np.array([0, self.rows - self.positives]))
+        futile = losses[best] > (1 - WORTHWHILE) * fixed.min()
+        return Suggestion(THRESHOLDS[best], int(fixed.argmin()) if futile else None)
 
 
 @remembered(32, if_large=4)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from logreg.analysis.explanation import Effect, Explanation, original_theta, standardized_theta
-from logreg.analysis.inference.wording import number
 from logreg.charts.chart import Chart, Figure
 from logreg.charts.prediction import chance, curve_chart, levels_chart
 from logreg.charts.style import (
@@ -23,7 +22,7 @@ from logreg.charts.style import (
 from logreg.charts.weights import weight_bars
 from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
-from logreg.words import counted, shortened
+from logreg.words import counted, figure, shortened
 
 MOST_STEPS = 12
 MOST_LEVELS = 12
@@ -103,13 +102,20 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     )
 
 
+def _level_names(effect: Effect) -> list[str]:
+    """Empty for a measurement."""
+    column = effect.column
+    if isinstance(column, CategoryColumn):
+        names = [MISSING if level is None else level for level in column.levels]
+        return [*names, *["(rare levels)"] * bool(column.pooled)]
+    return list(map(_cell, effect.values)) if len(effect.values) == 2 else []
+
+
 def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
     column, p = effect.column, effect.probabilities
     moved = 1 if len(classes) == 2 else int(np.ptp(p, axis=0).argmax())
     first, last = sorted((int(p[:, moved].argmin()), int(p[:, moved].argmax())))
-    if isinstance(column, CategoryColumn):
-        names = [MISSING if level is None else level for level in column.levels]
-        names += ["(rare levels)"] * bool(column.pooled)
+    if names := _level_names(effect):
         drawn = np.delete(np.argsort(-p[:, moved]), slice(MOST_LEVELS // 2, -MOST_LEVELS // 2))
         chart = levels_chart(column.name, classes, [names[j] for j in drawn], p[drawn])
         chart = replace(chart, least_height=50 + 15 * len(drawn))
@@ -117,7 +123,7 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
         cut = f" The extremes of {len(names)} levels are drawn." * (len(drawn) < len(names))
     else:
         chart = curve_chart(column.name, classes, effect.values, p, None, p[0])
-        ends, cut = [f"at {number(effect.values[j])}" for j in (first, last)], ""
+        ends, cut = [f"at {figure(effect.values[j])}" for j in (first, last)], ""
     note = (
         f"“{shortened(classes[moved], 24)}” goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from logreg.analysis.inference import Analysis
-from logreg.analysis.inference.wording import exponential, number
+from logreg.analysis.inference.wording import ratio
 from logreg.charts.chart import Chart
 from logreg.charts.style import (
     ACCENT,
@@ -19,7 +19,7 @@ from logreg.charts.style import (
     points,
     text,
 )
-from logreg.words import counted, shortened
+from logreg.words import counted, figure, shortened
 
 MOST_TERMS = 40
 TALL = 10
@@ -39,7 +39,7 @@ def _ticks(low: float, high: float) -> list[float]:
 
 def _tick_text(tick: float) -> str:
     power = round(tick / math.log(10))
-    return exponential(tick) if abs(power) < 5 else f"10<sup>{power}</sup>"
+    return f"{math.exp(tick):,.6g}" if abs(power) < 5 else f"10<sup>{power}</sup>"
 
 
 def forest_chart(analysis: Analysis) -> Chart | None:
@@ -61,7 +61,7 @@ def forest_chart(analysis: Analysis) -> Chart | None:
     labels = [
         text(names[j], 30)
         if steps[0, j] == 1
-        else text(f"{shortened(names[j], 20)}, per {number(steps[0, j])}")
+        else text(f"{shortened(names[j], 20)}, per {figure(steps[0, j], 1)}")
         for j in drawn
     ]
 
@@ -79,7 +79,7 @@ def forest_chart(analysis: Analysis) -> Chart | None:
                 text(classes[k + 1], 24) if several else "",
                 marker,
                 error_x={"type": "data", "color": marker["color"], "width": 0, **spread},
-                hovertext=["{} ({} to {})".format(*map(exponential, each)) for each in own[known]],
+                hovertext=["{} ({} to {})".format(*map(ratio, each)) for each in own[known]],
                 hoverinfo="text",
             )
         )

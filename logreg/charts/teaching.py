@@ -1,5 +1,7 @@
 """Charts that make one point each, for the lessons."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from logreg.analysis.replay import Replay
@@ -12,14 +14,26 @@ from logreg.charts.style import (
     class_marker,
     figure_of,
     line,
+    log_axis,
     points,
     round_up,
     sample,
     text,
     thinned,
 )
+from logreg.core import Array
 from logreg.experiment import Run
 from logreg.words import counted, figure, percent
+
+
+def hidden_chart() -> Chart:
+    mark = points([0], [0], "", {}, mode="text", text=["?"], hoverinfo="skip")
+    mark["textfont"] = {"size": 96, "color": GREY}
+    return Chart(
+        "Hidden until you predict",
+        "This chart would give the answer away.",
+        figure_of([mark], {"visible": False}, {"visible": False}, margin={"l": 14}),
+    )
 
 
 def row_loss_chart(replay: Replay) -> Chart:
@@ -66,6 +80,28 @@ def duel_chart(own: Run, trained: Run) -> Chart:
             traces,
             axis("iteration", [0, end]),
             axis("cost", [0, round_up(max(costs.max(), yours) * 1.02)]),
+        ),
+    )
+
+
+def lambda_chart(lams: Array, losses: Mapping[str, Array], lam: float) -> Chart:
+    """`losses` are by the name of the rows, with the test rows last if there are any."""
+    curves = np.array(list(losses.values())).clip(1e-4)
+    low, high = curves.min() / 1.3, curves.max() * 1.3
+    traces = [
+        line(lams, curve, rows, color=colour, width=3)
+        for rows, curve, colour in zip(losses, curves, (ACCENT, SECOND), strict=False)
+    ]
+    here = np.full(2, max(lam, lams.min()))
+    traces.append(line(here, np.array([low, high]), "your lambda", width=1.5, dash="dash"))
+    rows, best = list(losses)[-1], curves[-1].argmin()
+    return Chart(
+        "Loss at each lambda",
+        f"The {rows} loss is lowest, {figure(curves[-1, best])}, at lambda {lams[best]:,g}.",
+        figure_of(
+            traces,
+            log_axis("lambda (log scale)", lams.min() / 1.3, lams.max() * 1.3),
+            log_axis("log loss (log scale)", low, high),
         ),
     )
 

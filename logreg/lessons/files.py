@@ -96,8 +96,9 @@ def _lesson(name: str, file: _Table) -> Lesson:
         raise file.fault("format", f"is {version}, and this logreg reads format {FORMAT}")
     texts = ("title", "intro", "explanation")
     file.allow(("format", *texts, "controls", "charts", "start", "prediction", "goals"))
+    charts = file.texts("charts", CHARTS)
     prediction, controls = file.table("prediction"), file.texts("controls", CONTROLS)
-    prediction.allow(("question", "options", "answer"))
+    prediction.allow(("question", "options", "answer", "hides"))
     options, answer = prediction.texts("options"), prediction.get("answer", int)
     if not 1 <= answer <= len(options):
         raise prediction.fault("answer", f"must be from 1 to {len(options)}")
@@ -115,7 +116,8 @@ def _lesson(name: str, file: _Table) -> Lesson:
         answer=answer,
         start=start,
         controls=controls,
-        charts=file.texts("charts", CHARTS),
+        charts=charts,
+        spoilers=prediction.texts("hides", charts) if "hides" in prediction.entries else (),
         goals=tuple(_goal(goals.table(number), controls) for number in goals.entries),
     )
 

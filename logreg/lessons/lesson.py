@@ -1,7 +1,7 @@
 """A lesson, and the check of its goals."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,16 +28,17 @@ class Goal:
             for measure, comparison, value in self.conditions
         )
 
-    def standing(self, trial: Trial) -> str:
-        """Where the learner is, in the goal's own measures."""
-        parts = []
-        for measure in dict.fromkeys(measure for measure, _, _ in self.conditions):
-            words, find = MEASURES[measure]
-            value = find(trial)
-            if isinstance(value, float):
-                value = percent(value) if measure in _SHARES else f"{value:,.4g}"
-            parts.append(f"{words}: {value}")
-        return " · ".join(parts)
+
+def standing(goals: Iterable[Goal], trial: Trial) -> str:
+    """Where the learner is, in the goals' own measures."""
+    parts = []
+    for measure in dict.fromkeys(each[0] for goal in goals for each in goal.conditions):
+        words, find = MEASURES[measure]
+        value = find(trial)
+        if isinstance(value, float):
+            value = percent(value) if measure in _SHARES else f"{value:,.4g}"
+        parts.append(f"{words}: {value}")
+    return " · ".join(parts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Lesson:
     start: Mapping[str, Any]
     controls: tuple[str, ...]
     charts: tuple[str, ...]
+    spoilers: tuple[str, ...]  # The charts that would give the answer away.
     goals: tuple[Goal, ...]
 
     def trial(self, changes: Mapping[str, Any]) -> Trial:

@@ -8,9 +8,10 @@ from logreg.charts.confusion import confusion_chart
 from logreg.charts.cost import cost_chart
 from logreg.charts.evaluation import contest_table
 from logreg.charts.sigmoid import sigmoid_chart
-from logreg.charts.teaching import duel_chart, growth_chart, row_loss_chart
+from logreg.charts.teaching import duel_chart, growth_chart, lambda_chart, row_loss_chart
 from logreg.charts.weights import weights_chart
 from logreg.data.toys import REACH
+from logreg.lessons.sweep import LAMS, losses_by_lambda
 from logreg.lessons.trial import Trial
 from logreg.settings.plane import CURRENT
 
@@ -30,5 +31,6 @@ CHARTS: dict[str, Callable[[Trial], Chart]] = {
     "losses": lambda trial: row_loss_chart(trial.train),
     "duel": lambda trial: duel_chart(trial.run, trial.trained),
     "growth": lambda trial: growth_chart(trial.run),
+    "lambda": lambda trial: lambda_chart(LAMS, losses_by_lambda(trial.run), trial.settings.lam),
     "rivals": lambda trial: contest_table(trial.contest),
 }

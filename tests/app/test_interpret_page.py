@@ -64,12 +64,13 @@ def test_a_reference_level_is_changed_and_stays_out_of_the_url(visit, clinic):
 
 def test_separation_goes_on_to_firth_and_a_count_can_become_a_number(visit, clinic):
     clinic["visits"] = np.arange(300) % 4
-    clinic.loc[0, "visits"] = 4
+    clinic["births"] = np.arange(300) % 3
+    clinic.loc[0, "visits"] = clinic.loc[1, "births"] = 4
     page = visit("interpret", csv(clinic))
     assert "Quasi-complete separation" in page.text
     assert "fitted by Firth's correction" in page.text
     assert "95% profile-likelihood interval" in tables(page)
-    press(page, "Treat “visits” as a number")
+    press(page, "Treat “visits” and “births” as numbers")
     assert "fitted by maximum likelihood" in page.text
 
 
@@ -96,13 +97,43 @@ def test_one_click_wins_back_the_rows_that_a_column_costs(visit, clinic):
     page = visit("interpret", csv(clinic))
     assert "200 complete rows of 300" in page.text
     press(page, "Leave out “age”")
-    assert "300 complete rows of 300" in page.text
+    assert "on all 300 rows" in page.text
+
+
+def test_a_mostly_empty_column_starts_left_out_and_one_click_puts_it_back(visit, clinic):
+    clinic.loc[:239, "ward"] = None
+    page = visit("interpret", csv(clinic))
+    assert "“ward” was left out, for having no usable value in 240 of 300 rows" in page.text
+    assert "on all 300 rows" in page.text
+    assert page.app.multiselect(key="interpret_columns").value == ["age"]
+    press(page, "Put “ward” back")
+    assert "60 complete rows of 300" in page.text
+    assert "was left out" not in page.text
+    press(page, "Leave out “ward”")
+    assert "on all 300 rows" in page.text
+
+
+def test_a_table_too_wide_to_fit_points_to_the_penalized_model(visit):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 40))).add_prefix("g")
+    page = visit("interpret", csv(wide.assign(y=[0, 1] * 10)))
+    assert "cannot determine 41 coefficients" in page.text
+    press(page, "See the penalized model")
+    assert page.stages[1]["scene"]["charts"][0]["title"] == "Weights"
+
+
+def test_a_zero_or_one_column_is_shown_as_two_levels(visit, clinic):
+    clinic["smoke"] = np.arange(300) % 2
+    page = visit("interpret", csv(clinic))
+    assert "smoke[1] vs 0" in tables(page)
+    page.app.button_group(key="interpret_view").set_value("effects").run()
+    notes = {chart["title"]: chart["note"] for chart in page.stages[-1]["scene"]["charts"]}
+    assert re.search("for “0” to .* for “1”", notes["smoke"])
 
 
 def test_the_blanks_of_a_tick_box_are_answers(visit, clinic):
     clinic["smoker"] = np.where(np.arange(300) % 3, None, "x")
     page = visit("interpret", csv(clinic))
-    assert "300 complete rows of 300" in page.text
+    assert "on all 300 rows" in page.text
     assert "smoker[x] vs blank" in tables(page)
 
 

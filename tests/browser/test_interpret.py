@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.harness import go_to
+from benchmarks.harness import PHONE, go_to
 
 
 def test_profile_intervals_survive_a_change_of_page_and_reach_the_report(open_page, tmp_path):
@@ -21,6 +21,11 @@ def test_profile_intervals_survive_a_change_of_page_and_reach_the_report(open_pa
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".sheet.odds")).to_contain_text("0.597 to 0.941")
     expect(page.locator("figure:has(.main-svg)")).to_have_count(7)
+
+
+def test_a_phones_first_screen_has_the_forest_plot(open_page):
+    page = open_page("/interpret", viewport=PHONE)
+    expect(page.locator("[data-chart=forest]")).to_be_in_viewport(ratio=0.95)
 
 
 def test_editing_a_row_moves_its_waterfall(open_page):

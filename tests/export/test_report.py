@@ -73,6 +73,14 @@ def test_the_csv_names_its_classes_and_references():
     np.testing.assert_allclose(table["odds_ratio"], analysis.coefficients["odds_ratio"])
 
 
+def test_the_report_says_why_a_column_was_left_out():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 3)), columns=["a", "b", "grams"])
+    dataset = Dataset("births", frame.assign(low=frame.grams < 0), "low", ("a",), private=True)
+    report = body(html_report(dataset, Settings(), None))
+    assert "b</th><td>by choice" in report
+    assert "grams</th><td>alone gives the target perfectly" in report
+
+
 def test_names_stay_text():
     rng, name = np.random.default_rng(0), '"><img src=x></script>'
     columns = {name: rng.choice([name, "b"], 80), f"y{name}": rng.choice([name, "no"], 80)}

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from logreg import analyze
@@ -82,9 +83,67 @@ def test_rows_lost_are_counted_by_column(random_table):
     assert_allclose(result.coefficients, analyze(frame[105:398], "y").coefficients)
 
 
+@pytest.mark.parametrize(
+    ("gaps", "left_out", "rows_used"),
+    [
+        ({"a": range(200)}, (), 200),
+        ({"a": range(201)}, ("a",), 400),
+        ({"a": range(320), "b": range(300, 380)}, ("a",), 320),
+        ({"a": range(150), "b": range(150, 290)}, ("a",), 260),
+        ({"a": range(250), "g": range(100, 400)}, ("g", "a"), 400),
+        (dict.fromkeys("abcg", range(300)), (), 100),
+    ],
+)
+def test_the_default_columns_describe_half_of_the_rows(random_table, gaps, left_out, rows_used):
+    frame = random_table(0)
+    for name, rows in gaps.items():
+        frame.loc[rows, name] = None
+    result = analyze(frame, "y")
+    assert result.features == [name for name in "abcg" if name not in left_out]
+    assert result.rows_used == rows_used
+    assert result.findings[0].kind == ("too_many_gaps" if left_out else "missing_rows")
+    if left_out:
+        assert result.findings[0].columns == left_out
+        assert f"only {len(frame.dropna())} rows" in result.findings[0].message
+
+
+def test_given_columns_are_obeyed_and_their_cost_comes_before_separation(random_table):
+    frame = random_table(0)
+    frame.loc[12:, "a"] = np.nan
+    frame.loc[:11, "b"] = frame.y
+    result = analyze(frame, "y", features=["a", "b"])
+    assert result.rows_used == 12
+    assert [finding.kind for finding in result.findings[:2]] == ["missing_rows", "separation"]
+
+
+def test_small_gaps_that_add_up_are_reported(random_table):
+    frame = random_table(0)
+    frame.loc[:29, "a"] = frame.loc[30:49, "b"] = frame.loc[50:69, "c"] = np.nan
+    assert "360 rows instead of 330" in only(analyze(frame, "y"), "missing_rows").message
+
+
+@pytest.mark.parametrize("low", [0, 1])
+def test_a_switch_is_fitted_as_a_number_and_worded_as_two_levels(random_table, low):
+    frame = random_table(0).assign(b=lambda frame: low + (frame.b > frame.b.median()))
+    result = analyze(frame, "y", features=["a", "b"])
+    oracle = smf.logit("y ~ a + b", frame).fit(disp=0)
+    assert_allclose(result.coefficients.estimate, oracle.params, rtol=1e-6)
+    assert result.terms.sentence["b"].startswith(f"Where “b” is “{low + 1}” and")
+    assert f"as where it is “{low}”" in result.terms.sentence["b"]
+    change = oracle.predict(frame.assign(b=low + 1)) - oracle.predict(frame.assign(b=low))
+    assert result.marginal_effects.effect["b"] == pytest.approx(change.mean())
+
+
+def test_a_refusal_says_that_classes_multiply_the_terms(random_table, monkeypatch):
+    monkeypatch.setenv("LOGREG_MAX_MODEL_COLUMNS", "12")
+    with pytest.raises(InputError, match=r"3 classes .* 5 terms. That makes 15, .*positive class"):
+        analyze(random_table(0, classes=4), "y")
+
+
 def test_levels_and_classes_lost_with_their_rows(random_table):
     frame = random_table(0, classes=3)
-    result = analyze(frame.assign(a=frame.a.where((frame.g == "q") & (frame.y > 0))), "y")
+    frame = frame.assign(a=frame.a.where((frame.g == "q") & (frame.y > 0)))
+    result = analyze(frame, "y", features=list("abcg"))
     assert only(result, "constant").columns == ("g",)
     assert result.classes == ["y = 1", "y = 2"]
     assert "“y = 0”" in only(result, "missing_rows").message

@@ -204,5 +204,5 @@ def test_sentences_and_summary(challenger):
         "Where “fahrenheit” is 1 higher, the odds of “damage = 1” are 0.793 times as high "
         "(95% interval 0.641 to 0.980)."
     )
-    for part in ("23 complete rows", "-0.2322", "AIC 24.32", "only 7 rows"):
+    for part in ("all 23 rows", "-0.2322", "AIC 24.32", "only 7 rows"):
         assert part in " ".join(str(result).split())

@@ -5,6 +5,8 @@ import pytest
 
 from logreg.lessons.files import all_lessons
 from logreg.lessons.knobs import KINDS
+from logreg.lessons.lesson import standing
+from logreg.lessons.sweep import LAMS, losses_by_lambda
 from logreg.lessons.trial import MEASURES
 from logreg.lessons.views import CHARTS
 from logreg.settings.kinds import Number, log_stops
@@ -31,7 +33,7 @@ def test_each_goal_is_unmet_until_its_solution(lesson, valid_chart):
         assert not goal.met(lesson.trial({}))
         assert not goal.met(before)
         before = lesson.trial(goal.solution)
-        assert goal.met(before), goal.standing(before)
+        assert goal.met(before), standing([goal], before)
         for name in lesson.charts:
             valid_chart(CHARTS[name](before))
         for name, value in goal.solution.items():
@@ -87,6 +89,14 @@ def test_overfitting():
     timid = trial(5, lam=1000).run
     assert np.abs(timid.probabilities(timid.design.train) - 0.5).max() < 0.15
     assert test[1] < min(test[0] / 3, test[2])
+
+
+def test_the_lambda_chart_passes_through_the_learners_own_runs():
+    losses = losses_by_lambda(trial(5).run)
+    for lam in (0.001, 5, 1000):
+        drawn = [curve[list(LAMS).index(lam)] for curve in losses.values()]
+        own = [measure(5, name, lam=lam) for name in ("train_loss", "test_loss")]
+        assert drawn == pytest.approx(own, rel=2e-3)
 
 
 def test_l1_against_l2():

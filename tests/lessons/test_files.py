@@ -6,6 +6,7 @@ import pytest
 
 from logreg.errors import InputError
 from logreg.lessons.files import BUILT_IN, FOLDER_VARIABLE, all_lessons, read_lesson
+from logreg.lessons.lesson import standing
 from logreg.lessons.views import CHARTS
 
 VERSION_1 = Path(__file__).parent / "version-1.toml"
@@ -35,6 +36,7 @@ def test_the_manual_shows_that_same_file():
         ("format = 1", "format = 2", "“format” is 2"),
         ("title =", "titel =", "“titel” is not one of"),
         ('"cost"', '"pie"', "“charts” may hold only"),
+        ("answer = 2", 'answer = 2\nhides = ["growth"]', "“prediction.hides” may hold only cost"),
         ("answer = 2", "answer = 7", "“prediction.answer” must be from 1 to 2"),
         ("iterations = 5\n", "iterations = -5\n", "“start.iterations” must be a whole number"),
         ("iterations = 5\n", 'features = ["wings"]\n', "“start” cannot be run.*wings"),
@@ -71,6 +73,6 @@ def test_a_damaged_file_plays_or_gets_a_message(tmp_path, seed):
         lesson = read(tmp_path, text[: spot.start()] + rng.choice(junk) + text[spot.end() :])
         trial = lesson.trial({})
         assert all(CHARTS[name](trial).title for name in lesson.charts)
-        assert all(goal.standing(trial) for goal in lesson.goals)
+        assert standing(lesson.goals, trial)
     except InputError as error:
         assert str(error).endswith((".", ")", "exceeded", "object"))

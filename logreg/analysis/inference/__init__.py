@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from logreg.analysis.inference.design import build_design
-from logreg.analysis.inference.findings import Finding, Remedy
+from logreg.analysis.inference.finding import Finding, Remedy
 from logreg.analysis.inference.fit import fit_design
 from logreg.analysis.inference.result import Analysis, Intervals, Progress, ignore_progress
 from logreg.analysis.inference.sample import select_sample
@@ -40,7 +40,8 @@ def analyze(
     intervals    "wald" or "profile"; by default Wald, and profile with Firth's correction
     progress     called with the fraction done during slow work; it may raise to cancel
 
-    For the first three, None means the Data page's default.
+    For the first three, None means the Data page's default. The default features also do without
+    any column whose gaps would leave under half of the rows complete.
     """
     intervals = intervals or ("profile" if firth else "wald")
     if intervals not in ("wald", "profile"):

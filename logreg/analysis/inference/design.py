@@ -10,8 +10,10 @@ import pandas as pd
 
 from logreg.analysis.inference.collinearity import make_independent
 from logreg.analysis.inference.sample import Sample
+from logreg.analysis.switch import is_switch
+from logreg.data.encoding import Values
 from logreg.errors import InputError
-from logreg.limits import check_matrix
+from logreg.limits import COLUMNS, check_matrix
 
 INTERCEPT = "Intercept"
 ROUNDING = 1e-15  # relative noise that a few floating-point operations leave in a number
@@ -19,7 +21,10 @@ ROUNDING = 1e-15  # relative noise that a few floating-point operations leave in
 
 @dataclass(frozen=True)
 class Term:
-    """A number, entered as (value - centre) / scale, or one level of a category, as 0 or 1."""
+    """A number, entered as (value - centre) / scale, or one level of a category, as 0 or 1.
+
+    A number that only takes two values, one apart, is both: the higher is its level.
+    """
 
     name: Hashable
     column: Hashable
@@ -27,6 +32,7 @@ class Term:
     reference: str | None = None
     centre: float = 0.0
     scale: float = 1.0
+    numeric: bool = True
 
 
 @dataclass(frozen=True)
@@ -119,15 +125,20 @@ def build_design(sample: Sample) -> Design:
     return Design(X, unmix, terms, constant, overlaps)
 
 
-def _terms(column: Hashable, values: np.ndarray | pd.Categorical) -> list[Term]:
+def _terms(column: Hashable, values: Values) -> list[Term]:
     """A column's terms: none if it is constant."""
     if isinstance(values, pd.Categorical):
         reference, *levels = values.categories
-        return [Term(f"{column}[{level}]", column, level, reference) for level in levels]
+        return [
+            Term(f"{column}[{level}]", column, level, reference, numeric=False) for level in levels
+        ]
+    low, high = float(values.min()), float(values.max())
+    if is_switch(values, low, high):
+        return [Term(column, column, f"{high:.15g}", f"{low + 0:.15g}", centre=low)]
     # Quantiles of a sample are quick, and one wild value cannot squeeze the rest together.
     some = np.sort(values[:: 1 + len(values) // 1000])
     centre = float(some[len(some) // 2])
-    reach, noise = max(values.max() - centre, centre - values.min()), ROUNDING * abs(centre)
+    reach, noise = max(high - centre, centre - low), ROUNDING * abs(centre)
     if reach <= noise:
         return []
     distances = np.sort(np.abs(some - centre))
@@ -144,7 +155,15 @@ def _check_size(rows: int, terms: list[Term], n_classes: int) -> None:
             f"{rows:,} complete rows cannot determine {len(terms) + 1:,} coefficients."
             f"{culprit} Choose fewer columns, or use the penalized model."
         )
-    check_matrix(rows, len(terms) * (n_classes - 1))
+    size = len(terms) * (n_classes - 1)
+    if n_classes > 2:
+        advice = "Leave some columns out, or choose a positive class to set against the rest."
+        replace(COLUMNS, advice=advice).check(
+            size,
+            f"Each of the {n_classes - 1} classes beside the baseline needs its own "
+            f"{len(terms):,} terms. That makes {size:,},",
+        )
+    check_matrix(rows, size)
 
 
 def _with_unique_names(terms: list[Term]) -> list[Term]:

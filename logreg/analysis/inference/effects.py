@@ -5,8 +5,8 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.profile import Z_95
 from logreg.analysis.inference.table import standard_errors, term_index
+from logreg.analysis.metrics import Z95
 
 
 def marginal_effects(fit: Fit, classes: list[str]) -> pd.DataFrame:
@@ -33,8 +33,8 @@ def marginal_effects(fit: Fit, classes: list[str]) -> pd.DataFrame:
         "effect": effect / scales,
         "std_error": error / scales,
         "p_value": chdtrc(1, (effect / error) ** 2),
-        "ci_low": (effect - Z_95 * error) / scales,
-        "ci_high": (effect + Z_95 * error) / scales,
+        "ci_low": (effect - Z95 * error) / scales,
+        "ci_high": (effect + Z95 * error) / scales,
     }
     return pd.DataFrame(columns, term_index([term.name for term in design.terms], classes[shown]))
 

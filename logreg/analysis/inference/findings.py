@@ -1,62 +1,31 @@
 """What a reader must know before trusting the table, each with its remedy."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from logreg.analysis.inference import omissions
 from logreg.analysis.inference.design import Design, Overlap
 from logreg.analysis.inference.diagnostics import dominating_values
+from logreg.analysis.inference.finding import Finding, Remedy
 from logreg.analysis.inference.fit import Fit
 from logreg.analysis.inference.sample import Sample
 from logreg.analysis.inference.separation import Separation
-from logreg.analysis.inference.wording import listed, number, quoted
-from logreg.words import counted
+from logreg.words import counted, figure, listed, quoted
 
 EVENTS_PER_TERM = 10
-COSTLY_SHARE = 0.1  # of the rows, lacked by one column
-
-Kind = Literal[
-    "separation",
-    "nearly_separated",
-    "several_peaks",
-    "collinear",
-    "constant",
-    "nearly_collinear",
-    "few_events",
-    "extreme_values",
-    "missing_rows",
-    "leak",
-    "left_out",
-]
-
-
-@dataclass(frozen=True)
-class Remedy:
-    action: Literal["drop_column", "add_column", "use_firth", "use_penalty", "change_baseline"]
-    column: Hashable | None = None
-    baseline: str | None = None
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: Kind
-    message: str
-    columns: tuple[Hashable, ...] = ()
-    remedies: tuple[Remedy, ...] = ()  # best first
-    rows: tuple[Hashable, ...] = ()  # index labels, where particular rows are the cause
 
 
 def all_findings(sample: Sample, fit: Fit) -> list[Finding]:
-    """The gravest first."""
+    """Which rows the table describes comes first, as all else depends on it. Then the gravest."""
     return [
+        *omissions.too_many_gaps(sample.gappy),
+        *omissions.missing_rows(sample),
         *([_separation(sample, fit, fit.separation)] if fit.separation else []),
         *_near_separation(sample, fit),
         *_several_peaks(fit),
-        *_left_out(sample),
-        *_missing_rows(sample),
+        *omissions.left_out(sample),
         *_extreme_values(sample, fit),
         *_redundancy(fit.design),
         *_few_events(sample, fit),
@@ -65,7 +34,7 @@ def all_findings(sample: Sample, fit: Fit) -> list[Finding]:
 
 def _separation(sample: Sample, fit: Fit, separation: Separation) -> Finding:
     columns, certain, m = fit.separating_columns, separation.certain, len(sample.y)
-    subject = quoted(columns) + (" together" if len(columns) > 1 else "")
+    subject = listed(map(quoted, columns)) + (" together" if len(columns) > 1 else "")
     s = "" if len(columns) > 1 else "s"
     remedies = _shrinkage(sample, fit)
     if certain.all():
@@ -79,7 +48,7 @@ def _separation(sample: Sample, fit: Fit, separation: Separation) -> Finding:
         own = sample.y[:, None] == np.arange(len(sample.classes))
         apart = np.all(separation.ruled_out | own, axis=0)
         which = apart if apart.any() else separation.ruled_out.any(axis=0)
-        names = quoted(sample.classes[code] for code in np.flatnonzero(which))
+        names = listed(quoted(sample.classes[code]) for code in np.flatnonzero(which))
         effect = f"rule{s} out {names} in some rows"
         if apart.any():
             effect = f"set{s} {names} perfectly apart from the other classes"
@@ -122,8 +91,9 @@ def _shrinkage(sample: Sample, fit: Fit) -> tuple[Remedy, ...]:
 def _near_separation(sample: Sample, fit: Fit) -> Iterator[Finding]:
     if columns := fit.unresolved_columns:
         message = (
-            f"The classes are so nearly separated that the estimates for {quoted(columns)} make "
-            "no measurable difference to the fit. They are left blank."
+            f"The classes are so nearly separated that the estimates for "
+            f"{listed(map(quoted, columns))} make no measurable difference to the fit. "
+            "They are left blank."
         )
         yield Finding("nearly_separated", message, tuple(columns), _shrinkage(sample, fit))
 
@@ -138,38 +108,6 @@ def _several_peaks(fit: Fit) -> Iterator[Finding]:
         yield Finding("several_peaks", message, tuple(fit.design.columns), (Remedy("use_penalty"),))
 
 
-def _left_out(sample: Sample) -> Iterator[Finding]:
-    others = {}
-    for column, role in sample.left_out.items():
-        if role.leak:
-            message = (
-                f"“{column}” was left out because it {role.reason}, so it is probably the outcome "
-                "in another form. Put it back if it is really known beforehand."
-            )
-            yield Finding("leak", message, (column,), (Remedy("add_column", column),))
-        else:
-            others[column] = f"“{column}” ({role.reason})"
-    if others:
-        remedies = tuple(Remedy("add_column", column) for column in others)
-        yield Finding("left_out", f"Left out: {listed(others.values())}.", tuple(others), remedies)
-
-
-def _missing_rows(sample: Sample) -> Iterator[Finding]:
-    total, used = np.count_nonzero(sample.target.codes >= 0), len(sample.y)
-    worst_first = sorted(sample.gaps, key=sample.gaps.__getitem__, reverse=True)
-    lost = [name for name in sample.target.classes if name not in sample.classes]
-    for place, column in enumerate(worst_first):
-        missing, regained = sample.gaps[column]
-        note = f" No complete row is of class {quoted(lost)}." if lost and place == 0 else ""
-        if missing >= COSTLY_SHARE * total or note:
-            outcome = f"Without it the fit would use {used + regained:,} rows instead of {used:,}."
-            message = (
-                f"“{column}” has no usable value in {missing:,} of {total:,} rows. "
-                f"{outcome if regained else 'Other columns have gaps in the same rows.'}{note}"
-            )
-            yield Finding("missing_rows", message, (column,), (Remedy("drop_column", column),))
-
-
 def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
     for j, rows in dominating_values(fit).items():
         term = fit.design.terms[j]
@@ -177,7 +115,7 @@ def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
         farthest = values[np.abs(values - term.centre).argmax()]
         message = (
             f"The estimate for “{term.column}” is dominated by {counted(len(rows), 'row')} with "
-            f"values as far out as {number(farthest)}, where {number(term.centre)} is typical. "
+            f"values as far out as {farthest:,.6g}, where {term.centre:,.6g} is typical. "
             "Look for typing errors or codes for a missing value, or take the column's logarithm."
         )
         remedies = (Remedy("drop_column", term.column),)
@@ -192,12 +130,13 @@ def _redundancy(design: Design) -> Iterator[Finding]:
     for overlap in design.overlaps:
         groups.setdefault((overlap.term.column, overlap.unexplained == 0), []).append(overlap)
     for (column, exact), overlaps in groups.items():
-        terms = quoted(overlap.term.name for overlap in overlaps)
+        terms = listed(quoted(overlap.term.name) for overlap in overlaps)
         partners = dict.fromkeys(other for overlap in overlaps for other in overlap.partners)
         remedies = tuple(Remedy("drop_column", each) for each in (column, *partners))
+        sources = listed(map(quoted, partners))
         if exact:
             message = (
-                f"{terms} can be worked out from {quoted(partners) or 'the intercept'}, so "
+                f"{terms} can be worked out from {sources or 'the intercept'}, so "
                 f"{'they were' if len(overlaps) > 1 else 'it was'} dropped. The fit loses nothing, "
                 "and what remains stands for both."
             )
@@ -205,8 +144,8 @@ def _redundancy(design: Design) -> Iterator[Finding]:
         else:
             inflation = 1 / min(overlap.unexplained for overlap in overlaps)
             message = (
-                f"{terms} can very nearly be worked out from {quoted(partners)} (variance "
-                f"inflation {number(inflation)}), so their separate estimates are unstable and "
+                f"{terms} can very nearly be worked out from {sources} (variance "
+                f"inflation {figure(inflation)}), so their separate estimates are unstable and "
                 "may even have the wrong sign. Drop one of them."
             )
             yield Finding("nearly_collinear", message, (*partners, column), remedies)

@@ -17,9 +17,8 @@ from logreg.analysis.inference.newton import (
     maximize,
     solve,
 )
+from logreg.analysis.metrics import Z95
 from logreg.errors import InputError
-
-Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Profile:
         top = self.fit.top
         inside = self._ridge_at(top)
         error = float(self._forward[:, 0] @ top.curvature @ self._forward[:, 0]) ** -0.5
-        ridge = self._advance(inside, Z_95 * error)
+        ridge = self._advance(inside, Z95 * error)
         for _ in range(MAX_STEPS):
             ridge, move = self._edge(inside, ridge)
             other = self._best_near(ridge.point)
@@ -81,8 +80,8 @@ class Profile:
                 ridge = self._ridge_at(climb(self.fit.objective, ridge.point, ridge.onto))
                 continue
             here, fall = ridge.distance, -ridge.along @ ridge.point.gradient
-            root = np.sqrt(max(Z_95**2 - 2 * spare, 1e-2))
-            move = min((Z_95 - root) * root / fall, here) if fall > 0 else np.sign(spare) * here
+            root = np.sqrt(max(Z95**2 - 2 * spare, 1e-2))
+            move = min((Z95 - root) * root / fall, here) if fall > 0 else np.sign(spare) * here
             if abs(spare) < 2e-4 and fall > 0:
                 return ridge, move
             if ridge.point.value > self._floor:
@@ -125,4 +124,4 @@ class Profile:
 
     @property
     def _floor(self) -> float:
-        return self.fit.top.value - Z_95**2 / 2
+        return self.fit.top.value - Z95**2 / 2

@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from logreg.analysis.inference import diagnostics, effects, table
+from logreg.analysis.inference import diagnostics, effects, table, wording
 from logreg.analysis.inference.design import label_index
 from logreg.analysis.inference.findings import all_findings
 from logreg.analysis.inference.fit import Fit
 from logreg.analysis.inference.sample import Sample
 from logreg.analysis.inference.statistics import FitStatistics, column_tests, fit_statistics
-from logreg.analysis.inference.wording import quoted
+from logreg.words import listed, quoted
 
 Intervals = Literal["wald", "profile"]
 Progress = Callable[[float], object]
@@ -57,9 +57,12 @@ class Analysis:
         """What was modelled, on which rows and by which methods."""
         firth, profile = self.method == "firth", self.intervals == "profile"
         method = "Firth's correction" if firth else "maximum likelihood with no penalty"
+        rows = f"{self.rows_used:,} complete rows of {self.rows_total:,}"
+        if self.rows_used == self.rows_total:
+            rows = f"all {self.rows_total:,} rows"
         return (
-            f"The odds of {quoted(self.classes[1:])} against “{self.baseline}”, fitted by "
-            f"{method} on {self.rows_used:,} complete rows of {self.rows_total:,}. "
+            f"The odds of {listed(map(quoted, self.classes[1:]))} against {quoted(self.baseline)}, "
+            f"fitted by {method} on {rows}. "
             f"Intervals are 95% {'profile-likelihood' if profile else 'Wald'}; p-values are from "
             f"{'penalized likelihood-ratio' if firth and profile else 'Wald'} tests."
         )
@@ -67,7 +70,7 @@ class Analysis:
     @cached_property
     def terms(self) -> pd.DataFrame:
         """For each row of `coefficients`: column, level, reference, step and sentence."""
-        return table.describe_terms(self._fit.design, self.classes, self.coefficients)
+        return wording.describe_terms(self._fit.design, self.classes, self.coefficients)
 
     @cached_property
     def rows_lost(self) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The columns and rows that an analysis uses, and an account of those it does not."""
+"""The complete rows that an analysis uses, and an account of the rest."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.inference.wording import quoted
-from logreg.data.roles import ColumnRole, suggest_roles
+from logreg.analysis.inference.columns import (
+    Gappy,
+    choose_features,
+    gaps_in,
+    known,
+    read_columns,
+)
+from logreg.data.encoding import Values
+from logreg.data.roles import ColumnRole
 from logreg.data.target import Target, encode_target
-from logreg.data.values import as_levels, as_numbers, level_key
+from logreg.data.values import as_levels, level_key
 from logreg.errors import InputError
 from logreg.limits import check_matrix
-
-_BOXED_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+from logreg.words import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,11 @@ class Sample:
     target: Target
     y: np.ndarray
     classes: list[str]
-    columns: dict[Hashable, np.ndarray | pd.Categorical]
+    columns: dict[Hashable, Values]
     index: pd.Index
     gaps: dict[Hashable, tuple[int, int]]  # rows that a column lacks, and that it alone lacks
     left_out: dict[Hashable, ColumnRole]
+    gappy: Gappy
 
 
 def select_sample(
@@ -40,16 +47,19 @@ def select_sample(
     baseline: Any,
 ) -> Sample:
     _check_frame(frame)
-    _known(frame, [target])
+    known(frame, [target])
     outcome = encode_target(frame[target], positive)
-    columns, left_out = _choose_columns(frame, target, outcome, features, categorical)
+    names, categories, left_out = choose_features(frame, target, outcome, features, categorical)
+    check_matrix(len(frame), len(names))
+    columns = read_columns(frame, outcome, names, categories)
+    gappy = Gappy.among(columns, outcome) if features is None else Gappy()
+    columns = {name: values for name, values in columns.items() if name not in gappy.missing}
     for name in reference:
         if not isinstance(columns.get(name), pd.Categorical):
             raise InputError(f"“{name}” is not a category in this model, so it has no reference.")
 
     labelled = outcome.codes >= 0
-    missing = {name: pd.isna(values) & labelled for name, values in columns.items()}
-    missing = {name: rows for name, rows in missing.items() if rows.any()}
+    missing = gaps_in(columns, labelled)
     lacking = sum(missing.values(), np.zeros(len(frame), dtype=np.int16))
     gaps = {
         name: (int(rows.sum()), int((lacking[rows] == 1).sum())) for name, rows in missing.items()
@@ -77,51 +87,7 @@ def select_sample(
         columns[name] = values
     classes = [outcome.classes[code] for code in present]
     y = recode[outcome.codes[rows]]
-    return Sample(outcome, y, classes, columns, frame.index[rows], gaps, left_out)
-
-
-def _choose_columns(
-    frame: pd.DataFrame,
-    target: Hashable,
-    outcome: Target,
-    features: Iterable[Hashable] | None,
-    categorical: Iterable[Hashable] | None,
-) -> tuple[dict[Hashable, Any], dict[Hashable, ColumnRole]]:
-    """Each feature's values, and the columns that the defaults left out."""
-    categories = None if categorical is None else _known(frame, categorical)
-    left_out = {}
-    if features is None:
-        roles = suggest_roles(frame, outcome)
-        names = [name for name, role in roles.items() if role.used or name in (categories or ())]
-        left_out = {name: roles[name] for name in roles if name not in names}
-    else:
-        names = _known(frame, features)
-        if target in names:
-            raise InputError(f"“{target}” is the target, so it cannot also be a feature.")
-        roles = suggest_roles(frame[names], outcome) if categories is None else {}
-    check_matrix(len(frame), len(names))
-    if categories is None:
-        categories = [name for name, role in roles.items() if role.kind == "category"]
-
-    columns: dict[Hashable, Any] = {}
-    for name in names:
-        column = frame[name]
-        numeric = column.dtype.kind in "biufm" or pd.api.types.infer_dtype(column) in _BOXED_NUMBERS
-        if numeric and name not in categories:
-            columns[name] = as_numbers(column)
-            continue
-        levels = as_levels(column)
-        if len(levels.categories) == 1 and _is_tick_box(frame, name, outcome):
-            # Its blanks are answers, not gaps.
-            levels = pd.Categorical.from_codes(levels.codes + 1, ["", *levels.categories])
-        columns[name] = levels
-    return columns, left_out
-
-
-def _is_tick_box(frame: pd.DataFrame, name: Hashable, outcome: Target) -> bool:
-    """Of a column with one value, whether it is blank too often to be a constant."""
-    role = suggest_roles(frame[[name]], outcome)[name]
-    return role.used or role.leak
+    return Sample(outcome, y, classes, columns, frame.index[rows], gaps, left_out, gappy)
 
 
 def _check_frame(frame: pd.DataFrame) -> None:
@@ -132,18 +98,6 @@ def _check_frame(frame: pd.DataFrame) -> None:
         raise InputError(f"Several columns are called “{repeated}”. Give each its own name.")
 
 
-def _known(frame: pd.DataFrame, names: Any) -> list[Hashable]:
-    """The names without repeats. A lone name stands for a list of one."""
-    names = list(names) if pd.api.types.is_list_like(names) else [names]
-    columns = set(frame.columns)
-    for name in names:
-        if not isinstance(name, Hashable) or name not in columns:
-            raise InputError(
-                f"The table has no column “{name}”. Its columns are {quoted(frame.columns, 20)}."
-            )
-    return list(dict.fromkeys(names))
-
-
 def _baseline(column: pd.Series, outcome: Target, wanted: Any, present: list[int]) -> int:
     """The code of the class, which may be named as it is shown or as it is written."""
     if len(outcome.classes) == 2:
@@ -152,7 +106,7 @@ def _baseline(column: pd.Series, outcome: Target, wanted: Any, present: list[int
         for code in present:
             if level_key(names[code]) == level_key(wanted):
                 return code
-    classes = quoted([outcome.classes[code] for code in present])
+    classes = listed(quoted(outcome.classes[code]) for code in present)
     raise InputError(f"No complete row has the class “{wanted}”. The classes are {classes}.")
 
 
@@ -161,8 +115,9 @@ def _with_reference(name: Hashable, values: pd.Categorical, wanted: Any) -> pd.C
     levels: Sequence[str] = values.categories[np.flatnonzero(np.bincount(values.codes))].tolist()
     if wanted is not None:
         if level_key(wanted) not in map(level_key, levels):
+            present = listed(map(quoted, levels), 20)
             raise InputError(
-                f"No complete row has “{wanted}” in “{name}”. Its levels are {quoted(levels, 20)}."
+                f"No complete row has “{wanted}” in “{name}”. Its levels are {present}."
             )
         levels = sorted(levels, key=lambda level: level_key(level) != level_key(wanted))
     return values if list(values.categories) == levels else values.set_categories(levels)

@@ -11,7 +11,6 @@ from logreg.analysis.diagnosis import converged
 from logreg.analysis.evaluation import evaluate
 from logreg.analysis.explanation import effect_of, strongest_columns
 from logreg.analysis.inference import Analysis
-from logreg.analysis.inference.wording import listed
 from logreg.charts.chart import last_frame
 from logreg.charts.confusion import matrix_chart
 from logreg.charts.evaluation import (
@@ -24,19 +23,19 @@ from logreg.charts.explanation import effect_chart, final_weights_chart
 from logreg.charts.forest import forest_chart
 from logreg.data.dataset import Dataset
 from logreg.data.design import target_of, values_of
+from logreg.data.roles import suggest_roles
 from logreg.errors import InputError
 from logreg.experiment import Run, run_experiment
+from logreg.export.report.details import details_of
 from logreg.export.report.document import document, figures
 from logreg.export.report.markup import footnote, notice, table, tag
 from logreg.export.report.tables import (
     coefficient_table,
     contrast_with_model,
-    details_of,
-    left_out,
     weight_table,
 )
 from logreg.settings import SOLVER_NAMES, Settings, penalty_name
-from logreg.words import counted, figure, percent
+from logreg.words import counted, figure, listed, percent
 
 CURVES = 4
 MOST_REFIT_WORK = 2e9  # Rows times coefficients cubed: a few seconds.
@@ -88,7 +87,13 @@ def _data(dataset: Dataset, settings: Settings) -> Iterator[str]:
     yield tag("p", f"The outcome is {listed(classes, len(sizes))}.{aside}")
     rows = [_column_summary(dataset, name) for name in dataset.features]
     yield table(["Column", "Missing", "Values"], rows, "words")
-    yield footnote(left_out(dataset))
+    unused = dataset.frame.columns.drop([dataset.target, *dataset.features])
+    if dataset.private and len(unused):
+        roles = suggest_roles(dataset.frame, target)
+        reasons = [
+            (name, "by choice" if roles[name].used else roles[name].reason) for name in unused
+        ]
+        yield table(["Left out", "Why"], reasons, "words")
 
 
 def _interpretation(analysis: Analysis, settings: Settings) -> Iterator[str]:

@@ -19,7 +19,7 @@ from logreg.ui.options import NO_CELL, EvaluateView
 from logreg.ui.scenes.training import unconverged_messages
 from logreg.ui.stage import Action, Control, Message, Scene
 from logreg.ui.state import change, current_dataset, value_of
-from logreg.words import counted, shortened
+from logreg.words import counted, quoted, shortened
 
 
 def evaluate_controls(dataset: Dataset, settings: Settings, view: EvaluateView) -> list[Control]:
@@ -40,12 +40,24 @@ def _suggestion(run: Run, view: EvaluateView) -> Message:
         best, aim = mistakes.cheapest(view.miss_cost, view.false_alarm_cost), "costs least"
     else:
         best, aim = mistakes.best_f1(), "gives the best F1"
+    misses, alarms = mistakes.at(best.threshold)
+    text = (
+        f"in cross-validation on {mistakes.rows:,} training rows: "
+        f"{counted(misses, 'miss', 'misses')} and {counted(alarms, 'false alarm')}"
+    )
+    if best.hardly_beats is not None:
+        answer = quoted(run.design.classes[best.hardly_beats])
+        text += f". Always answering {answer} does about as well, so the model adds little."
+    elif best.threshold != Settings.threshold:
+        misses, alarms = mistakes.at(Settings.threshold)
+        text += f", against {misses:,} and {alarms:,} at {Settings.threshold:g}."
+    else:
+        text += "."
     use = Action(f"Use {best.threshold:g}", {"threshold": best.threshold})
     return Message(
-        "info",
+        "info" if best.hardly_beats is None else "warn",
         f"A threshold of {best.threshold:g} {aim}",
-        f"in cross-validation on {best.rows:,} training rows: "
-        f"{counted(best.misses, 'miss', 'misses')}, {counted(best.false_alarms, 'false alarm')}.",
+        text,
         [use] if best.threshold != run.settings.threshold else [],
     )
 

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from logreg.charts.chart import Chart, last_frame
+from logreg.charts.teaching import hidden_chart
 from logreg.data.design import class_names, target_of
 from logreg.lessons.knobs import HandSettings
-from logreg.lessons.lesson import Lesson
+from logreg.lessons.lesson import Lesson, standing
+from logreg.lessons.trial import Trial
 from logreg.lessons.views import CHARTS
 from logreg.settings.plane import CURRENT
 from logreg.ui.scenes.training import penalty_control, playback, solver_control
@@ -14,6 +17,7 @@ from logreg.ui.stage import Control, Message, Scene
 from logreg.ui.state import params, value_of
 
 PREFIX = "lesson_"
+LOCKED = Message("info", "Predict first.", "Choosing an answer unlocks the controls.")
 
 
 def learner_changes(lesson: Lesson) -> dict[str, Any]:
@@ -39,19 +43,34 @@ def lesson_controls(lesson: Lesson, changes: Mapping[str, Any], *, locked: bool)
     ]
 
 
-def lesson_scene(lesson: Lesson, changes: Mapping[str, Any], goal: int | None) -> Scene:
-    """`goal` is the one being worked on. The result says whether it is met."""
+def _message(lesson: Lesson, trial: Trial, left: tuple[int, ...], met: list[int]) -> Message:
+    if not left:
+        return Message("good", "Lesson complete.", standing(lesson.goals, trial))
+    goal = lesson.goals[(met or left)[0]]
+    if met:
+        return Message("good", "Goal reached.", standing([goal], trial))
+    return Message("info", goal.text, standing([goal], trial))
+
+
+def _still(chart: Chart) -> Chart:
+    parts = {name: last_frame(getattr(chart, name)) for name in ("note", "figure", "stats")}
+    return replace(chart, **parts)
+
+
+def lesson_scene(lesson: Lesson, changes: Mapping[str, Any], left: tuple[int, ...] | None) -> Scene:
+    """`left` are the goals to reach, or None before the prediction. The result lists those met."""
     trial = lesson.trial(changes)
-    message = Message("info", "Predict first.", "Choosing an answer unlocks the controls.")
-    met = False
-    if goal is not None:
-        aim = lesson.goals[goal]
-        met = aim.met(trial)
-        title = "Goal reached." if met else aim.text
-        message = Message("good" if met else "info", title, aim.standing(trial))
-    charts = {name: CHARTS[name](trial) for name in lesson.charts}
+    met = [index for index in left or () if lesson.goals[index].met(trial)]
+    message, hidden = LOCKED, lesson.spoilers
+    if left is not None:
+        message, hidden = _message(lesson, trial, left, met), ()
+    charts = {name: CHARTS[name](trial) for name in lesson.charts if name not in hidden}
+    frames = playback(trial.run)
+    if trial.settings.solves:  # An exact solver's few steps teach nothing here.
+        charts, frames = {name: _still(chart) for name, chart in charts.items()}, {}
+    charts = {name: charts.get(name) or hidden_chart() for name in lesson.charts}
     # Tall charts take a column each, and the others share one.
     tall = [name for name in charts if name in ("weights", "boundary")]
     short = [name for name in charts if name not in tall]
     grid = [" ".join([*tall, name]) for name in short] or [" ".join(tall)]
-    return Scene(charts, grid, messages=[message], result=met, **playback(trial.run))
+    return Scene(charts, grid, messages=[message], result=met, **frames)

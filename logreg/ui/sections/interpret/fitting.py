@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from logreg.analysis.inference import Analysis, analyze
+from logreg.analysis.inference.columns import Gappy, read_columns
+from logreg.analysis.inference.omissions import too_many_gaps
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import target_of, values_of
 from logreg.progress import report
@@ -18,9 +20,21 @@ from logreg.ui.stage.mount import PATIENCE, awaited_job
 from logreg.ui.state import value_of
 
 
-def _starting_columns(dataset: Dataset) -> list[str]:
+@remembered(16, if_large=2)
+def _gappy(dataset: Dataset, columns: tuple[str, ...]) -> Gappy:
+    target = target_of(dataset, ())
+    return Gappy.among(read_columns(dataset.frame, target, columns, dataset.categorical), target)
+
+
+def _candidates(dataset: Dataset) -> tuple[str, ...]:
     used = used_features(dataset)
-    return [name for name in dataset.starters if name in used] or list(used)
+    return tuple(name for name in dataset.starters if name in used) or used
+
+
+def _starting_columns(dataset: Dataset) -> list[str]:
+    candidates = _candidates(dataset)
+    gappy = _gappy(dataset, candidates).missing
+    return [name for name in candidates if name not in gappy]
 
 
 def table_columns(dataset: Dataset) -> list[str]:
@@ -41,6 +55,7 @@ def choose_columns(dataset: Dataset, names: list[str]) -> None:
 class Request:
     positive: tuple[str, ...]
     columns: tuple[str, ...]
+    gappy: tuple[str, ...]  # Left out by default, and not put back.
     reference: tuple[tuple[str, str], ...]
     baseline: str | None
     method: str  # Empty goes on to Firth's correction if the classes are separated.
@@ -59,12 +74,14 @@ class Request:
         several = len(classes) > 2
         baseline = view.baseline if several and view.baseline in classes else None
         method = "ml" if several else view.method
-        return cls(value_of("positive"), tuple(columns), reference, baseline, method)
+        skipped = map(str, _gappy(dataset, _candidates(dataset)).missing)
+        gappy = tuple(name for name in skipped if name not in columns)
+        return cls(value_of("positive"), tuple(columns), gappy, reference, baseline, method)
 
 
 def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
     label = "Working out profile-likelihood intervals" if profile else "Fitting the table"
-    return analyze(
+    analysis = analyze(
         dataset.frame,
         dataset.target,
         positive=target_of(dataset, request.positive).positive,
@@ -76,6 +93,9 @@ def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
         intervals="profile" if profile else "wald",
         progress=partial(report, label),
     )
+    if request.gappy:
+        analysis.findings[:0] = too_many_gaps(_gappy(dataset, request.columns + request.gappy))
+    return analysis
 
 
 @remembered(16, if_large=1)

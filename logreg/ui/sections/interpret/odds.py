@@ -11,17 +11,16 @@ from logreg.charts.forest import forest_chart
 from logreg.data.dataset import Dataset
 from logreg.errors import InputError
 from logreg.export.report import html_report
+from logreg.export.report.details import details_of
 from logreg.export.report.markup import footnote
 from logreg.export.report.tables import (
     coefficient_frame,
     coefficient_table,
     contrast_with_model,
-    details_of,
-    left_out,
 )
 from logreg.export.spreadsheet import to_csv
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
-from logreg.ui.sections.interpret.findings import show_findings
+from logreg.ui.sections.interpret.findings import PENALIZED, show_findings, show_penalized_model
 from logreg.ui.sections.interpret.fitting import (
     Request,
     choose_columns,
@@ -34,6 +33,7 @@ from logreg.ui.stage.mount import hang_up
 from logreg.ui.state import EXPERIMENT, value_of
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
+from logreg.words import listed, quoted
 
 MOST_REFERENCES = 40
 
@@ -54,15 +54,21 @@ def odds_view(dataset: Dataset, toolbar: DeltaGenerator) -> None:
     if not analysis:
         return
 
-    table, forest = st.columns([11, 9], gap="small")
-    notes = f"{contrast_with_model(value_of('lam'))} {left_out(dataset)}"
+    table, forest = st.container(key="odds").columns([11, 9], gap="small")
+    notes = f"{contrast_with_model(value_of('lam'))} {_left_out(dataset)}"
     table.html(coefficient_table(analysis) + footnote(notes))
     if chart := forest_chart(analysis):
         with forest:
             show_charts("forest", {"forest": chart}, height=260)
     else:
         forest.info("No column has an odds ratio to draw.")
-    _details(analysis)
+    with st.container(key="odds_details", gap="xsmall"):
+        _details(analysis)
+
+
+def _left_out(dataset: Dataset) -> str:
+    unused = listed(map(quoted, dataset.frame.columns.drop([dataset.target, *dataset.features])))
+    return f"Left out on the Data page: {unused}." if dataset.private and unused else ""
 
 
 def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
@@ -74,9 +80,11 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
             analysis = wald_table(dataset, request)
     except InputError as error:
         st.error(plain(error))
-        if request.reference or request.baseline or view.method:
-            reset = partial(choose, reference=(), baseline="", method="")
-            st.button("Reset the method and reference levels", on_click=reset)
+        with st.container(horizontal=True):
+            st.button(PENALIZED, type="primary", on_click=show_penalized_model)
+            if request.reference or request.baseline or view.method:
+                reset = partial(choose, reference=(), baseline="", method="")
+                st.button("Reset the method and reference levels", on_click=reset)
         return None
     method = "firth" if analysis.method == "firth" else "ml"
     intervals = view.intervals or ("profile" if method == "firth" else "wald")
@@ -92,7 +100,7 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
             analysis = profile_table(dataset, replace(request, method=method)) or analysis
         except InputError:
             st.warning("Profile-likelihood intervals could not be found, so Wald's are shown.")
-    st.markdown(f"Outcome: **{plain(dataset.target)}**. {plain(analysis.description)}")
+    st.container(key="description").markdown(plain(analysis.description))
     return analysis
 
 

@@ -1,0 +1,28 @@
+"""The optimum's loss at every lambda, on the rows it learnt from and on those it did not."""
+
+import numpy as np
+
+from logreg.core import Array, row_losses, scores, solve_path
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import design_of
+from logreg.experiment import Run, objective_of
+from logreg.settings import Settings
+from logreg.settings.kinds import log_stops
+
+LAMS = np.array(log_stops(-3, 3)[::-1])  # A path is quickest from the top down.
+
+
+@remembered(8, if_large=1)
+def _losses(dataset: Dataset, settings: Settings) -> dict[str, Array]:
+    design = design_of(dataset, settings.recipe)
+    optima = solve_path(objective_of(design, settings), LAMS)
+    return {
+        part.name: np.array([row_losses(scores(part.X, theta), part.y).mean() for theta in optima])
+        for part in (design.train, design.scored)
+    }
+
+
+def losses_by_lambda(run: Run) -> dict[str, Array]:
+    """At each of LAMS, for the training rows and any test rows."""
+    settings = Settings(solver="exact", l1_ratio=run.settings.l1_ratio, **vars(run.settings.recipe))
+    return _losses(run.dataset, settings)
