@@ -2,18 +2,13 @@
 
 import gc
 import threading
-import time
-from typing import Any
 from weakref import WeakSet
-
-from streamlit import runtime
 
 from logreg.errors import InputError
 from logreg.limits import MB, memory_allowance
 
 SERVER_NEEDS = 400 * MB  # The libraries, the built-in data's caches, and a room of visitors.
 USABLE_SHARE = 0.8
-SWEEP_EVERY = 30  # Seconds
 
 _lock = threading.Lock()
 _claims: WeakSet["Claim"] = WeakSet()
@@ -22,6 +17,10 @@ _claims: WeakSet["Claim"] = WeakSet()
 def free_bytes() -> int:
     budget = max(int(USABLE_SHARE * (memory_allowance() - SERVER_NEEDS)), 8 * MB)
     return budget - sum(claim.size for claim in list(_claims))
+
+
+def is_claimed() -> bool:
+    return bool(_claims)
 
 
 class Claim:
@@ -43,17 +42,3 @@ class Claim:
                     "or run logreg on your own computer."
                 )
             self.size = size
-
-
-def _sweep() -> None:
-    """Streamlit drops an ended session only when another one ends, and leaves it in cycles."""
-    while True:
-        time.sleep(SWEEP_EVERY)
-        if len(_claims) and runtime.exists():
-            sessions: Any = runtime.get_instance()._session_mgr
-            with sessions._storage_lock:
-                sessions._session_storage._cache.expire()
-            gc.collect()
-
-
-threading.Thread(target=_sweep, name="logreg-sweeper", daemon=True).start()

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
 from logreg.errors import InputError
+from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import dragging, hang_up
 from logreg.ui.state import read_url, write_url
 from logreg.ui.text import plain
@@ -34,15 +35,22 @@ def _tune_for_a_room() -> None:
     threadpool_limits(1, user_api="blas")
     # A scene is thousands of short-lived lists, which set off the default collector many times.
     gc.set_threshold(20_000)
+    start_sweeping()
+
+
+def _to_first_page() -> None:
+    st.switch_page(st.session_state.pages[PAGES[0]], query_params=st.query_params.to_dict())
 
 
 def _navigation(folder: Path) -> st.Page:
     pages = [
-        st.Page(folder / f"{title.lower()}.py", title=title, default=title == PAGES[0])
-        for title in PAGES
+        st.Page(folder / f"{PAGES[0].lower()}.py", title=PAGES[0], url_path="home", default=True),
+        *(st.Page(folder / f"{title.lower()}.py", title=title) for title in PAGES[1:]),
     ]
     st.session_state.pages = {page.title: page for page in pages}
-    return st.navigation(pages, position="top")
+    # The first page is at /, but people guess its address from the others'.
+    guessed = st.Page(_to_first_page, url_path=PAGES[0].lower(), visibility="hidden")
+    return st.navigation([*pages, guessed], position="top")
 
 
 def run_app(folder: Path) -> None:

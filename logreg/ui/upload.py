@@ -26,6 +26,7 @@ from logreg.words import counted
 MultiPartParser.spool_max_size = 2**62
 
 WORKING_COPIES = 3  # The design matrix, a fold's copy of it, and a solver's working space.
+LITTLE_MB = 20  # A cap below this would puzzle a visitor, unless it is explained.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,11 @@ def file_picker(label: str, key: str, on_file: Callable[[str, bytes], None]) -> 
     # Receiving a file takes twice its size before any of our code sees it.
     most = max(1, min(FILE_MB.value, free_bytes() // (2 * MB)))
     st.file_uploader(label, key=f"{key}_{turn}", on_change=take, max_upload_size=most)
+    if most < min(FILE_MB.value, LITTLE_MB):
+        st.caption(
+            f"The server is short of memory, so a file may have {most} MB for now. "
+            "Try again in a few minutes, or run logreg on your own computer."
+        )
 
 
 @dataclass(frozen=True, eq=False)
