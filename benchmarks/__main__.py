@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-ALL = ("latency", "descent", "solvers", "analyze", "pipeline", "everything", "load")
+ALL = ("latency", "descent", "solvers", "analyze", "pipeline", "everything", "limits", "load")
 
 for name in sys.argv[1:] or ALL:
     print(f"## {name}\n", flush=True)

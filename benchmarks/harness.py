@@ -41,7 +41,7 @@ BROWSERS = (
 SETTLED = """() =>
     document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.stage')
-    && !document.querySelector('.stage[data-busy=true], .stage.waiting, .stSkeleton')
+    && !document.querySelector('.stage[data-busy=true], .stage.waiting, [data-testid*=Skeleton]')
     && [...document.querySelectorAll('.stBidiComponent')].every((e) => e.querySelector('.stage'))
     && [...document.querySelectorAll('.panel')].every((e) => e.querySelector('.main-svg, td'))"""
 

@@ -1,5 +1,6 @@
 """How large a table may be. A host changes each limit with the environment variable named here."""
 
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,7 @@ def check_file(size: int) -> None:
 
 
 def check_unpacked(size: int) -> None:
-    UNPACKED_MB.check(size / MB, f"Unpacked, the file takes {size / MB:,.0f} MB,")
+    UNPACKED_MB.check(size / MB, f"Unpacked, the file takes {math.ceil(size / MB):,} MB,")
 
 
 def check_table(rows: int, columns: int) -> None:
