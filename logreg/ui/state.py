@@ -1,7 +1,9 @@
 """A visitor's settings. They are held as their URL text, so the address bar is always complete."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -12,10 +14,12 @@ from logreg.data.design import target_of
 from logreg.errors import InputError
 from logreg.settings import UPLOAD, Settings
 from logreg.settings.kinds import Kind, kinds_of
+from logreg.words import quoted
 
 T = TypeVar("T")
 
 _GROUP_OF: dict[str, "Group[Any]"] = {}
+_TRACKING = re.compile(r"^(utm|mc)_|clid$|^(ref|source|trk)$")  # Added by mail and social sites.
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +155,11 @@ def read_url(page: str) -> None:
     kept = {name: text for name, text in params().items() if _GROUP_OF[name].lasting}
     st.session_state.params, st.session_state.written = {}, query
     change_texts(query | kept)
+    for name in query:
+        if name not in _GROUP_OF and not _TRACKING.search(name):
+            meant = get_close_matches(name.lower(), _GROUP_OF, 1)
+            hint = f" Did you mean “{meant[0]}”?" if meant else ""
+            notify(f"Ignored {quoted(name)} in the link: there is no such setting.{hint}")
 
 
 def write_url() -> None:
