@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from logreg.charts.distribution import balance_chart, distribution_chart
+from logreg.charts.distribution import balance_chart, distribution_chart, most_telling
 from logreg.data.design import target_of, values_of
 from logreg.ui.header import page_header
-from logreg.ui.sections.columns import leak_warnings, role_table, target_chooser, used_features
+from logreg.ui.sections.cautions import cautions
+from logreg.ui.sections.columns import STYLE, role_table, target_chooser, used_features
 from logreg.ui.sections.loading import loading_failure, table_loader
 from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
@@ -15,29 +16,33 @@ from logreg.ui.text import plain
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
 
 page_header(__file__, "What is in your table?")
+st.html(STYLE)
 dataset = current_dataset()
 target = target_of(dataset, value_of("positive"))
 
-loading, choosing = st.columns([2, 3], gap="medium")
+loading, choosing, balance = st.columns([5, 7, 6], gap="medium")
 with loading:
     table_loader()
 with choosing:
     target_chooser(dataset)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(dataset.about), width="stretch")
-        page_link("Evaluate", "See how good the model is")
-with st.container():
+    page_link("Evaluate", "See how good the model is")
+with balance:
+    show_charts("balance", {"balance": balance_chart(target)}, height=140)
+with st.container(gap="xsmall"):
     loading_failure()
-    leak_warnings(dataset)
+    if dataset.private:
+        cautions(dataset, target)
 
-roles, pictures = st.columns([6, 5], gap="medium")
+roles, picture = st.columns(2, gap="medium")
 with roles:
     role_table(dataset)
-with pictures:
-    show_charts("balance", {"balance": balance_chart(target)}, height=130)
-    if feature := st.selectbox("Feature to plot", used_features(dataset)):
+with picture:
+    if features := used_features(dataset):
+        first = features.index(most_telling(dataset, features, target))
+        feature = st.selectbox("Feature to plot", features, first)
         chart = distribution_chart(feature, values_of(dataset, feature), target)
-        show_charts("distribution", {"distribution": chart}, height=250)
+        show_charts("distribution", {"distribution": chart}, height=298)
+st.caption(plain(dataset.about))
 
 st.header("First rows", anchor=False)
 st.dataframe(

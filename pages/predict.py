@@ -4,15 +4,19 @@ import streamlit as st
 
 from logreg.export.model import model_of
 from logreg.ui.header import page_header
-from logreg.ui.sections.predict_case import one_case
-from logreg.ui.sections.predict_model import downloads, model_opener, opened_model, opened_notice
-from logreg.ui.sections.predict_rows import many_rows
+from logreg.ui.sections.predict import STYLE
+from logreg.ui.sections.predict.case import one_case
+from logreg.ui.sections.predict.downloads import downloads
+from logreg.ui.sections.predict.opening import model_opener, opened_model, opened_notice
+from logreg.ui.sections.predict.rows import many_rows
+from logreg.ui.state import current_dataset
 from logreg.ui.waiting import trained_run
 
 TASKS = ("One case", "Many rows", "Model and code", "Open a model")
 
-opened = opened_model()
+opened = opened_model(current_dataset())
 page_header(__file__, "What does the model predict?", data=not opened)
+st.html(STYLE)
 task = st.segmented_control(
     "Task", TASKS, default=TASKS[0], required=True, key="task", label_visibility="collapsed"
 )

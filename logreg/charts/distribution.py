@@ -1,100 +1,140 @@
 """The data before any model: the classes' sizes, and one feature within each class."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from logreg.charts.chart import Chart
-from logreg.charts.style import axis, class_colour, figure_of, label_axis, label_margin, text
+from logreg.charts.chart import Chart, Figure
+from logreg.charts.prediction import MOST_CLASSES, row_bars
+from logreg.charts.style import (
+    axis,
+    class_colour,
+    figure_of,
+    label_axis,
+    label_margin,
+    sample,
+    text,
+)
 from logreg.core import Array
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import values_of
 from logreg.data.encoding import Values
 from logreg.data.target import Target
 from logreg.words import figure, percent, shortened
 
-BINS = 30
+BARS = 48  # Of a histogram, shared among the classes.
+MOST_COMPARED = 50
 MOST_LEVELS = 12
 
 
 def balance_chart(target: Target) -> Chart:
-    classes = target.classes
-    counts = np.bincount(target.codes[target.codes >= 0], minlength=len(classes))
-    names = [text(name, 20) for name in classes]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": counts,
-        "text": [f"{n:,}" for n in counts],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-        "marker": {"color": [class_colour(classes, code) for code in range(len(classes))]},
-    }
-    rarest = int(counts.argmin())
-    return Chart(
-        "Class balance",
-        f"The rarest, “{shortened(classes[rarest], 30)}”, is "
-        f"{percent(counts[rarest] / counts.sum())} of the rows.",
-        figure_of(
-            [bars],
-            axis("rows", [0, counts.max() * 1.2], nticks=5),
-            label_axis(names),
-            margin={"l": label_margin(names), "t": 4},
-        ),
-        least_height=44 + 18 * len(classes),
-    )
+    counts = np.bincount(target.codes[target.codes >= 0])
+    rarest, share = shortened(target.classes[counts.argmin()], 30), counts.min() / counts.sum()
+    note = f"The rarest, “{rarest}”, is {percent(share)} of the rows."
+    return row_bars("Class balance", note, target.classes, counts)
 
 
-def _shares(bins: np.ndarray, count: int, target: Target) -> Array:
-    """Each class's rows, spread over the bins. Rows in bin -1 are not drawn."""
-    kept = (bins >= 0) & (target.codes >= 0)
-    cells = target.codes[kept] * count + bins[kept]
-    table = np.bincount(cells, minlength=len(target.classes) * count).reshape(-1, count)
+def _counts(bins: NDArray[np.intp], count: int, codes: NDArray[np.intp], classes: int) -> NDArray:
+    """Each class's rows, spread over the bins. Rows in bin -1 are not counted."""
+    kept = (bins >= 0) & (codes >= 0)
+    cells = np.bincount(codes[kept] * count + bins[kept], minlength=classes * count)
+    return cells.reshape(classes, count)
+
+
+def _shares(bins: NDArray[np.intp], count: int, target: Target) -> Array:
+    table = _counts(bins, count, target.codes, len(target.classes))
     return table / np.maximum(table.sum(axis=1, keepdims=True), 1)
 
 
+@remembered(8, if_large=1)
+def most_telling(dataset: Dataset, features: tuple[str, ...], target: Target) -> str:
+    """The feature to plot first: of the leading ones, the one in which the classes differ most."""
+    rows = sample(len(target.codes), 4000)
+
+    def difference(name: str) -> float:
+        values = values_of(dataset, name)[rows]
+        if not isinstance(values, pd.Categorical):
+            values = pd.Series(values).rank(pct=True).mul(8).round()
+        bins, levels = pd.factorize(values, use_na_sentinel=False)
+        table = _counts(bins, len(levels), target.codes[rows], len(target.classes))
+        expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
+        # Pearson's chi-squared, less what chance alone gives so many cells.
+        return ((table - expected) ** 2 / expected.clip(1e-9)).sum() - table[1:, 1:].size
+
+    return max(features[:MOST_COMPARED], key=difference)
+
+
 def distribution_chart(name: str, values: Values, target: Target) -> Chart:
-    draw = _levels if isinstance(values, pd.Categorical) else _histogram
-    note, traces, x, y, layout = draw(name, values, target)
-    for code, trace in enumerate(traces):
-        trace |= {"type": "bar", "name": text(target.classes[code], 24)}
-        trace["marker"] = {"color": class_colour(target.classes, code), "line": {"width": 0}}
-    return Chart(f"{shortened(name, 50)}, by class", note, figure_of(traces, x, y, **layout))
+    """The classes' bars stand side by side, since overlapping colours mix into a third."""
+    classes, sizes = target.classes, np.bincount(target.codes[target.codes >= 0])
+    drawn = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CLASSES])
+    if isinstance(values, pd.Categorical):
+        (note, drawing), slot = _levels(values, target), 1.0
+    else:
+        note, drawing, slot = _histogram(name, values, target, BARS // len(drawn))
+    # Placed here: Plotly's own grouping holds the next chart's ticks to this one's spacing.
+    width = 0.85 * slot / len(drawn)
+    drawing["layout"]["barmode"] = "overlay"
+    drawing["data"] = [
+        drawing["data"][code]
+        | {"type": "bar", "name": text(classes[code], 24)}
+        | {"width": width, "offset": width * (place - len(drawn) / 2)}
+        | {"marker": {"color": class_colour(classes, code), "line": {"width": 0}}}
+        for place, code in enumerate(drawn.tolist())
+    ]
+    if len(drawn) < len(classes):
+        note += f" The largest {len(drawn)} of {len(classes)} classes are drawn."
+    return Chart(f"{shortened(name, 50)}, by class", note, drawing)
 
 
-def _histogram(name: str, values: Array, target: Target) -> tuple:
+def _histogram(name: str, values: Array, target: Target, most: int) -> tuple[str, Figure, float]:
+    """The note, the figure and the width of a bin."""
+    x, y = axis(text(name)), axis("share of the class", tickformat=".0%")
     known = ~np.isnan(values) & (target.codes >= 0)
     if not known.any():
-        return "This column holds no numbers.", [], axis(text(name)), axis("share"), {}
+        return "This column holds no numbers.", figure_of([{}] * len(target.classes), x, y), 1.0
     low, high = values[known].min(), values[known].max()
-    whole = high - low < 2 * BINS and not (values[known] % 1).any()
-    count, width = (int(high - low) + 1, 1.0) if whole else (BINS, (high - low) / BINS or 1.0)
+    if (values[known] % 1).any():
+        count, width = most, (high - low) / most or 1.0
+        start = low + width / 2
+    else:  # Every bin takes as many whole numbers, or some would stand out for taking one more.
+        width = np.ceil((high - low + 1) / most)
+        count, start = int((high - low) // width) + 1, low + (width - 1) / 2
+        x |= {"dtick": 1} if high - low < 8 else {}
     bins = np.where(known, np.minimum((values - low) / width, count - 1), -1).astype(np.intp)
-    centres = low + width * (np.arange(count) + (0 if whole else 0.5))
+    centres = (start + width * np.arange(count)).tolist()
     sizes = np.bincount(target.codes[known], minlength=len(target.classes))
     sums = np.bincount(target.codes[known], values[known], minlength=len(target.classes))
     means = sums / np.where(sizes, sizes, np.nan)
-    least, most = (
-        f"{figure(means[code])} for “{shortened(target.classes[code], 24)}”"
-        for code in (np.nanargmin(means), np.nanargmax(means))
-    )
     traces = [
-        {"x": centres.tolist(), "y": shares, "opacity": 0.65}
+        {"x": centres, "y": shares, "hovertemplate": "%{x}: %{y:.1%}"}
         for shares in _shares(bins, count, target)
     ]
-    y = axis("share of the class", tickformat=".0%")
-    layout = {"barmode": "overlay", "bargap": 0.04}
-    return f"The mean is {least} and {most}.", traces, axis(text(name)), y, layout
+    return f"The mean is {_extremes(means, figure, target)}.", figure_of(traces, x, y), float(width)
 
 
-def _levels(name: str, values: pd.Categorical, target: Target) -> tuple:
+def _levels(values: pd.Categorical, target: Target) -> tuple[str, Figure]:
     names = ["(missing)", *values.categories]
     shares = _shares(values.codes.astype(np.intp) + 1, len(names), target)
     present = np.flatnonzero(shares.any(axis=0))
     drawn = np.sort(present[np.argsort(-shares.sum(axis=0)[present])[:MOST_LEVELS]])
     labels = [text(names[index], 24) for index in drawn]
-    level = names[np.ptp(shares, axis=0).argmax()]
-    note = f"The classes differ most in “{shortened(level, 30)}”."
+    level = present[np.ptp(shares[:, present], axis=0).argmax()]
+    extremes = _extremes(shares[:, level], percent, target)
+    note = f"The share of “{shortened(names[level], 30)}” is {extremes}."
     if len(drawn) < len(present):
         note += f" The commonest {len(drawn)} of {len(present):,} levels are drawn."
-    traces = [{"x": row[drawn], "orientation": "h"} for row in shares]
+    traces = [{"x": row[drawn], "orientation": "h", "hovertemplate": "%{x:.1%}"} for row in shares]
     x = axis("share of the class", tickformat=".0%")
-    return note, traces, x, label_axis(labels), {"margin": {"l": label_margin(labels)}}
+    return note, figure_of(traces, x, label_axis(labels), margin={"l": label_margin(labels)})
+
+
+def _extremes(by_class: Array, spell: Callable[[float], str], target: Target) -> str:
+    """As in: 2.1 for “low” and 7.4 for “high”."""
+    ranked = np.argsort(by_class)[: np.count_nonzero(~np.isnan(by_class))]
+    return " and ".join(
+        f"{spell(by_class[code])} for “{shortened(target.classes[code], 24)}”"
+        for code in dict.fromkeys(ranked[[0, -1]].tolist())
+    )

@@ -1,4 +1,4 @@
-"""One case's probabilities, and how they would change with one of its values."""
+"""Bars for the classes, and how a case's probabilities would change with one of its values."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ from logreg.words import percent, shortened
 
 MOST_CLASSES = 6
 ROW_HEIGHT = 26
-SHARES = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1]}
+SHARES = {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["0%", "25%", "50%", "75%", "100%"]}
 
 
 def chance(p: float) -> str:
@@ -30,7 +30,7 @@ def chance(p: float) -> str:
     return "under 0.1%" if p < 0.001 else "over 99.9%" if p > 0.999 else percent(p)
 
 
-def class_bars(
+def _class_bars(
     title: str,
     note: str,
     classes: Sequence[str],
@@ -66,7 +66,15 @@ def class_bars(
     return Chart(title, note, figure, least_height=50 + ROW_HEIGHT * len(drawn))
 
 
-def answer_chart(classes: Sequence[str], p: Array, code: int, threshold: float | None) -> Chart:
+def row_bars(title: str, note: str, classes: Sequence[str], counts: np.ndarray) -> Chart:
+    """How many rows each class has."""
+    labels = [f"{count:,}" for count in counts]
+    return _class_bars(title, note, classes, counts / counts.sum(), labels, "share of the rows")
+
+
+def answer_chart(
+    target: str, classes: Sequence[str], p: Array, code: int, threshold: float | None
+) -> Chart:
     """`code` is the predicted class."""
     if threshold is None:
         note = f"It is the likeliest of the {len(classes)} classes, at {chance(p[code])}."
@@ -75,8 +83,9 @@ def answer_chart(classes: Sequence[str], p: Array, code: int, threshold: float |
             f"The probability of “{shortened(classes[1], 30)}” is {chance(p[1])}, which is "
             f"{'above' if code else 'not above'} the threshold of {100 * threshold:g}%."
         )
-    title = f"Prediction: {shortened(classes[code], 40)}"
-    chart = class_bars(title, note, classes, p, list(map(chance, p)), "probability")
+    answer = classes[code].removeprefix(f"{target} = ")
+    title = f"Predicted {shortened(target, 30)}: {shortened(answer, 40)}"
+    chart = _class_bars(title, note, classes, p, list(map(chance, p)), "probability")
     if threshold is not None:
         # Above the bars, where it cannot cross their labels.
         mark = {"x": threshold, "y": -0.4, "ax": 0, "ay": -20, "text": "threshold"}
@@ -92,7 +101,9 @@ def curve_chart(
     traces: list[Figure] = []
     for code in _followed(p):
         colour = class_colour(classes, code)
-        curve = line(list(x), p[:, code], text(classes[code], 18), color=colour, width=3)
+        curve = line(
+            list(x), p[:, code], text(classes[code], 18), color=colour, width=3, simplify=False
+        )
         traces.append(curve | {"hovertemplate": "%{x:.4~g}: %{y:.1%}<extra></extra>"})
         if value is not None:
             marker = class_marker(classes, code, size=13)

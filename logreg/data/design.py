@@ -8,11 +8,11 @@ import numpy as np
 
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.encoding import MOST_LEVELS, Encoder, Rows, Values, column_values
+from logreg.data.encoding import MOST_LEVELS, Encoder, Rows, Values, column_values, learn_column
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
 from logreg.errors import InputError
-from logreg.limits import MB
+from logreg.limits import CELLS, COLUMNS, MB
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,17 @@ def class_names(dataset: Dataset) -> list[str]:
     return list(as_levels(dataset.frame[dataset.target]).categories)
 
 
-def matrix_bytes(dataset: Dataset) -> int:
-    """About what the design matrix and the work on it will take, known before they are made."""
+def _rough_width(dataset: Dataset) -> int:
+    """The matrix's columns, but for flags of missing numbers, without a pass over the rows."""
     levels: list[Any] = [
         _levels(dataset, name) for name in dataset.categorical & set(dataset.features)
     ]
-    terms = len(dataset.features) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
-    classes = len(target_of(dataset, ()).classes)
+    return len(dataset.features) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
+
+
+def matrix_bytes(dataset: Dataset) -> int:
+    """About what the design matrix and the work on it will take, known before they are made."""
+    terms, classes = _rough_width(dataset), len(target_of(dataset, ()).classes)
     rows, parameters = len(dataset.frame), terms * (classes if classes > 2 else 1)
     # Allowances for the linear program that tests for separation, and for each class's pictures.
     separation = 100 * min(rows, 2 * terms) * parameters
@@ -124,8 +128,7 @@ def encode_split(dataset: Dataset, recipe: Recipe, train: Rows, test: Rows) -> D
     )
 
 
-@remembered(16, if_large=1)
-def design_of(dataset: Dataset, recipe: Recipe) -> Design:
+def _split(dataset: Dataset, recipe: Recipe) -> tuple[Rows, Rows]:
     codes = target_of(dataset, recipe.positive).codes
     known = np.flatnonzero(codes >= 0)
     if isinstance(split := dataset.split, np.ndarray):
@@ -133,4 +136,25 @@ def design_of(dataset: Dataset, recipe: Recipe) -> Design:
     else:
         share = 0 if split == "none" else recipe.test_share
         tested = held_out(codes[known], share, recipe.seed, stratified=split == "stratified")
-    return encode_split(dataset, recipe, known[~tested], known[tested])
+    return known[~tested], known[tested]
+
+
+@remembered(16, if_large=1)
+def design_of(dataset: Dataset, recipe: Recipe) -> Design:
+    return encode_split(dataset, recipe, *_split(dataset, recipe))
+
+
+@remembered(1, if_large=1)
+def surplus_features(dataset: Dataset, recipe: Recipe) -> list[str]:
+    """The fewest to leave out for the matrix to be within its limits: the widest, then the last."""
+    room = min(COLUMNS.value, CELLS.value // len(dataset.frame))
+    if _rough_width(dataset) + len(dataset.features) <= room:
+        return []
+    train, _ = _split(dataset, recipe)
+    widths = {
+        name: len(learn_column(name, values_of(dataset, name)[train]).terms)
+        for name in dataset.features
+    }
+    names = sorted(widths, key=widths.__getitem__)
+    fitting = np.searchsorted(np.cumsum([widths[name] for name in names]), room, side="right")
+    return names[fitting:]

@@ -12,6 +12,7 @@ from logreg.core import Array
 from logreg.data.values import as_levels, as_numbers, level_key
 from logreg.errors import InputError
 from logreg.limits import check_matrix
+from logreg.words import quoted
 
 Rows = NDArray[np.intp]
 Values: TypeAlias = Array | pd.Categorical
@@ -29,6 +30,7 @@ class NumberColumn:
     flagged: bool  # Whether a second term marks the rows that were missing.
     low: float
     high: float
+    binary: bool = False  # Whether it holds only `low` and `high`, as codes such as 0 and 1.
 
     @classmethod
     def learn(cls, name: str, values: Array) -> Self:
@@ -38,10 +40,15 @@ class NumberColumn:
             return cls(name, 0.0, False, 0.0, 0.0)
         low, high = float(known.min()), float(known.max())
         if max(-low, high) > LARGEST_VALUE:
-            raise InputError(f"“{name}” holds numbers beyond 1e100. Rescale it or leave it out.")
+            raise InputError(
+                f"{quoted(name)} holds numbers beyond 1e100. Rescale it or leave it out."
+            )
         # With nothing to fill in training, a sample's median serves and saves a pass.
         stride = 1 if missing.any() else 1 + len(known) // MEDIAN_SAMPLE
-        return cls(name, float(np.median(known[::stride])), bool(missing.any()), low, high)
+        binary = (low, high) in ((0, 1), (1, 2), (-1, 1)) and all(
+            np.all((part == low) | (part == high)) for part in (known[:100], known)
+        )
+        return cls(name, float(np.median(known[::stride])), bool(missing.any()), low, high, binary)
 
     @property
     def terms(self) -> list[str]:
@@ -103,6 +110,12 @@ class CategoryColumn:
 Column = NumberColumn | CategoryColumn
 
 
+def learn_column(name: str, values: Values) -> Column:
+    if isinstance(values, pd.Categorical):
+        return CategoryColumn.learn(name, values)
+    return NumberColumn.learn(name, values)
+
+
 def column_values(column: pd.Series, *, categorical: bool) -> Values:
     return as_levels(column) if categorical else as_numbers(column)
 
@@ -120,12 +133,7 @@ class Encoder:
         cls, values: Mapping[str, Values], rows: Rows, *, standardize: bool
     ) -> tuple[Self, Array]:
         """The encoder learned from these rows, and their matrix."""
-        columns = tuple(
-            CategoryColumn.learn(name, column[rows])
-            if isinstance(column, pd.Categorical)
-            else NumberColumn.learn(name, column[rows])
-            for name, column in values.items()
-        )
+        columns = tuple(learn_column(name, column[rows]) for name, column in values.items())
         width = sum(len(column.terms) for column in columns)
         if not width:
             raise InputError("No feature varies among the training rows. Choose other columns.")

@@ -50,7 +50,8 @@ class ColumnRole:
     kind: Literal["number", "category"]  # What the column is if it is used.
     used: bool
     reason: str
-    guess: bool = False  # Whether the person should check it: the column could well be otherwise.
+    guess: bool = False  # Whole numbers, taken as a category.
+    counter: bool = False  # Whole numbers that never repeat, under a name that does not say why.
     leak: bool = False
 
 
@@ -63,8 +64,8 @@ def suggest_roles(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnR
             continue
         role = _role(column, column.iloc[sample])
         if role.used and gives_target(column, role.kind, target, sample, width):
-            role = replace(role, used=False, guess=False, leak=True, reason=_LEAK_REASON)
-        elif role.reason == _COUNTER_REASON and _has_trend(as_numbers(column), target.codes):
+            role = replace(role, used=False, leak=True, reason=_LEAK_REASON)
+        elif role.counter and _has_trend(as_numbers(column), target.codes):
             # Unless it is the order of a table that is sorted by class.
             used = not gives_target(column, role.kind, target, sample, width)
             reason = "never repeats, like a row number, but the target changes along it"
@@ -132,7 +133,7 @@ def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
     if re.search(r"\b(date|timestamp)\b", words) and seen.min() > 10_000:
         return ColumnRole("number", False, "dates")
     if rarely_repeats and not _AMOUNT_NAME.search(words) and _is_counter(as_numbers(column)):
-        return ColumnRole("number", False, _COUNTER_REASON, guess=True)
+        return ColumnRole("number", False, _COUNTER_REASON, counter=True)
     if len(seen) in _CODED_CATEGORY and len(seen) < sample.count():
         return ColumnRole("category", True, f"only {len(seen)} different whole numbers", guess=True)
     return ColumnRole("number", True, "numbers")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from logreg.data.values import as_levels, is_numeral_level, level_key
 from logreg.errors import InputError
+from logreg.words import quoted
 
 MAX_CLASSES = 50
 # More distinct numbers than these are a measurement.
@@ -50,7 +51,7 @@ def encode_target(column: pd.Series, positive: Any = None) -> Target:
         chosen = _find(list(positive) if several else [positive], names, name)
     rest = [level for place, level in enumerate(names) if place not in chosen]
     if not chosen or not rest:
-        raise InputError(f"Choose some of the classes of “{name}” as positive, but not all.")
+        raise InputError(f"Choose some classes of {quoted(name)} as positive, but not all.")
     positive_name = _display(name, [names[place] for place in chosen])
     negative_name = _display(name, rest)
     if len(rest) > _NAMED_IN_FULL:
@@ -97,24 +98,24 @@ def _classes_of(column: pd.Series, name: str) -> pd.Categorical:
         levels = as_levels(column)
     names, rows = levels.categories, np.count_nonzero(levels.codes >= 0)
     if len(names) == 0:
-        raise InputError(f"“{name}” is empty. Choose another target.")
+        raise InputError(f"{quoted(name)} is empty. Choose another target.")
     if len(names) == 1:
         raise InputError(
-            f"“{name}” has only one class, “{names[0]}”. A model needs rows of at least two "
-            "classes to tell apart."
+            f"{quoted(name)} has only one class, {quoted(names[0])}. A model needs rows of at "
+            "least two classes to tell apart."
         )
     hardly_repeats = len(names) > max(5, rows / 2) or 2 < len(names) == rows
     most = _MAX_FRACTIONAL_CLASSES if any("." in level for level in names) else _MAX_WHOLE_CLASSES
     if (hardly_repeats or len(names) > most) and all(map(is_numeral_level, names)):
         raise InputError(
-            f"“{name}” looks like a continuous measurement, and logistic regression predicts "
-            "classes. Choose another target, or add a column that says whether it is above a "
-            "cut-off."
+            f"{quoted(name)} looks like a continuous measurement, and logistic regression "
+            "predicts classes. Choose another target, or add a column that says whether it is "
+            "above a cut-off."
         )
     if hardly_repeats or len(names) > MAX_CLASSES:
         raise InputError(
-            f"“{name}” has too many different values to be classes. Choose a target with at most "
-            f"{MAX_CLASSES} classes, each of which has several rows."
+            f"{quoted(name)} has too many different values to be classes. Choose a target with "
+            f"at most {MAX_CLASSES} classes, each of which has several rows."
         )
     return levels
 
@@ -135,7 +136,8 @@ def _find(wanted: list[Any], names: list[str], column_name: str) -> list[int]:
     for value in wanted:
         if level_key(value) not in places:
             raise InputError(
-                f"“{column_name}” has no class “{value}”. Its classes are: {', '.join(names)}."
+                f"{quoted(column_name)} has no class {quoted(value)}. "
+                f"Its classes are: {', '.join(names)}."
             )
     return list(dict.fromkeys(places[level_key(value)] for value in wanted))
 

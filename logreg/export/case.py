@@ -1,40 +1,52 @@
 """One case, typed in by hand: a value for each of a model's columns, None where it is missing."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.explanation import Case, cell_values
+from logreg.analysis.explanation import CURVE_POINTS, Case, cell_values
 from logreg.core import Array
 from logreg.data.encoding import Column, NumberColumn
 from logreg.export.cells import Flag, flag_cells
 from logreg.export.model import Model
 
-CURVE_POINTS = 120
 MOST_LEVELS = 8
 
 
 def typical_case(model: Model) -> dict[str, Any]:
     """The training rows' medians and commonest levels."""
     return {
-        column.name: _tidy(column.fill) if isinstance(column, NumberColumn) else column.levels[0]
+        column.name: _typical(column) if isinstance(column, NumberColumn) else column.levels[0]
         for column in model.encoder.columns
     }
 
 
-def _tidy(median: float) -> float:
-    """Halfway between two values can come out as 0.30000000000000004."""
-    return float(f"{median:.15g}")
+def _typical(column: NumberColumn) -> float:
+    """The median, as a person would type it: to four digits of its size or its range."""
+    if column.binary:
+        return column.high if column.fill == column.high else column.low
+    size = min(abs(column.fill), column.high - column.low) or 1
+    rounded = round(column.fill, max(0, 3 - math.floor(math.log10(size))))
+    return rounded if column.low <= rounded <= column.high else column.fill
+
+
+def cell_text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return "(missing)" if cell is None else cell
 
 
 def alternatives(column: Column, value: Any) -> list[Any]:
     """Values that the column might have had, among them the one that it has."""
-    if isinstance(column, NumberColumn):
-        ends = [column.low, column.high, *([] if value is None else [value])]
-        return np.linspace(min(ends), max(ends), CURVE_POINTS).tolist()
-    return list(dict.fromkeys([*column.levels[:MOST_LEVELS], value]))
+    if not isinstance(column, NumberColumn):
+        return list(dict.fromkeys([*column.levels[:MOST_LEVELS], value]))
+    if column.binary:
+        return list(dict.fromkeys([column.low, column.high, value]))
+    ends = [column.low, column.high, *([] if value is None else [value])]
+    return np.linspace(min(ends), max(ends), CURVE_POINTS).tolist()
 
 
 def probabilities_if(model: Model, case: Case, name: str, cells: Sequence[Any]) -> Array:

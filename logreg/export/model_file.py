@@ -51,7 +51,8 @@ def _describe(column: Column) -> dict[str, Any]:
         levels = {"levels": column.levels, "pooled": column.pooled}
         return {"name": column.name, "kind": "category", **levels}
     numbers = {"fill": column.fill, "low": column.low, "high": column.high}
-    return {"name": column.name, "kind": "number", **numbers, "flagged": column.flagged}
+    binary = {"binary": True} if column.binary else {}
+    return {"name": column.name, "kind": "number", **numbers, "flagged": column.flagged, **binary}
 
 
 def load_model(path_or_file: str | os.PathLike[str] | IO) -> Model:
@@ -177,7 +178,8 @@ def _column(field: _Field) -> Column:
         low = field["low"].number()
         high = field["high"].number(low)
         fill = field["fill"].number(low, high)
-        return NumberColumn(name, fill, field["flagged"].truth(), low, high)
+        binary = "binary" in field.value and field["binary"].truth()
+        return NumberColumn(name, fill, field["flagged"].truth(), low, high, binary)
     if kind.value != "category":
         kind.refuse('"number" or "category"')
     levels = tuple(

@@ -7,7 +7,10 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from logreg.core import Array
 from logreg.data.reading import Reading, ReadOptions
 from logreg.data.values import level_key
 from logreg.export.case import typical_case
@@ -15,10 +18,10 @@ from logreg.export.cells import Flag
 from logreg.export.model import Flagged, Model
 from logreg.export.spreadsheet import to_csv
 from logreg.limits import CELLS
-from logreg.words import shortened
+from logreg.words import quoted
 
 FLAGS_A_ROW = 3
-NAME_LENGTH = 40
+DIGITS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,7 @@ class NewRows:
 
 @dataclass(frozen=True, eq=False)
 class Scored:
+    model: Model
     rows: NewRows
     added: pd.DataFrame  # The class, each class's probability, and the flags.
     flagged: np.ndarray  # The positions of the rows with a flag.
@@ -52,7 +56,9 @@ class Scored:
         options = self.rows.reading.options
         decimal = options.decimal or "."
         semicolons = options.separator == ";" or (decimal == "," and options.separator != ",")
-        table = pd.concat([self.rows.cells, self.added], axis=1)
+        added = self.added.copy(deep=False)
+        added.iloc[:, 1:-1] = _rounded(added.iloc[:, 1:-1].to_numpy(), self.model.threshold)
+        table = pd.concat([self.rows.cells, added], axis=1)
         return to_csv(table, separator=";" if semicolons else ",", decimal=decimal)
 
 
@@ -65,7 +71,27 @@ def score(model: Model, rows: NewRows) -> Scored:
     names = [f"predicted {model.target}", *(f"probability of {c}" for c in classes), "flags"]
     columns = [pd.Categorical.from_codes(model.decide(p), classes), *p.T, notes]
     added = pd.DataFrame(dict(zip(_unused(names, frame.columns), columns, strict=True)))
-    return Scored(rows, added.set_axis(frame.index), np.flatnonzero(notes != ""), tally)
+    return Scored(model, rows, added.set_axis(frame.index), np.flatnonzero(notes != ""), tally)
+
+
+def _rounded(p: Array, threshold: float | None) -> Array:
+    """To significant digits, but in full where that would hide which class is predicted."""
+    short = np.column_stack([_significant(column) for column in p.T])
+    if threshold is None:
+        blurred = (short == short.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    else:
+        blurred = np.sign(short[:, 1] - threshold) != np.sign(p[:, 1] - threshold)
+    short[blurred] = p[blurred]
+    return short
+
+
+def _significant(p: Array) -> Array:
+    """Through text, as dividing by a large power of ten would bring the digits back."""
+    power = np.floor(np.log10(p.clip(1e-300))).astype(int) - (DIGITS - 1)
+    digits = np.rint(p / 10.0**power).astype(int)
+    parts = (pa.array(part).cast(pa.string()) for part in (digits, power))
+    short = pc.binary_join_element_wise(*parts, "e").cast(pa.float64()).to_numpy()
+    return np.where(digits, short, p)
 
 
 def _notes(
@@ -83,7 +109,7 @@ def _notes(
     for name, flag, rows in flags:
         tally[name, flag] = len(rows)
         counts[rows] += 1
-        append(rows[counts[rows] <= FLAGS_A_ROW], f"“{shortened(name, NAME_LENGTH)}” {flag.value}.")
+        append(rows[counts[rows] <= FLAGS_A_ROW], f"{quoted(name)} {flag.value}.")
     append(np.flatnonzero(counts > FLAGS_A_ROW), "More cells are flagged.")
     return pd.Categorical(texts)[codes], tally
 

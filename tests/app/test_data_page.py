@@ -2,8 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from logreg.charts.distribution import balance_chart, distribution_chart
+from logreg.data.design import design_of
 from logreg.data.reading import ReadOptions
+from logreg.data.target import encode_target
 from logreg.errors import InputError
+from logreg.settings import Settings
 from logreg.ui.upload import File, Upload
 
 
@@ -39,8 +43,51 @@ def test_defaults_need_no_clicks(visit, table):
 def test_a_leak_is_put_back_with_one_click(visit, table):
     page = visit("data", table)
     assert "**certificate** is left out" in page.text
-    page.app.button(key="leak_0").click().run()
+    page.app.button(key="doubt_0").click().run()
     assert "certificate" in dataset(page).features
+
+
+def test_a_count_left_out_by_guess_is_put_back_with_one_click(visit, table):
+    page = visit("data", table.replace(b"id,", b"floor,", 1))
+    assert "**floor** is left out" in page.text
+    assert "Left out: floor and certificate." in page.text
+    page.app.button(key="doubt_0").click().run()
+    assert "floor" in dataset(page).features
+
+
+@pytest.mark.parametrize(("limit", "kept"), [(2, ("score",)), (3, ("score", "tier"))])
+def test_too_wide_a_table_is_narrowed_with_one_click(visit, table, monkeypatch, limit, kept):
+    monkeypatch.setenv("LOGREG_MAX_MODEL_COLUMNS", str(limit))
+    page = visit("data", table)
+    if len(kept) == 1:
+        assert "It fits without “tier”" in page.text
+        page.app.button(key="narrow").click().run()
+    assert not page.app.error
+    assert dataset(page).features == kept
+    assert design_of(dataset(page), Settings().recipe).train.X.shape[1] <= limit
+
+
+def test_a_class_of_one_row_is_warned_of(visit):
+    rows = "".join(f"{row % 7}.5,{int(row == 3)}\n" for row in range(40))
+    assert "“y = 1” has only 1 row" in visit("data", f"x,y\n{rows}".encode()).text
+
+
+def test_the_feature_plotted_first_is_a_telling_one(visit, table):
+    assert visit("data", table).app.selectbox[-1].value == "score"
+    assert visit("data", data="iris").app.selectbox[-1].value.startswith("petal")
+
+
+@pytest.mark.parametrize("classes", [2, 9])
+def test_the_classes_bars_stand_apart_and_each_add_up_to_one(valid_chart, classes):
+    target = encode_target(pd.Series(np.arange(900) % classes, name="y"))
+    valid_chart(balance_chart(target))
+    rng = np.random.default_rng(0)
+    wholes = rng.integers(70, size=900)
+    for values in (rng.normal(size=900), wholes * 1.0, pd.Categorical((wholes % 3).astype(str))):
+        figure = valid_chart(distribution_chart("x", values, target))
+        assert np.diff([bars.offset for bars in figure.data]) == pytest.approx(figure.data[0].width)
+        totals = [sum(bars.x if bars.orientation == "h" else bars.y) for bars in figure.data]
+        assert totals == pytest.approx([1] * min(classes, 6))
 
 
 def test_a_continuous_target_is_refused_and_nothing_is_lost(visit, table):

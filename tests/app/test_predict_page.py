@@ -4,6 +4,8 @@ import pytest
 
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
 from logreg.data.builtin import BUILT_IN
+from logreg.ui.sections.predict.rows import _Batch
+from logreg.ui.upload import File, Upload
 
 TASKS = ["Many rows", "Model and code", "Open a model"]
 
@@ -21,7 +23,7 @@ def open_task(page, task):
 @pytest.mark.parametrize("data", BUILT_IN)
 def test_every_task_works_on_every_built_in_set(visit, data):
     page = visit("predict", data=data)
-    assert "Prediction: " in words(page)
+    assert "Predicted " in words(page)
     for task in TASKS:
         open_task(page, task)
         assert not page.app.error
@@ -32,7 +34,7 @@ def test_the_form_opens_on_the_median_and_follows_what_is_typed(visit):
     assert page.app.number_input[0].value == 70
     assert "is 23.0%, which is not above" in words(page)  # Dalal et al.: 15.043 - 0.2322 t.
     page.app.number_input[0].set_value(31).run()
-    assert "Prediction: O-ring incident" in words(page)
+    assert "Predicted outcome: O-ring incident" in words(page)
     assert "outside the training range" in page.text
     open_task(page, "Many rows")
     open_task(page, "One case")
@@ -44,12 +46,37 @@ def test_a_wide_form_is_paged_and_searched_and_stays_out_of_the_url(visit):
     frame = pd.DataFrame(rng.normal(size=(60, 200)).round(3)).add_prefix("*gene* ")
     table = frame.assign(outcome=["yes", "no"] * 30).to_csv(index=False).encode()
     page = visit("predict", table)
-    assert len(page.app.number_input) == 15
+    assert len(page.app.number_input) == 21
     page.app.text_input[0].set_value("GENE* 199").run()
     assert [field.label for field in page.app.number_input] == [r"\*gene\* 199"]
     page.app.number_input[0].set_value(1.5).run()
     assert "What if “*gene* 199”" in words(page)
     assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+
+
+def test_the_form_offers_short_numbers_and_a_choice_of_0_or_1(visit):
+    rng = np.random.default_rng(0)
+    size = rng.normal(5, size=60)
+    frame = pd.DataFrame({"size": size, "share": [0, 0.5, 1] * 20, "smokes": [0, 0, 1, 1] * 15})
+    page = visit("predict", frame.assign(y=["yes", "no"] * 30).to_csv(index=False).encode())
+    numbers = {field.label: field.value for field in page.app.number_input}
+    assert numbers == {"size": round(numbers["size"], 3), "share": 0.5}
+    assert numbers["size"] == pytest.approx(np.median(size), abs=0.3)
+    assert page.app.selectbox[0].options == ["0", "1"]
+    page.app.selectbox[0].select_index(1).run()
+    assert "What if “smokes”" in words(page)
+    assert "'ticktext': ['0', '1']" in words(page)
+
+
+def test_a_new_table_clears_the_last_ones_failure(visit):
+    table = b"x,y\n" + b"1.5,no\n2.5,yes\n2.5,no\n0.5,yes\n" * 10
+    page = visit("predict", table)
+    page.app.session_state["batch"] = _Batch("old.csv", failure="It is empty.")
+    open_task(page, "Many rows")
+    assert "Could not score old.csv" in page.text
+    page.app.session_state["upload"] = Upload.open(File("table.csv", table))
+    open_task(page, "Many rows")
+    assert not page.app.error
 
 
 def test_the_code_for_an_upload_names_its_file(visit):
@@ -69,7 +96,7 @@ def test_the_table_in_use_is_scored(visit):
 def test_charts_are_valid(valid_chart, classes):
     names = [f"<b>{code}" for code in range(classes)]
     p = np.random.default_rng(0).dirichlet(np.ones(classes), 4)
-    figure = valid_chart(answer_chart(names, p[0], 1, 0.5 if classes == 2 else None))
+    figure = valid_chart(answer_chart("y", names, p[0], 1, 0.5 if classes == 2 else None))
     assert max(figure.data[0].x) == p[0].max()
     assert all(label.startswith("&lt;b&gt;") for label in figure.layout.yaxis.ticktext)
     valid_chart(curve_chart("x", names, [1, 2, 3, 4], p, 2, p[1]))

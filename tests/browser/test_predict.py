@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import go_to, settle
+from benchmarks.harness import go_to, settle, upload
 
 CHALLENGER = "/predict?data=challenger&solver=exact&lam=0"
 
@@ -68,4 +68,12 @@ def test_a_saved_model_opens_for_another_visitor_and_survives_a_page_change(open
     go_to(page, "Predict")
     expect(page.get_by_text("is 75.3%").first).to_be_visible()
     page.get_by_role("button", name="Close it").click()
-    expect(page.get_by_text("Prediction: benign").first).to_be_visible()
+    expect(page.get_by_text("Predicted diagnosis: benign").first).to_be_visible()
+
+    open_task(page, "Open a model", "saved from this page")
+    give(page, "model.json", saved)
+    expect(page.get_by_text("Using the saved model")).to_be_visible()
+    go_to(page, "Data")
+    upload(page, "new.csv", b"x,paid\n" + b"1.5,no\n2.5,yes\n2.5,no\n0.5,yes\n" * 10)
+    go_to(page, "Predict")
+    expect(page.get_by_text("Predicted paid").first).to_be_visible()

@@ -113,8 +113,8 @@ def test_a_count_from_one_is_used_if_it_is_the_only_column():
 def test_a_count_is_judged_by_its_name_and_then_by_the_target():
     count = np.arange(ROWS) + 1
     rising = (count / 50 - 3 + np.random.default_rng(3).logistic(size=ROWS) > 0) * 1
-    assert (role(count, "floor", rising).used, role(count, "floor", rising).guess) == (True, True)
-    assert (role(count, "floor").used, role(count, "floor").guess) == (False, True)
+    assert role(count, "floor", rising).used
+    assert (role(count, "floor").used, role(count, "floor").counter) == (False, True)
     assert not role(count, "floor", np.sort(Y)).used
     for name in ("id", "Row", "Unnamed 1", "Sr. No"):
         assert not role(count, name, rising).used

@@ -55,6 +55,12 @@ def uploaded(tmp_path, monkeypatch, dataset_of):
     return upload
 
 
+def test_the_code_reads_percentages_as_the_app_does(uploaded):
+    run, source = uploaded(b"rate,y\n" + b"35%,1\n5%,0\n12.5%,1\n20%,0\n" * 10)
+    assert execute(numpy_script(run, source))["table"]["rate"][0] == 0.35
+    assert_reproduces(run, source)
+
+
 def test_the_reference_run_is_short_and_prints_its_figures(capsys):
     code = numpy_script(built_in_run("breast_cancer"), None)
     execute(code)

@@ -156,3 +156,10 @@ def test_a_mutated_file_is_refused_or_still_a_sound_model(name):
         np.testing.assert_allclose(p.sum(axis=1), 1)
         assert model.predict(pd.DataFrame([case]))[0] in model.classes
     assert 50 < opened < 1000
+
+
+def test_a_column_of_0_and_1_stays_a_choice_when_reopened(dataset_of):
+    rows = b"0,0,no\n1,0.5,yes\n1,1,no\n0,0.5,yes\n" * 10
+    model = reopened(model_of(dataset_of(b"smokes,share,y\n" + rows), Settings()))
+    assert [column.binary for column in model.encoder.columns] == [True, False]
+    assert typical_case(model)["smokes"] in (0, 1)

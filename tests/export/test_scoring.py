@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -52,6 +53,16 @@ def test_the_files_decimal_mark_is_read_and_written():
     table = downloaded(scored(SMALL, text, decimal=","), ";")
     assert table.loc[0, "age"] == "1.200"
     assert table.loc[0, "probability of 0"].startswith("1,06")  # exp(-57.5) is 1.067e-25.
+
+
+def test_probabilities_are_short_unless_that_would_hide_the_class():
+    text = "age,plan\n60,Plus\n1200,basic\n50.0000001,basic\n49.9999999,basic\n"
+    table = downloaded(scored(replace(SMALL, threshold=0.5), text))
+    assert table.loc[0, "probability of 1"] == "0.182426"  # 1 / (1 + exp(1.5))
+    assert table.loc[1, "probability of 0"] == f"{np.exp(-57.5):.6g}"
+    above = table["probability of 1"].astype(float) - 0.5
+    assert np.sign(above).tolist() == [-1, 1, 1, -1]
+    assert table["predicted left"].tolist() == ["0", "1", "1", "0"]
 
 
 def test_each_row_is_flagged_for_its_own_cells(model):

@@ -70,7 +70,8 @@ def _from_file(run: Run, source: Source) -> Step:
         arguments = {k: v for k, v in chosen.items() if v is not None and k != "as_text"}
     given = [literal(PurePath(source.name).name)]
     given += [f"{name}={literal(value)}" for name, value in arguments.items()]
-    code = lines(f"table = {reader}(", f"    {', '.join(given)}", ")")
+    rows = [", ".join(given[start : start + 4]) for start in range(0, len(given), 4)]
+    code = lines(f"table = {reader}(", *(f"    {row}," for row in rows), ")")
     return Step("Load the table", about, code, imports)
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from logreg.data.dataset import Dataset
+from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import target_of, values_of
 from logreg.data.roles import ColumnRole
 from logreg.errors import InputError
@@ -16,10 +18,11 @@ from logreg.ui.state import change, notify, value_of
 from logreg.ui.text import plain
 from logreg.ui.upload import Upload
 from logreg.ui.widgets import positive_widget
-from logreg.words import counted, shortened
+from logreg.words import counted, figure, listed, shortened
 
 ROLE_NAMES = {"number": "Number", "category": "Category", "out": "Left out"}
 PAGE_SIZE = 30
+STYLE = Path(__file__).with_suffix(".css")
 
 
 def edit_upload(edit: Callable[..., Upload], *arguments: Any) -> None:
@@ -58,25 +61,6 @@ def target_chooser(dataset: Dataset) -> None:
     st.markdown(words)
 
 
-def leak_warnings(dataset: Dataset) -> None:
-    if not dataset.private:
-        return
-    leaks = {name: role for name, role in st.session_state.upload.roles.items() if role.leak}
-    for place, (name, role) in enumerate(list(leaks.items())[:3]):
-        used = name in dataset.features
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(
-                f"**{plain(name)}** {'is in use, but' if used else 'is left out:'} alone it gives "
-                "the target perfectly, so it is probably a leak, known only once the answer is."
-            )
-            st.button(
-                "Leave it out" if used else "Put it back",
-                key=f"leak_{place}",
-                on_click=edit_upload,
-                args=(Upload.with_role, name, None if used else role.kind),
-            )
-
-
 def used_features(dataset: Dataset) -> tuple[str, ...]:
     return value_of("features") or dataset.features
 
@@ -103,35 +87,52 @@ def _set_role(dataset: Dataset, name: str, key: str) -> None:
     change(features=() if everything else tuple(f for f in dataset.features if f in used))
 
 
-def _reason(dataset: Dataset, name: str, role: ColumnRole, now: str) -> str:
-    suggested = role.kind if role.used else "out"
-    reason = plain(role.reason) if now == suggested else "your choice"
-    if role.guess and now == suggested:
-        reason = f":orange-badge[guess] {reason}"
+@remembered(256, if_large=256)
+def _contents(dataset: Dataset, name: str) -> str:
+    """A few words on what a used column holds."""
+    values = values_of(dataset, name)
+    missing = pd.isna(values)
+    if missing.all():
+        return "empty"
+    if isinstance(values, pd.Categorical):
+        levels, treatment = values.categories, "given a level"
+        words = ", ".join(levels[:8])
+        words = words if len(levels) <= 8 and len(words) <= 36 else counted(len(levels), "level")
+    else:
+        ends = (np.nanmin(values), np.nanmax(values))
+        words = " to ".join(f"{end:,g}" if abs(end) < 1e6 else figure(end) for end in ends)
+        treatment = "filled in and flagged"
+    return words + (f"; {missing.sum():,} missing, {treatment}" if missing.any() else "")
+
+
+def _note(dataset: Dataset, name: str, role: ColumnRole, now: str) -> str:
+    as_suggested = now == (role.kind if role.used else "out")
     if now == "out":
-        return reason
-    if missing := int(pd.isna(values_of(dataset, name)).sum()):
-        treatment = "given a level" if now == "category" else "filled in and flagged"
-        reason += f"; {missing:,} missing, {treatment}"
-    return reason.removeprefix("; ")
+        return plain(role.reason) if as_suggested else "your choice"
+    guess = f":orange-badge[guess] {plain(role.reason)}: " if role.guess and as_suggested else ""
+    return guess + plain(_contents(dataset, name))
 
 
 def role_table(dataset: Dataset) -> None:
     roles, used = _roles(dataset), set(used_features(dataset))
     # Whatever needs a second look comes first.
     names = sorted(roles, key=lambda name: (roles[name].used, not roles[name].guess))
-    st.markdown(f"**Columns:** {len(used):,} of {len(roles):,} are used")
-    pages = -(-len(names) // PAGE_SIZE)
-    start = PAGE_SIZE * (st.pagination(pages) - 1 if pages > 1 else 0)
-    with st.container(height=380, gap="xxsmall", key="roles"):
+    out = listed((shortened(name, 24) for name in names if name not in used), 3)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading = f"**{len(used):,} of {counted(len(roles), 'column')} in use.**"
+        st.markdown(heading + (f" Left out: {plain(out)}." if out else ""), width="stretch")
+        pages = -(-len(names) // PAGE_SIZE)
+        start = PAGE_SIZE * (st.pagination(pages, width=280) - 1 if pages > 1 else 0)
+    with st.container(
+        height=354 if len(names) > 9 else "content", border=True, gap="xxsmall", key="roles"
+    ):
         for place, name in enumerate(names[start : start + PAGE_SIZE], start):
             role, key = roles[name], f"role_{place}"
             kind = "category" if name in dataset.categorical else "number"
             st.session_state[key] = now = kind if name in used else "out"
             with st.container(horizontal=True, vertical_alignment="center"):
-                reason = _reason(dataset, name, role, now)
-                note = reason and f"&ensp;:small[{reason}]"
-                st.markdown(f"**{plain(shortened(name, 40))}** {note}", width="stretch")
+                note = _note(dataset, name, role, now)
+                st.markdown(f"**{plain(shortened(name, 40))}** :small[:gray[{note}]]")
                 st.segmented_control(
                     f"Role of {plain(name)}",
                     list(ROLE_NAMES) if dataset.private else [kind, "out"],

@@ -1,23 +1,18 @@
-"""Loading a table, and changing how it is read. A failure leaves the current table as it is."""
+"""Loading a table. A failure leaves the current table as it is."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import streamlit as st
 
-from logreg.data.reading import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
+from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
 from logreg.settings import UPLOAD
 from logreg.settings.plane import CURRENT
+from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.state import EXPERIMENT, change, current_dataset, notify
 from logreg.ui.text import plain
 from logreg.ui.upload import File, Upload, file_picker
 from logreg.words import counted
-
-MOST_NOTES = 8
-
-Load = Callable[[str, bytes, ReadOptions], None]
 
 
 @dataclass(frozen=True)
@@ -57,13 +52,13 @@ def _paste() -> None:
 
 def table_loader() -> None:
     file_picker("Your table: CSV, TSV, text, Excel or Parquet", "table", _load)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         with st.popover("Paste cells"), st.form("paste", border=False, width=420):
             st.text_area("Cells copied from a spreadsheet", key="pasted", height=200)
             st.form_submit_button("Use these cells", on_click=_paste)
         if current_dataset().private:
-            with st.popover("How it was read"), st.container(width=420):
-                _how_it_was_read(st.session_state.upload)
+            upload = st.session_state.upload
+            reading_popover(upload.file, upload.reading, _load)
 
 
 def loading_failure() -> None:
@@ -71,53 +66,8 @@ def loading_failure() -> None:
         return
     with st.container(border=True):
         st.error(plain(f"Could not use {failure.name}. {failure.message}"))
-        st.caption(plain(f"The data in use is still {current_dataset().title}."))
-        if failure.file:
-            with st.expander("Try reading it another way"):
-                option_widgets(failure.file, failure.file.options, (), "failed")
-        st.button("Dismiss", on_click=st.session_state.pop, args=("failure", None))
-
-
-def _how_it_was_read(upload: Upload) -> None:
-    reading = upload.reading
-    for note in reading.notes[:MOST_NOTES]:
-        st.caption(plain(note))
-    option_widgets(upload.file, reading.options, reading.sheets, "read")
-
-
-def option_widgets(
-    file: File, shown: ReadOptions, sheets: tuple[str, ...], group: str, load: Load = _load
-) -> None:
-    def bound(option: str, value: Any) -> dict[str, Any]:
-        key = f"{group}_{option}"
-        st.session_state[key] = value
-        return {"key": key, "on_change": _rereader(file, option, key, load)}
-
-    choices: dict[str, tuple[str, Mapping[Any, str]]] = {
-        "sheet": ("Sheet", {sheet: sheet for sheet in sheets}),
-        "separator": ("Separator", SEPARATORS),
-        "decimal": ("Decimal mark", DECIMALS),
-        "encoding": ("Encoding", ENCODINGS),
-        "header": ("First row", {True: "column names", False: "data"}),
-    }
-    for option, (label, names) in choices.items():
-        value = getattr(shown, option)
-        if names and (value is not None or group == "failed"):
-            listed = {**names} if value is None else {value: str(value), **names}
-            st.selectbox(
-                label,
-                list(listed),
-                index=None,
-                format_func=listed.__getitem__,
-                placeholder="Work it out",
-                **bound(option, value),
-            )
-    if shown.skip_rows is not None or group == "failed":
-        st.number_input("Rows above the table", 0, **bound("skip_rows", shown.skip_rows or 0))
-
-
-def _rereader(file: File, option: str, key: str, load: Load) -> Callable[[], None]:
-    def reread() -> None:
-        load(file.name, file.content, replace(file.options, **{option: st.session_state[key]}))
-
-    return reread
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if failure.file:
+                reading_popover(failure.file, None, _load)
+            st.button("Dismiss", on_click=st.session_state.pop, args=("failure", None))
+            st.caption(plain(f"The data in use is still {current_dataset().title}."))

@@ -7,22 +7,22 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from logreg.charts.prediction import class_bars
+from logreg.charts.prediction import row_bars
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.reading import Reading, ReadOptions
 from logreg.errors import InputError
-from logreg.export.case import typical_case
+from logreg.export.case import cell_text, typical_case
 from logreg.export.cells import Flag
 from logreg.export.model import Model
 from logreg.export.scoring import NewRows, Scored, score, template
 from logreg.ui.memory import Claim
-from logreg.ui.sections.loading import MOST_NOTES, option_widgets
-from logreg.ui.sections.predict_model import download
+from logreg.ui.sections.predict.downloads import download
+from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
 from logreg.ui.upload import File, file_picker
 from logreg.ui.waiting import progress_bar
-from logreg.words import counted, shortened
+from logreg.words import counted, quoted, shortened
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 50
 MOST_FLAGS = 3
@@ -31,7 +31,6 @@ CELL_BYTES = 32  # A number read from its cell, then written to a file that is h
 
 @dataclass(frozen=True, eq=False)
 class _Result:
-    model: Model
     scored: Scored
     counts: np.ndarray
     claim: Claim
@@ -69,7 +68,7 @@ def _score(model: Model, rows: NewRows, *, private: bool) -> _Result:
     with progress_bar():
         scored = score(model, rows)
     counts = np.bincount(scored.added.iloc[:, 0].cat.codes, minlength=len(model.classes))
-    return _Result(model, scored, counts, claim)
+    return _Result(scored, counts, claim)
 
 
 @remembered(4, if_large=1)
@@ -80,7 +79,7 @@ def _score_table(dataset: Dataset, model: Model) -> _Result:
 def _score_batch(batch: _Batch, model: Model) -> _Result:
     if batch.rows is None:
         raise InputError(batch.failure)
-    if not batch.result or batch.result.model is not model:
+    if not batch.result or batch.result.scored.model is not model:
         batch.result = None  # Its memory serves the new one.
         batch.result = _score(model, batch.rows, private=True)
     return batch.result
@@ -100,7 +99,7 @@ def many_rows(model: Model, dataset: Dataset | None) -> None:
                 help="The columns that the model needs.",
             )
             if isinstance(batch, _Batch) and batch.files:
-                _reading_options(batch)
+                reading_popover(batch.files[0], batch.rows.reading if batch.rows else None, _load)
             if dataset and batch != "table":
                 st.button(
                     "Score the table in use", on_click=state.update, args=({"batch": "table"},)
@@ -130,35 +129,19 @@ def _needs(model: Model) -> None:
         f"The file needs **{counted(len(case), 'column')}**, in any order. You get its rows back, "
         "other columns and all, each with a class and probabilities."
     )
-    examples = [f"{cell:g}" if isinstance(cell, float) else cell for cell in case.values()]
     st.dataframe(
-        {"column": list(case), "for example": examples},
+        {"column": list(case), "for example": list(map(cell_text, case.values()))},
         hide_index=True,
         placeholder="",
         alt="The columns that the model needs",
     )
 
 
-def _reading_options(batch: _Batch) -> None:
-    file = batch.files[0]
-    label = "How it was read" if batch.rows else "Try reading it another way"
-    with st.popover(label), st.container(width=420):
-        if batch.rows:
-            reading = batch.rows.reading
-            for note in reading.notes[:MOST_NOTES]:
-                st.caption(plain(note))
-            option_widgets(file, reading.options, reading.sheets, "read", _load)
-        else:
-            option_widgets(file, file.options, (), "failed", _load)
-
-
 def _summary(name: str, result: _Result) -> None:
-    counts, classes = result.counts, result.model.class_names
+    counts, classes = result.counts, result.scored.model.class_names
     top, total = int(counts.argmax()), int(counts.sum())
     note = f"{counts[top]:,} of {counted(total, 'row')} predicted “{shortened(classes[top], 30)}”."
-    labels = [f"{n:,}" for n in counts]
-    title = f"Predictions for {shortened(name, 40)}"
-    chart = class_bars(title, note, classes, counts / total, labels, "share of the rows")
+    chart = row_bars(f"Predictions for {shortened(name, 40)}", note, classes, counts)
     show_charts("predictions", {"predictions": chart}, height=110)
 
 
@@ -168,11 +151,12 @@ def _flags(scored: Scored) -> None:
     # Out of range is the mildest, and a few rows of any honest file are.
     ranked = sorted(scored.tally.items(), key=lambda item: (item[0][1] is Flag.OUTSIDE, -item[1]))
     lines = [
-        plain(f"In {counted(rows, 'row')}, “{shortened(name, 40)}” {flag.value}.")
+        plain(f"In {counted(rows, 'row')}, {quoted(name)} {flag.value}.")
         for (name, flag), rows in ranked[:MOST_FLAGS]
     ]
     more = " The “flags” column has the rest." if len(ranked) > MOST_FLAGS else ""
-    st.warning(f"**{counted(len(scored.flagged), 'row')} flagged.** {' '.join(lines)}{more}")
+    opening = f"**{counted(len(scored.flagged), 'row')} flagged**, and scored all the same."
+    st.warning(f"{opening} {' '.join(lines)}{more}")
 
 
 def _preview(name: str, scored: Scored) -> None:
@@ -192,7 +176,7 @@ def _preview(name: str, scored: Scored) -> None:
     _, *chances, flags = added.columns
     formats = dict.fromkeys(chances, st.column_config.NumberColumn(format="%.3f"))
     st.dataframe(
-        shown,
+        shown if (added[flags] != "").any() else shown.drop(columns=flags),
         height=min(300, 38 + 35 * len(shown)),
         column_config=formats
         | {flags: st.column_config.TextColumn(width="large" if only else "medium")},

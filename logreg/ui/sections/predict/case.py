@@ -1,0 +1,66 @@
+"""A form for one case, beside the model's answer."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from logreg.analysis.explanation import Case, by_influence
+from logreg.charts.chart import Chart
+from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
+from logreg.data.encoding import Column, NumberColumn
+from logreg.export.case import alternatives, case_flags, cell_text, probabilities_if, typical_case
+from logreg.export.model import Model
+from logreg.ui.sections.predict_case import case_fields
+from logreg.ui.shell import live
+from logreg.ui.stage import show_charts
+from logreg.ui.text import plain
+from logreg.words import quoted
+
+FIELDS_A_PAGE = 21
+MOST_WARNINGS = 2
+
+
+def one_case(model: Model) -> None:
+    live(partial(_one_case, model))()
+
+
+def _one_case(model: Model) -> None:
+    columns = by_influence(model.encoder, model.theta)
+    named = {column.name: column for column in columns}
+    # What was typed, the latest last. It outlives a change of settings, but not of a column's role.
+    entries = st.session_state.setdefault("typed", {})
+    typed = {
+        name: value for (name, kind), value in entries.items() if type(named.get(name)) is kind
+    }
+
+    def store(name: str, value: Any) -> None:
+        entries.pop(key := (name, type(named[name])), None)
+        entries[key] = value
+
+    case = typical_case(model) | typed
+    # The answer comes first, so that on a phone it is above the form.
+    answer, form = st.columns(2, gap="medium")
+    with form:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("A typical case, strongest column first. Change any value.", width="stretch")
+            st.button("Reset", on_click=entries.clear, disabled=not typed)
+        case_fields(columns, case, store, FIELDS_A_PAGE)
+        flagged = [(name, f) for name in typed for f in case_flags(named[name], case[name])]
+        for name, flag in flagged[-MOST_WARNINGS:]:
+            st.warning(plain(f"{quoted(name)} {flag.value}."))
+    with answer:
+        first, second = _charts(model, case, named[next(reversed(typed), columns[0].name)])
+        show_charts("answer", {"answer": first}, height=180)
+        show_charts("what_if", {"what_if": second}, height=320)
+
+
+def _charts(model: Model, case: Case, column: Column) -> tuple[Chart, Chart]:
+    name, value, classes = column.name, case[column.name], model.class_names
+    others = alternatives(column, value)
+    p = probabilities_if(model, case, name, [value, *others])
+    code = int(model.decide(p)[0])
+    answer = answer_chart(model.target, classes, p[0], code, model.threshold)
+    if isinstance(column, NumberColumn) and not column.binary:
+        return answer, curve_chart(name, classes, others, p[1:], value, p[0])
+    return answer, levels_chart(name, classes, list(map(cell_text, others)), p[1:])
