@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.switch import is_switch
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe, design_of, values_of
@@ -83,7 +82,7 @@ class Effect:
     """Each class's probability as one column changes, and the others stay at their average."""
 
     column: Column
-    values: list  # Levels, the two values of a switch, or numbers across the training range.
+    values: list  # Levels, a binary column's two codes, or numbers across the training range.
     probabilities: Array
 
 
@@ -94,7 +93,7 @@ def effect_of(run: Run, name: str) -> Effect:
     values: list
     if isinstance(column, CategoryColumn):
         values = [*column.levels, *column.pooled[:1]]
-    elif is_switch(np.asarray(values_of(run.dataset, name)), column.low, column.high):
+    elif column.binary:
         values = [column.low, column.high]
     else:
         values = np.linspace(column.low, column.high, CURVE_POINTS).tolist()

@@ -170,18 +170,32 @@ def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
     )
 
 
-def contest_table(contest: "Contest") -> Chart:
-    rows = [["", "ROC AUC", "accuracy"]]
-    for name, auc, accuracy in zip(contest.models, contest.auc, contest.accuracy, strict=True):
-        rows.append(
-            [
-                name,
-                f"{np.nanmean(auc):.3f} ± {np.nanstd(auc, ddof=1):.3f}",
-                f"{percent(accuracy.mean())} ± {percent(accuracy.std(ddof=1))}",
-            ]
-        )
+def contest_chart(contest: "Contest") -> Chart:
+    auc, spread = np.nanmean(contest.auc, axis=1), np.nanstd(contest.auc, axis=1, ddof=1)
+    bars = {
+        "type": "bar",
+        "x": [name.replace(" ", "<br>") for name in contest.models],
+        "y": auc.tolist(),
+        "text": [
+            f"<b>AUC {mean:.3f}</b><br>± {deviation:.3f}<br>{percent(accuracy)} right"
+            for mean, deviation, accuracy in zip(
+                auc, spread, contest.accuracy.mean(axis=1), strict=True
+            )
+        ],
+        "textposition": "outside",
+        "constraintext": "none",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "width": 0.6,
+        "marker": {"color": [ACCENT, GREY, GREY], "line": {"width": 0}},
+    }
     title = "Logistic regression is enough here"
     if contest.better:
         title = f"The {contest.better} did clearly better"
-    note = "Mean and deviation over five folds of the training rows; the rivals are untuned."
-    return Chart(title, note + contest.remark, {}, table=rows)
+    note = (
+        "Mean and deviation over five folds of the training rows. A coin's AUC is 0.5, and the "
+        "rivals are untuned."
+    )
+    axes = axis("", tickangle=0), axis("ROC AUC", [0, 1], dtick=0.25)
+    drawing = figure_of([bars], *axes, showlegend=False, margin={"t": 58})
+    return Chart(title, note + contest.remark, drawing)

@@ -22,7 +22,7 @@ from logreg.charts.style import (
 from logreg.charts.weights import weight_bars
 from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
-from logreg.words import counted, figure, shortened
+from logreg.words import counted, shortened
 
 MOST_STEPS = 12
 MOST_LEVELS = 12
@@ -108,7 +108,7 @@ def _level_names(effect: Effect) -> list[str]:
     if isinstance(column, CategoryColumn):
         names = [MISSING if level is None else level for level in column.levels]
         return [*names, *["(rare levels)"] * bool(column.pooled)]
-    return list(map(_cell, effect.values)) if len(effect.values) == 2 else []
+    return list(map(_cell, effect.values)) if column.binary else []
 
 
 def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
@@ -123,7 +123,7 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
         cut = f" The extremes of {len(names)} levels are drawn." * (len(drawn) < len(names))
     else:
         chart = curve_chart(column.name, classes, effect.values, p, None, p[0])
-        ends, cut = [f"at {figure(effect.values[j])}" for j in (first, last)], ""
+        ends, cut = [f"at {_cell(effect.values[j])}" for j in (first, last)], ""
     note = (
         f"“{shortened(classes[moved], 24)}” goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"

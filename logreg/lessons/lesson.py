@@ -34,6 +34,8 @@ def standing(goals: Iterable[Goal], trial: Trial) -> str:
     parts = []
     for measure in dict.fromkeys(each[0] for goal in goals for each in goal.conditions):
         words, find = MEASURES[measure]
+        if not words:
+            continue
         value = find(trial)
         if isinstance(value, float):
             value = percent(value) if measure in _SHARES else f"{value:,.4g}"

@@ -105,6 +105,7 @@ def _rate(replay: Replay, name: str) -> float:
 
 
 # Each measure's name in a lesson file, its words on the screen, and how it is found.
+# A setting has no words, as its control already shows it.
 MEASURES: dict[str, tuple[str, Callable[[Trial], Any]]] = {
     "verdict": ("Run", lambda t: diagnose(t.run, t.test).verdict),
     "positive": ("Positive class", lambda t: t.run.design.classes[-1]),
@@ -131,12 +132,12 @@ MEASURES: dict[str, tuple[str, Callable[[Trial], Any]]] = {
         "Best rival's lead in AUC",
         lambda t: np.nanmean(t.contest.auc[1:] - t.contest.auc[0], axis=1).max(),
     ),
-    "learning_rate": ("Learning rate", lambda t: t.settings.learning_rate),
-    "iterations": ("Iterations", lambda t: t.settings.iterations),
-    "lam": ("Lambda", lambda t: t.settings.lam),
-    "l1_ratio": ("Share of L1", lambda t: t.settings.l1_ratio),
-    "threshold": ("Threshold", lambda t: t.settings.threshold),
-    "degree": ("Degree", lambda t: t.shape.degree),
-    "shape": ("Points", lambda t: t.shape.shape),
+    "learning_rate": ("", lambda t: t.settings.learning_rate),
+    "iterations": ("", lambda t: t.settings.iterations),
+    "lam": ("", lambda t: t.settings.lam),
+    "l1_ratio": ("", lambda t: t.settings.l1_ratio),
+    "threshold": ("", lambda t: t.settings.threshold),
+    "degree": ("", lambda t: t.shape.degree),
+    "shape": ("", lambda t: t.shape.shape),
 }
 WORDED_MEASURES = ("verdict", "positive", "shape")

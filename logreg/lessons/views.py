@@ -6,7 +6,7 @@ from logreg.charts.boundary import boundary_chart
 from logreg.charts.chart import Chart
 from logreg.charts.confusion import confusion_chart
 from logreg.charts.cost import cost_chart
-from logreg.charts.evaluation import contest_table
+from logreg.charts.evaluation import contest_chart
 from logreg.charts.sigmoid import sigmoid_chart
 from logreg.charts.teaching import duel_chart, growth_chart, lambda_chart, row_loss_chart
 from logreg.charts.weights import weights_chart
@@ -32,5 +32,5 @@ CHARTS: dict[str, Callable[[Trial], Chart]] = {
     "duel": lambda trial: duel_chart(trial.run, trial.trained),
     "growth": lambda trial: growth_chart(trial.run),
     "lambda": lambda trial: lambda_chart(LAMS, losses_by_lambda(trial.run), trial.settings.lam),
-    "rivals": lambda trial: contest_table(trial.contest),
+    "rivals": lambda trial: contest_chart(trial.contest),
 }

@@ -123,7 +123,7 @@ def test_small_gaps_that_add_up_are_reported(random_table):
 
 
 @pytest.mark.parametrize("low", [0, 1])
-def test_a_switch_is_fitted_as_a_number_and_worded_as_two_levels(random_table, low):
+def test_a_binary_column_is_fitted_as_a_number_and_worded_as_two_levels(random_table, low):
     frame = random_table(0).assign(b=lambda frame: low + (frame.b > frame.b.median()))
     result = analyze(frame, "y", features=["a", "b"])
     oracle = smf.logit("y ~ a + b", frame).fit(disp=0)

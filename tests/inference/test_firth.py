@@ -18,11 +18,11 @@ def penalized(beta, X, y):
     return y @ z - np.logaddexp(0, z).sum() + np.linalg.slogdet(information).logabsdet / 2
 
 
-def best_with(X, y, j, value):
+def best_with(X, y, j, value, start=0):
     def loss(rest):
         return -penalized(np.insert(rest, j, value), X, y)
 
-    return -minimize(loss, np.zeros(X.shape[1] - 1)).fun
+    return -minimize(loss, np.zeros(X.shape[1] - 1) + start).fun
 
 
 def test_a_two_by_two_table_gains_a_half_in_each_cell():
@@ -50,6 +50,19 @@ def test_estimates_intervals_and_tests(seed):
         lost = [2 * (-top.fun - best_with(X, y, j, value)) for value in values]
         assert_allclose(chi2.sf(lost, 1), [0.05, 0.05, row.p_value], rtol=1e-3)
     assert_allclose(result.column_tests().p_value, table.p_value.iloc[1:], rtol=1e-6)
+
+
+def test_an_interval_reaches_a_ridge_that_no_multiple_of_the_estimate_leads_to():
+    rng = np.random.default_rng(2)
+    X = np.column_stack([np.ones(16), rng.normal(size=(16, 3))])
+    y = (X.sum(axis=1) > 1).astype(int)
+    table = analyze(pd.DataFrame(X[:, 1:]).assign(y=y), "y", firth=True).coefficients
+    top = penalized(table.estimate.to_numpy(), X, y)
+    starts = table.estimate.to_numpy() * rng.uniform(0, 5, (12, 1)) + 3 * rng.normal(size=(12, 4))
+    for j, row in enumerate(table.itertuples()):
+        for end in (row.estimate_low, row.estimate_high):
+            best = max(best_with(X, y, j, end, np.delete(start, j)) for start in starts)
+            assert 2 * (top - best) > chi2.isf(0.05, 1) - 0.05
 
 
 def test_completely_separated_breast_cancer():

@@ -10,8 +10,7 @@ import pandas as pd
 
 from logreg.analysis.inference.collinearity import make_independent
 from logreg.analysis.inference.sample import Sample
-from logreg.analysis.switch import is_switch
-from logreg.data.encoding import Values
+from logreg.data.encoding import NumberColumn, Values
 from logreg.errors import InputError
 from logreg.limits import COLUMNS, check_matrix
 
@@ -23,7 +22,7 @@ ROUNDING = 1e-15  # relative noise that a few floating-point operations leave in
 class Term:
     """A number, entered as (value - centre) / scale, or one level of a category, as 0 or 1.
 
-    A number that only takes two values, one apart, is both: the higher is its level.
+    A number that holds only the codes 0 and 1, or 1 and 2, is both: the higher is its level.
     """
 
     name: Hashable
@@ -133,7 +132,7 @@ def _terms(column: Hashable, values: Values) -> list[Term]:
             Term(f"{column}[{level}]", column, level, reference, numeric=False) for level in levels
         ]
     low, high = float(values.min()), float(values.max())
-    if is_switch(values, low, high):
+    if high - low == 1 and NumberColumn.learn(str(column), values).binary:
         return [Term(column, column, f"{high:.15g}", f"{low + 0:.15g}", centre=low)]
     # Quantiles of a sample are quick, and one wild value cannot squeeze the rest together.
     some = np.sort(values[:: 1 + len(values) // 1000])

@@ -25,6 +25,9 @@ from logreg.errors import InputError
 
 # Each column tried costs a linear program, and a longer list would help nobody.
 MOST_COLUMNS_TO_WHITTLE = 40
+# Small tables have the most peaks, and can afford a wider search for them.
+MOST_CELLS_TO_SCATTER = 500
+SCATTERED = 8
 
 
 @dataclass(frozen=True)
@@ -56,22 +59,30 @@ class Fit:
     def origin(self) -> Point:
         return self.objective(np.zeros(self.likelihood.size))
 
-    @cached_property
-    def stretches(self) -> tuple[float, ...]:
-        """Multiples of theta from which to look for other peaks.
+    def restarts(self, theta: np.ndarray) -> list[np.ndarray]:
+        """Places around theta from which to look for other peaks.
 
         The likelihood has only one. Firth's objective can have several where the data hardly
         fixes the size of the weights, that is, where doubling them costs little.
         """
-        if self.firth and self.likelihood(2 * self.top.theta).value > self.log_likelihood - 20:
-            return (0, 2, 4, 8)
-        return ()
+        if not self._loose:
+            return []
+        stretched = [theta * factor for factor in (0, 2, 4, 8)]
+        if self.design.X.size > MOST_CELLS_TO_SCATTER:
+            return stretched
+        rng = np.random.default_rng(0)
+        errors = np.sqrt(np.diag(self.covariance))
+        noise = rng.normal(size=(SCATTERED, len(theta))) * 2 * errors
+        return [*stretched, *(np.outer(np.linspace(0.5, 4, SCATTERED), theta) + noise)]
+
+    @cached_property
+    def _loose(self) -> bool:
+        return self.firth and self.likelihood(2 * self.top.theta).value > self.log_likelihood - 20
 
     @cached_property
     def highest(self) -> Point:
         """`top`, unless a search finds a higher peak."""
-        starts = [self.top.theta * factor for factor in self.stretches]
-        return highest_peak(self.objective, self.top, starts)
+        return highest_peak(self.objective, self.top, self.restarts(self.top.theta))
 
     @property
     def log_likelihood(self) -> float:

@@ -110,7 +110,7 @@ class Profile:
     def _best_near(self, point: Point) -> Point:
         """`point`, or a higher peak with the same held values."""
         values = self.held @ point.theta
-        starts = [self._placed(point.theta * factor, values) for factor in self.fit.stretches]
+        starts = [self._placed(start, values) for start in self.fit.restarts(point.theta)]
         return highest_peak(self.fit.objective, point, starts, self.free)
 
     def _placed(self, theta: np.ndarray, values: np.ndarray) -> np.ndarray:

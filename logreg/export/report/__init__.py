@@ -63,13 +63,16 @@ def _column_summary(dataset: Dataset, name: str) -> tuple[str, str, str]:
     if isinstance(values, pd.Categorical):
         sizes = values.value_counts().sort_values(ascending=False, kind="stable")
         summary = listed((f"{level} ({size:,})" for level, size in sizes.items()), 5)
-    elif len(known := values[~missing]):
+    elif not len(known := values[~missing]):
+        summary = "no numbers"
+    elif ((known == known.min()) | (known == known.max())).all():
+        codes, counts = np.unique(known, return_counts=True)
+        summary = listed(f"{code:,.6g} ({n:,})" for code, n in zip(codes, counts, strict=True))
+    else:
         summary = (
             f"mean {figure(known.mean())}, SD {figure(known.std(ddof=len(known) > 1))}, "
             f"from {known.min():,.6g} to {known.max():,.6g}"
         )
-    else:
-        summary = "no numbers"
     return name, f"{missing.sum():,}", summary
 
 

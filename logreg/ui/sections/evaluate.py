@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from logreg.analysis.evaluation import evaluate
-from logreg.charts.evaluation import contest_table
+from logreg.charts.evaluation import contest_chart
 from logreg.errors import InputError
 from logreg.experiment import Run
 from logreg.export.spreadsheet import to_csv
@@ -62,4 +62,4 @@ def rivals() -> None:
     except InputError as error:
         st.error(plain(error))
         return
-    show_charts("rivals", {"rivals": contest_table(result)}, height=190)
+    show_charts("rivals", {"rivals": contest_chart(result)}, height=380)
