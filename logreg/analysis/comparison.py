@@ -1,6 +1,6 @@
 """Runs pinned for comparison, and the table of what differs between them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from logreg.core import Array
 from logreg.experiment import Run
 from logreg.settings import Settings
 from logreg.settings.kinds import Choice, Number, kinds_of
+from logreg.words import figure, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +30,14 @@ class Pin:
     def of(cls, name: str, run: Run) -> Self:
         scored = Replay.of(run, run.design.scored)
         scores: dict[str, Any] = {
-            "verdict": diagnose(run, scored if run.design.test else None).verdict,
-            "cost": run.trace.costs[-1],
-            "scored on": f"{scored.part.name} rows",
-            "log loss": scored.loss[-1],
+            "Diagnosis": diagnose(run, scored if run.design.test else None).verdict.capitalize(),
+            "Cost": run.trace.costs[-1],
+            "Scored on": f"{scored.part.name.capitalize()} rows",
+            "Log loss": scored.loss[-1],
         }
-        scores |= {key: float(value) for key, value in rates(scored.counts[-1]).items()}
+        scores |= {
+            key.capitalize(): float(share) for key, share in rates(scored.counts[-1]).items()
+        }
         return cls(name, run.settings, _described(run), scores, run.trace.costs)
 
 
@@ -46,7 +49,7 @@ def _described(run: Run) -> dict[str, str]:
         "features": ", ".join(used)
         if len(used) < 4 or settings.features
         else f"{len(used)} columns",
-        "positive": design.classes[1] if design.binary else "none",
+        "positive": design.classes[1] if design.binary else "–",
         **dict.fromkeys(settings.unused, "–"),
     }
     described = {}
@@ -56,13 +59,27 @@ def _described(run: Run) -> dict[str, str]:
             described[kind.label] = known[name]
         elif isinstance(kind, Number):
             described[kind.label] = kind.describe(value)
+        elif isinstance(kind, Choice):
+            described[kind.label] = kind.options[value]
         else:
-            described[kind.label] = kind.options[value] if isinstance(kind, Choice) else str(value)
+            described[kind.label] = "Yes" if value else "No"
     return described
 
 
 def comparison_table(pins: Sequence[Pin]) -> pd.DataFrame:
     settings = pd.DataFrame([pin.described for pin in pins])
     scores = pd.DataFrame([pin.scores for pin in pins])
-    names = pd.Series([pin.name for pin in pins], name="run")
+    names = pd.Series([pin.name for pin in pins], name="Run")
     return pd.concat([names, settings.loc[:, settings.nunique() > 1], scores], axis=1)
+
+
+def in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its scores written as the Playground writes them."""
+    writers: dict[str, Any] = dict.fromkeys(("Cost", "Log loss"), figure)
+    writers |= dict.fromkeys(("Accuracy", "Precision", "Recall"), percent)
+    return table.assign(**{name: table[name].map(write) for name, write in writers.items()})
+
+
+def unused_name(wanted: str, taken: Collection[str]) -> str:
+    numbered = (f"{wanted} ({number})" for number in range(2, len(taken) + 2))
+    return next(name for name in (wanted, *numbered) if name not in taken)

@@ -5,18 +5,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg.core import SOURCES, probabilities, row_losses, scores
+from logreg.core import SOURCES, Array, Objective, probabilities, row_losses, scores
 from logreg.core.model import softmax, softmax_losses
 from logreg.experiment import Run
 from logreg.settings import SOLVER_NAMES
 
 
 @dataclass(frozen=True)
+class Line:
+    """symbols = numbers = result"""
+
+    symbols: str
+    numbers: str
+    result: float
+
+    @property
+    def working(self) -> str:
+        return rf"{{}} = {self.numbers} =\nobreak \mathbf{{{_n(self.result).strip('()')}}}"
+
+
+@dataclass(frozen=True)
 class Formula:
     title: str
-    lines: list[str]
+    lines: list[Line]
     source: Callable
-    value: float  # The result of the last line.
     remark: str = ""
 
 
@@ -27,93 +39,91 @@ def _n(value: float) -> str:
     return f"({text})" if value < 0 or exponent else text
 
 
-def _is(value: float) -> str:
-    return rf" = \mathbf{{{_n(value).strip('()')}}}"
-
-
 def formulas(run: Run, frame: int, row: int, term: int) -> list[Formula]:
     """For one recorded frame, one training row and one weight. Softmax follows the row's class."""
-    objective, theta, settings = run.objective, run.trace.thetas[frame], run.settings
-    x, y, m, lam = objective.X[row], int(objective.y[row]), len(objective.y), settings.lam
-    binary, ratio = run.design.binary, settings.l1_ratio
-    own = theta if binary else theta[:, y]
-    all_z = scores(objective.X[row : row + 1], theta)
-    z, p = (float(v[0] if binary else v[0, y]) for v in (all_z, probabilities(all_z)))
-    loss = float(row_losses(all_z, objective.y[row : row + 1])[0])
-    price, cost = objective.penalty(theta), objective.cost(theta)
-    gradient = objective.gradient(theta)
-    w, slope = own[term], float(gradient[term] if binary else gradient[term, y])
-
-    rest = f" + {_n(z - w * x[term] - own[-1])}" * (len(x) > 1)
-    score = "z = w_j x_j" + r" + \text{others}" * (len(x) > 1) + " + b"
-    score += rf" = {_n(w)} \times {_n(x[term])}{rest} + {_n(own[-1])}{_is(z)}"
-    if binary:
-        squash = rf"p = \frac{{1}}{{1 + e^{{-z}}}} = \frac{{1}}{{1 + e^{{-{_n(z)}}}}}{_is(p)}"
-        own_loss = r"\ell = -y \log p - (1 - y) \log(1 - p) = "
-        own_loss += (rf"-\log {_n(p)}" if y else rf"-\log(1 - {_n(p)})") + _is(loss)
-    else:
-        powers = [f"e^{{{_n(each)}}}" for each in all_z[0]]
-        total = " + ".join(powers[:3] + [r"\dots"] * (len(powers) > 3))
-        squash = rf"p = \frac{{e^z}}{{\sum_k e^{{z_k}}}} = \frac{{{powers[y]}}}{{{total}}}{_is(p)}"
-        own_loss = rf"\ell = -\log p = -\log {_n(p)}{_is(loss)}"
-    mean_loss = rf"J = \frac{{1}}{{m}} \sum_i \ell_i + \text{{penalty}} = {_n(cost - price)}"
-
-    squares, sizes = float((theta[:-1] ** 2).sum()), float(np.abs(theta[:-1]).sum())
-    parts = [
-        (share, symbol, value)
-        for share, symbol, value in (
-            ((1 - ratio) / 2, r"\sum w^2", squares),
-            (ratio, r"\sum |w|", sizes),
-        )
-        if share
-    ]
-    symbols = " + ".join(rf"{_n(share)} {symbol}" for share, symbol, _ in parts)
-    numbers = " + ".join(rf"{_n(share)} \times {_n(value)}" for share, _, value in parts)
-    penalty = rf"\frac{{\lambda}}{{m}} \left({symbols}\right)"
-    penalty += rf" = \frac{{{_n(lam)}}}{{{m}}} \left({numbers}\right){_is(price)}"
-
-    truth, ridge = y if binary else 1, objective.l2 * w
-    pull = rf"\text{{this row: }} (p - y)\, x_j = ({_n(p)} - {truth}) \times {_n(x[term])}"
-    shrink = _n(1 - ratio) if ratio else ""
-    total_pull = r"g_j = \frac{1}{m} \sum_i (p_i - y_i)\, x_{ij}"
-    total_pull += rf" + {shrink} \frac{{\lambda}}{{m}} w_j = {_n(slope - ridge)} + {_n(ridge)}"
-
-    rate = settings.learning_rate
-    moved = w - rate * slope
-    update = [rf"w_j \leftarrow w_j - \alpha\, g_j = {_n(w)} - {_n(rate)} \times {_n(slope)}"]
-    update[0] += _is(moved)
-    if ratio:
-        toward_zero = rate * objective.l1
-        moved = float(np.sign(moved) * max(abs(moved) - toward_zero, 0))
-        update.append(rf"\text{{L1 moves it up to }} {_n(toward_zero)} \text{{ towards 0: }} w_j")
-        update[1] += _is(moved)
-    other = (
-        ""
-        if settings.solver == "gd"
-        else (
-            f"This is the step that plain gradient descent would take. The solver in use, "
-            f"{SOLVER_NAMES[settings.solver]}, makes its own step from gradients like this one."
-        )
-    )
+    objective, theta = run.objective, run.trace.thetas[frame]
+    y = int(objective.y[row])
+    z = scores(objective.X[row : row + 1], theta)
+    own = (term,) if run.design.binary else (term, y)
+    w, x, slope = theta[own], objective.X[row, term], objective.gradient(theta)[own]
+    squash = _squash(z, y, w, x, bias=theta[(-1, *own[1:])], alone=len(theta) == 2)
+    p = squash.lines[-1].result
     return [
-        Formula(
-            "The sigmoid" if binary else "The softmax",
-            [score, squash],
-            SOURCES["sigmoid"] if binary else softmax,
-            p,
-        ),
-        Formula(
-            "The cost",
-            [own_loss, f"{mean_loss} + {_n(price)}{_is(cost)}"],
-            SOURCES["cost"] if binary else softmax_losses,
-            cost,
-        ),
-        Formula("The penalty", [penalty], SOURCES["penalty"], price),
-        Formula(
-            "The gradient",
-            [pull + _is((p - truth) * x[term]), total_pull + _is(slope)],
-            SOURCES["gradient"],
-            slope,
-        ),
-        Formula("The update", update, SOURCES["update"], moved, other),
+        squash,
+        _cost(objective, theta, z, y, p),
+        _penalty(objective, theta),
+        _gradient(objective, p, y if run.design.binary else 1, w, x, slope),
+        _update(run, w, slope),
     ]
+
+
+def _squash(z: Array, y: int, w: float, x: float, *, bias: float, alone: bool) -> Formula:
+    own = 0 if z.ndim == 1 else (0, y)
+    score, p = float(z[own]), float(probabilities(z)[own])
+    others = ("", "") if alone else (r" + \text{others}", f" + {_n(score - w * x - bias)}")
+    summed = Line(
+        f"z = w_j x_j{others[0]} + b", rf"{_n(w)} \times {_n(x)}{others[1]} + {_n(bias)}", score
+    )
+    if z.ndim == 1:
+        line = Line(r"p = \frac{1}{1 + e^{-z}}", rf"\frac{{1}}{{1 + e^{{-{_n(score)}}}}}", p)
+        return Formula("The sigmoid", [summed, line], SOURCES["sigmoid"])
+    powers = [f"e^{{{_n(each)}}}" for each in z[0]]
+    total = " + ".join(powers[:3] + [r"\dots"] * (len(powers) > 3))
+    line = Line(r"p = \frac{e^z}{\sum_k e^{z_k}}", rf"\frac{{{powers[y]}}}{{{total}}}", p)
+    return Formula("The softmax", [summed, line], softmax)
+
+
+def _cost(objective: Objective, theta: Array, z: Array, y: int, p: float) -> Formula:
+    binary, price, cost = z.ndim == 1, objective.penalty(theta), objective.cost(theta)
+    own = Line(
+        r"\ell = -y \log p - (1 - y) \log(1 - p)" if binary else r"\ell = -\log p",
+        rf"-\log(1 - {_n(p)})" if binary and not y else rf"-\log {_n(p)}",
+        float(row_losses(z, np.array([y]))[0]),
+    )
+    mean = Line(
+        r"J = \frac{1}{m} \sum\nolimits_i \ell_i + \text{penalty}",
+        f"{_n(cost - price)} + {_n(price)}",
+        cost,
+    )
+    return Formula("The cost", [own, mean], SOURCES["cost"] if binary else softmax_losses)
+
+
+def _penalty(objective: Objective, theta: Array) -> Formula:
+    w, ratio = theta[:-1], objective.l1_ratio
+    kinds = ((1 - ratio) / 2, r"\sum w^2", (w**2).sum()), (ratio, r"\sum |w|", np.abs(w).sum())
+    symbols = " + ".join(f"{_n(share)} {symbol}" for share, symbol, _ in kinds if share)
+    numbers = " + ".join(rf"{_n(share)} \times {_n(size)}" for share, _, size in kinds if share)
+    line = Line(
+        rf"\frac{{\lambda}}{{m}} \left({symbols}\right)",
+        rf"\frac{{{_n(objective.lam)}}}{{{len(objective.y)}}} \left({numbers}\right)",
+        objective.penalty(theta),
+    )
+    return Formula("The penalty", [line], SOURCES["penalty"])
+
+
+def _gradient(objective: Objective, p: float, y: int, w: float, x: float, slope: float) -> Formula:
+    ridge, share = objective.l2 * w, _n(1 - objective.l1_ratio) if objective.l1_ratio else ""
+    own = Line(r"\text{this row: } (p - y)\, x_j", rf"({_n(p)} - {y}) \times {_n(x)}", (p - y) * x)
+    mean = Line(
+        r"g_j = \frac{1}{m} \sum\nolimits_i (p_i - y_i)\, x_{ij} + "
+        + share
+        + r" \frac{\lambda}{m} w_j",
+        f"{_n(slope - ridge)} + {_n(ridge)}",
+        slope,
+    )
+    return Formula("The gradient", [own, mean], SOURCES["gradient"])
+
+
+def _update(run: Run, w: float, slope: float) -> Formula:
+    rate, solver = run.settings.learning_rate, run.settings.solver
+    moved, numbers = w - rate * slope, rf"{_n(w)} - {_n(rate)} \times {_n(slope)}"
+    lines = [Line(r"w_j \leftarrow w_j - \alpha\, g_j", numbers, moved)]
+    if pull := rate * run.objective.l1:
+        shrunk = moved - float(np.clip(moved, -pull, pull))
+        symbols = rf"\text{{L1 moves it up to }} {_n(pull)} \text{{ towards 0: }} w_j"
+        lines.append(Line(symbols, f"{_n(moved)} - {_n(moved - shrunk)}", shrunk))
+    remark = (
+        "This is the step that plain gradient descent would take. The solver in use, "
+        f"{SOLVER_NAMES[solver]}, makes its own step from gradients like this one."
+    )
+    return Formula("The update", lines, SOURCES["update"], remark * (solver != "gd"))

@@ -1,10 +1,13 @@
 """Solvers compared on one problem: their race, the landscape they cross, and a sweep of rates."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from logreg.analysis.diagnosis import CLOSE_ENOUGH
 from logreg.analysis.folds import sample_share, sampled_design
 from logreg.core import Array, Objective, Trace, binary_losses, row_losses, scores, train
 from logreg.core.model import penalty
@@ -14,7 +17,7 @@ from logreg.progress import report
 
 MOST_ROWS = 2000  # The page trains dozens of models for each move of a slider.
 GRID = 41
-VIEW = (-0.6, 1.6), (-1.1, 1.1)  # Of a slice, in multiples of the distance to the optimum.
+VIEW = (-0.3, 1.8), (-0.6, 0.8)  # Of a slice, in multiples of the distance to the optimum.
 SMALLEST_GAP = 1e-10
 
 
@@ -37,6 +40,17 @@ class Course:
 
     def gap(self, costs: Array) -> Array:
         return np.maximum(costs - self.optimum.costs[-1], SMALLEST_GAP)
+
+    def finish(self, trace: Trace) -> int | None:
+        """The pass from which the cost stays as close to the optimum as a converged run's."""
+        far = np.flatnonzero(self.gap(trace.costs) > CLOSE_ENOUGH * self.optimum.costs[-1])
+        passes = int(far[-1]) + 1 if len(far) else 0
+        return passes if passes < len(trace.costs) and self.has_optimum else None
+
+    def shows(self, trace: Trace) -> bool:
+        """Whether the whole path lies on the part of the plane that is drawn."""
+        places = self.project(trace.thetas)
+        return bool(((places >= self.axes[:, 0]) & (places <= self.axes[:, -1])).all())
 
     @cached_property
     def size(self) -> float:
@@ -116,7 +130,7 @@ class Entry:
 @remembered(40, if_large=10)
 def race(dataset: Dataset, problem: Problem, entry: Entry) -> Trace:
     course = course_of(dataset, problem)
-    return train(
+    trace = train(
         course.objective,
         entry.solver,
         learning_rate=entry.learning_rate,
@@ -127,6 +141,23 @@ def race(dataset: Dataset, problem: Problem, entry: Entry) -> Trace:
         keep=race_steps(entry.passes),
         progress=lambda done, costs: report("Racing", done, costs),
     )
+    # Newton takes no count of iterations, so it is stopped here.
+    kept = trace.steps <= entry.passes
+    costs, thetas = trace.costs[: entry.passes + 1], trace.thetas[kept]
+    return Trace(thetas[-1], costs, trace.steps[kept], thetas, trace.status)
+
+
+def leaders(course: Course, traces: Mapping[str, Trace]) -> list[str]:
+    """The solvers that finish first or, if none does, that end lowest. Several may tie."""
+
+    def standing(trace: Trace) -> tuple[float, float]:
+        passes = course.finish(trace)
+        if passes is not None:
+            return passes, 0
+        return math.inf, float(f"{course.gap(trace.costs[-1:])[0]:.2g}")
+
+    standings = {solver: standing(trace) for solver, trace in traces.items()}
+    return [solver for solver, own in standings.items() if own == min(standings.values())]
 
 
 def race_steps(passes: int) -> list[int]:
@@ -138,7 +169,7 @@ class Sweep:
     rates: Array
     gaps: Array  # The cost above the optimum after the last pass.
     outcomes: list[str]
-    safe_rate: float
+    safe_rate: float  # Rounded down to two digits, so that it is safe as it is written.
 
 
 @remembered(16, if_large=4)
@@ -165,4 +196,5 @@ def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
             outcomes.append("right")
         else:
             outcomes.append("too slow" if rate < rates[gaps.argmin()] else "overshooting")
-    return Sweep(rates, gaps, outcomes, safe)
+    unit = 10.0 ** (math.floor(math.log10(safe)) - 1)
+    return Sweep(rates, gaps, outcomes, float(f"{math.floor(safe / unit) * unit:.2g}"))

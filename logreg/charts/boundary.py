@@ -16,6 +16,7 @@ from logreg.charts.style import (
     sample,
     sample_note,
     text,
+    too_many,
 )
 from logreg.core import Array, probabilities
 from logreg.data.plane import Plane
@@ -41,12 +42,11 @@ def _scores_at(run: Run, plane: Plane, places: Array) -> Array:
     return frame_scores(encoder.encode(encoder.values(plane.terms_at(places))), run.trace.thetas)
 
 
-def _dots(run: Run, across: Array, up: Array) -> tuple[list[Figure], str]:
+def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure], str]:
     """Training rows are filled and test rows hollow."""
     design, traces = run.design, []
-    parts = [design.train, *([design.test] if design.test else [])]
-    drawn = sample(len(across))
-    for part in parts:
+    drawn, listed = sample(len(across)), not too_many(design.classes)
+    for part in (design.train, *([design.test] if design.test else [])):
         for code, name in enumerate(design.classes):
             rows = np.intersect1d(part.rows[part.y == code], drawn)
             marker = class_marker(design.classes, code, size=9, line={"width": 1.6})
@@ -57,8 +57,12 @@ def _dots(run: Run, across: Array, up: Array) -> tuple[list[Figure], str]:
             label = text(name, 20) + ("" if part is design.train else ", test")
             # Lists, not arrays: real measurements can need more digits than float32 has.
             x, y = across[rows].tolist(), up[rows].tolist()
-            traces.append(points(x, y, label, marker, hovertemplate="%{x:.4~g}, %{y:.4~g}"))
-    return traces, sample_note(len(drawn), len(across))
+            in_legend = listed and (design.binary or part is design.train)
+            traces.append(points(x, y, label, marker, hovertemplate=hover, showlegend=in_legend))
+    if design.test and not design.binary:
+        traces.append(points([], [], "test rows", {"symbol": "circle-open"}))
+    advice = "" if listed else " Point at a row for its class."
+    return traces, sample_note(len(drawn), len(across)) + advice
 
 
 def _accuracy_notes(replays: list[Replay]) -> list[str]:
@@ -103,7 +107,7 @@ def boundary_chart(run: Run, plane: Plane, replays: list[Replay], reach: float |
     for margin, level in borders:
         look = {"line": {"width": 2.5, "color": GREY}, "showlegend": False}
         traces.append(_contour(xs, ys, margin, level, level, fill="none", **look))
-    dots, sampled = _dots(run, *plane.places.T)
+    dots, sampled = _dots(run, plane.places[:, 0], plane.places[:, 1], "%{x:.4~g}, %{y:.4~g}")
     shading = " Darker is surer: over 50%, 75%, 90%."
     return Chart(
         "Decision boundary",
@@ -137,9 +141,7 @@ def _s_curve(run: Run, plane: Plane, replays: list[Replay]) -> Chart:
         heights, title = 1.04 + 0.06 * codes / len(design.classes), "probability of each class"
     # Rows with the same value would hide one another.
     jitter = 0.025 * (np.argsort(np.lexsort((plane.places[:, 0], codes))) % 3 - 1) * design.binary
-    dots, sampled = _dots(run, plane.places[:, 0], heights + jitter)
-    for trace in dots:
-        trace["hovertemplate"] = "%{x:.4~g}"
+    dots, sampled = _dots(run, plane.places[:, 0], heights + jitter, "%{x:.4~g}")
     return Chart(
         "Fitted S-curve" if plane.degree == 1 else "Fitted curve",
         Frames([note + sampled for note in _accuracy_notes(replays)]),

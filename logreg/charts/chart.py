@@ -48,6 +48,7 @@ class Chart:
     stats: dict[str, str | Frames] = field(default_factory=dict)
     least_height: int = 0  # Pixels, for a chart whose labels would collide in less.
     table: Sequence[Sequence[str]] = ()  # In place of a figure. The first row is the header.
+    button: str = ""  # Its label. A press reaches the page as a click at x = the frame on show.
 
 
 def last_frame(value: Any) -> Any:

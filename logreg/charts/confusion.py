@@ -19,9 +19,11 @@ from logreg.charts.style import (
     label_margin,
     text,
 )
-from logreg.words import figure, percent, shortened
+from logreg.words import counted, figure, percent, shortened
 
 CELL_NAMES = ("TP", "FN", "FP", "TN")
+MOST_WRITTEN = 20  # Classes. With more, a cell is too small for its count, which is then on hover.
+MOST_BESIDE_SCORES = 6  # Classes, in the matrix that shares its panel.
 SHADES = [
     [0, faded(MISTAKE, 0.6)],
     [0.499, faded(MISTAKE, 0.12)],
@@ -41,52 +43,70 @@ def _cell_text(frames: Codes) -> list:
     if frames.shape[1] == 2:
         written = [f"<b>{n:,}</b><br>{name}" for n, name in zip(cells, cycle(CELL_NAMES))]
     else:
-        written = [f"{n:,}" for n in cells]
+        written = [f"{n:,}" if n or frames.shape[1] == 3 else "" for n in cells]
     return np.array(written, dtype=object).reshape(frames.shape).tolist()
 
 
 def _commonest_mistake(counts: Codes, classes: Sequence[str]) -> list[str]:
     mistakes = (counts * (1 - np.eye(len(classes), dtype=int))).reshape(len(counts), -1)
-    names = [shortened(name, 24) for name in classes]
-    return [
-        f"Commonest mistake: {n:,} “{names[cell // len(names)]}” called "
-        f"“{names[cell % len(names)]}”."
-        if n
-        else "Every row is classified correctly."
-        for cell, n in zip(
-            mistakes.argmax(axis=1).tolist(), mistakes.max(axis=1).tolist(), strict=True
-        )
-    ]
+    names, most = [shortened(name, 24) for name in classes], mistakes.max(axis=1)
+
+    def sentence(n: int, ties: int, cell: int) -> str:
+        if not n:
+            return "Every row is classified correctly."
+        if ties > 1 and len(names) == 2:
+            return f"{counted(n, 'mistake')} each way."
+        if ties > 1:
+            return f"{ties:,} kinds of mistake tie for commonest, at {n:,} each."
+        true, called = divmod(cell, len(names))
+        return f"Commonest mistake: {n:,} “{names[true]}” called “{names[called]}”."
+
+    ties = (mistakes == most[:, None]).sum(axis=1)
+    return list(map(sentence, most.tolist(), ties.tolist(), mistakes.argmax(axis=1).tolist()))
 
 
-def matrix_chart(title: str, frames: Codes, classes: Sequence[str]) -> Chart:
+def _most_confused(counts: Codes, most: int) -> list[int]:
+    """The classes in the commonest mistakes, in their usual order."""
+    mistakes = counts - np.diag(counts.diagonal())
+    pairs = np.divmod(np.argsort(-mistakes, axis=None, kind="stable"), len(counts))
+    return sorted(list(dict.fromkeys(np.column_stack(pairs).ravel().tolist()))[:most])
+
+
+def matrix_chart(
+    title: str, frames: Codes, classes: Sequence[str], most: int | None = None
+) -> Chart:
     """`frames` holds counts indexed [frame, true class, predicted class]."""
-    order = shown_order(len(classes))
+    order, notes = shown_order(len(classes)), _commonest_mistake(frames, classes)
+    if most and len(classes) > most:
+        order = _most_confused(frames[-1], most)
+        notes = [f"{note} The {most} most confused of {len(classes)} are drawn." for note in notes]
     counts = frames[:, order][:, :, order]
-    shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
+    shares = counts / np.maximum(frames[:, order].sum(axis=2, keepdims=True), 1)
     names = [text(classes[code], 16 if len(order) == 2 else 11) for code in order]
     heatmap = {
         "type": "heatmap",
         "z": Frames(np.round(shares * (2 * np.eye(len(order)) - 1), 3).tolist()),
         "text": Frames(_cell_text(counts)),
-        "texttemplate": "%{text}",
-        "textfont": {"size": 16 if len(order) < 4 else 11},
         "colorscale": SHADES,
         "zmin": -1,
         "zmax": 1,
         "showscale": False,
-        "hoverinfo": "none",
     }
     crowded = len(order) > 3
+    if len(order) > MOST_WRITTEN:
+        heatmap["hovertemplate"] = "%{y} called %{x}: %{text}<extra></extra>"
+    else:
+        size = 11 if crowded else 16
+        heatmap |= {"texttemplate": "%{text}", "textfont": {"size": size}, "hoverinfo": "none"}
     columns = label_axis(names, tickangle=-90 if crowded else 0)
     columns |= axis("predicted", [-0.5, len(order) - 0.5])
     margin = {"l": label_margin(names) + 20, "t": 4, "r": 2}
     margin["b"] = label_margin(names) + 20 if crowded else 40
     return Chart(
         title,
-        Frames(_commonest_mistake(frames, classes)),
+        Frames(notes),
         figure_of([heatmap], columns, label_axis(names) | axis("true class"), margin=margin),
-        least_height=margin["b"] + 18 * len(order),
+        least_height=margin["b"] + 14 * len(order),
     )
 
 
@@ -100,4 +120,4 @@ def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
     scored = test or replay
     stats[f"{scored.part.name} log loss"] = Frames([figure(v) for v in scored.loss.tolist()])
     title = f"Confusion matrix, {replay.part.name} rows"
-    return replace(matrix_chart(title, replay.counts, classes), stats=stats)
+    return replace(matrix_chart(title, replay.counts, classes, MOST_BESIDE_SCORES), stats=stats)

@@ -3,28 +3,31 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logreg.analysis.replay import Replay, training_loss
 from logreg.charts.chart import Chart, Figure, Slices
 from logreg.charts.style import (
     ACCENT,
     GREY,
-    PALETTE,
     SECOND,
+    SERIES,
     axis,
     faded,
     figure_of,
     line,
     log_axis,
+    points,
     round_up,
     text,
     thinned,
 )
 from logreg.core import Array
 from logreg.experiment import Run
-from logreg.words import figure
+from logreg.words import figure, listed, quoted
 
-LINEAR_UP_TO = 3.0  # Above this, a linear axis would flatten the part that matters.
+LINEAR_UP_TO = 4.0  # Above this, a linear axis would flatten the part that matters.
+STRAY = 0.1  # The share of the cost by which a line through the frames may miss it.
 
 
 def _cost_axis(*curves: Array) -> Figure:
@@ -35,6 +38,12 @@ def _cost_axis(*curves: Array) -> Figure:
     return log_axis("cost (log scale)", low, 10 ** np.ceil(np.log10(values.max())))
 
 
+def _frames_follow(costs: Array, steps: NDArray) -> bool:
+    """Whether a line through the playback frames alone would have the cost's true shape."""
+    joined = np.interp(np.arange(len(costs)), steps, costs[steps])
+    return bool((np.abs(joined - costs) <= STRAY * costs).all())
+
+
 def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> Chart:
     costs, steps = run.trace.costs, run.trace.steps
     drawn = np.union1d(thinned(costs), steps)
@@ -43,22 +52,30 @@ def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> 
     trained = training_loss(run)
     end = max(len(costs) - 1, 1)
 
-    def at_frames(loss: Array, name: str, **style: object) -> Figure:
-        return line(Slices.growing(steps, frames), Slices.growing(loss, frames), name, **style)
+    # The cost is known at every iteration, but the plain losses at the frames alone.
+    bounces = run.trace.status == "oscillating"
+    joined = len(steps) == len(costs) or (not bounces and _frames_follow(costs, steps))
+
+    def at_frames(loss: Array, name: str, symbol: str, **style: object) -> Figure:
+        x, y = Slices.growing(steps, frames), Slices.growing(loss, frames)
+        if joined:
+            return line(x, y, name, **style)
+        marker = {"color": style["color"], "symbol": symbol, "size": 5}
+        return points(x, y, name, marker)
 
     traces = [
         line(
             Slices.growing(drawn, so_far),
             Slices.growing(costs[drawn], so_far),
             "train + penalty",
-            color=ACCENT,
-            width=3 if run.trace.status != "oscillating" else 1.5,
+            color=faded(ACCENT, 0.45) if bounces else ACCENT,
+            width=1 if bounces else 3,
         ),
-        at_frames(trained, "train", color=ACCENT, width=1.5, dash="dot"),
+        at_frames(trained, "train", "diamond", color=ACCENT, width=1.5, dash="dot"),
     ]
     note = f"Log loss ends at {figure(trained[-1])} in training"
     if test:
-        traces.append(at_frames(test.loss, "test", color=SECOND, width=2))
+        traces.append(at_frames(test.loss, "test", "circle", color=SECOND, width=2))
         note += f" and {figure(test.loss[-1])} on test"
     in_view = [costs, trained, *([test.loss] if test else [])]
     if run.optimum.status == "converged":
@@ -92,20 +109,24 @@ def live_cost_figure(costs: Array) -> Figure:
 
 
 def overlay_chart(runs: Sequence[tuple[str, Array]]) -> Chart:
-    traces = [
-        line(drawn, costs[drawn], text(name), color=PALETTE[place % len(PALETTE)], width=2.5)
-        for place, (name, costs) in enumerate(runs)
-        for drawn in [thinned(costs)]
-    ]
-    name, costs = min(runs, key=lambda run: run[1][-1])
-    end = max(len(each) for _, each in runs) - 1
+    """On a log axis, where an exact solver's few steps show beside thousands of iterations."""
+    traces, colours = [], SERIES[:4]
+    for place, (name, costs) in enumerate(runs):
+        colour, drawn = colours[place % len(colours)], thinned(costs)
+        drawn = drawn[drawn > 0]
+        dash = {"dash": "dot"} if place >= len(colours) else {}
+        traces.append(line(drawn, costs[drawn], text(name), color=colour, width=2.5, **dash))
+        traces.append(points(drawn[-1:], costs[-1:], "", {"color": colour}, hoverinfo="skip"))
+    lowest = figure(min(costs[-1] for _, costs in runs))
+    leaders = [quoted(name) for name, costs in runs if figure(costs[-1]) == lowest]
+    end = max(10, *(len(costs) for _, costs in runs))
     return Chart(
         "Cost history",
-        f"“{name}” ends lowest, at {figure(costs[-1])}. Costs include each run's own penalty.",
+        f"Lowest at the end: {listed(leaders, 2)}, at {lowest}. Each includes its own penalty.",
         figure_of(
             traces,
-            axis("iteration", [0, max(end, 1)], **_whole(end)),
-            _cost_axis(*(each for _, each in runs)),
+            log_axis("iteration or solver step (log scale)", 0.9, 1.1 * end),
+            _cost_axis(*(costs for _, costs in runs)),
             margin={"r": 20},
         ),
     )

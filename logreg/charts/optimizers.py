@@ -12,6 +12,7 @@ from logreg.charts.style import (
     MISTAKE,
     PALETTE,
     SECOND,
+    SERIES,
     axis,
     faded,
     figure_of,
@@ -23,13 +24,17 @@ from logreg.charts.style import (
 )
 from logreg.core import Array, Trace
 from logreg.settings import SOLVER_NAMES
-from logreg.words import counted, figure
+from logreg.words import counted, figure, listed
 
-SOLVER_COLOURS = dict(zip(SOLVER_NAMES, (ACCENT, *PALETTE[1:4], PALETTE[0], GREY), strict=True))
+# Gradient descent is wider, since stochastic descent with one batch runs exactly on top of it.
+SOLVER_LINES: dict[str, Figure] = {
+    solver: {"color": colour, "width": 4.5 if solver == "gd" else 2.5}
+    for solver, colour in zip(SOLVER_NAMES, SERIES, strict=False)
+}
 OUTCOMES = {
     "too slow": {"color": GREY, "symbol": "circle"},
     "right": {"color": SECOND, "symbol": "square"},
-    "overshooting": {"color": PALETTE[1], "symbol": "diamond"},
+    "overshooting": {"color": PALETTE[5], "symbol": "diamond"},
     "diverged": {"color": MISTAKE, "symbol": "x"},
 }
 HIGHEST_GAP = 1e3
@@ -43,27 +48,33 @@ def _gap_axis(course: Course, gaps: Array) -> Figure:
     return log_axis(f"cost above {floor}", max(low, SMALLEST_GAP / 3), high)
 
 
+def _race_note(course: Course, traces: Mapping[str, Trace]) -> str:
+    finished = {
+        name: n for name, trace in traces.items() if (n := course.finish(trace)) is not None
+    }
+    if not finished:
+        return "No solver gets within 0.1% of the optimum and stays there."
+    order = sorted(finished, key=finished.__getitem__)
+    results = ", ".join(f"{SOLVER_NAMES[name]} {finished[name]:,}" for name in order)
+    return f"Passes to get within 0.1% of the optimum: {results}."
+
+
 def race_chart(course: Course, traces: Mapping[str, Trace], steps: list[int]) -> Chart:
-    curves, ends, every = [], {}, [np.ones(1)]
+    curves, in_view = [], [np.ones(1)]
     for solver, trace in traces.items():
-        gaps = course.gap(trace.costs[: steps[-1] + 1])
+        gaps = course.gap(trace.costs)
         drawn = thinned(gaps)
         so_far = np.searchsorted(drawn, steps, side="right")
         x, y = Slices.growing(drawn, so_far), Slices.growing(gaps[drawn], so_far)
-        curves.append(line(x, y, SOLVER_NAMES[solver], color=SOLVER_COLOURS[solver], width=2.5))
-        ends[solver] = gaps[-1], len(gaps) - 1
+        curve = line(x, y, SOLVER_NAMES[solver], **SOLVER_LINES[solver])
+        curves.append(curve | {"hovertemplate": "%{y:.2~g}"})
         if solver != "newton" or len(traces) == 1:  # Its dive would flatten the others.
-            every.append(gaps / 3)
-    note = "Choose a solver to race."
-    if ends:
-        winner = min(ends, key=ends.__getitem__)
-        note = (
-            f"{SOLVER_NAMES[winner]} gets lowest, in {counted(ends[winner][1], 'pass', 'passes')}."
-        )
-        note += " Its passes cost more, though." * (winner == "newton")
+            in_view.append(gaps / 3)
     x_axis = axis("passes over the data", [0, steps[-1]], tickformat=",d")
-    y_axis = _gap_axis(course, np.concatenate(every))
-    return Chart("The race", note, figure_of(curves, x_axis, y_axis, margin={"l": 62, "r": 20}))
+    x_axis["unifiedhovertitle"] = {"text": "After pass %{x:,d}"}
+    y_axis = _gap_axis(course, np.concatenate(in_view))
+    drawing = figure_of(curves, x_axis, y_axis, margin={"l": 62, "r": 20}, hovermode="x unified")
+    return Chart("The race", _race_note(course, traces), drawing)
 
 
 def _axis_titles(course: Course) -> tuple[str, str]:
@@ -99,10 +110,11 @@ def landscape_chart(course: Course, traces: Mapping[str, Trace], steps: list[int
     for solver, trace in traces.items():
         so_far = np.searchsorted(trace.steps, steps, side="right")
         x, y = (Slices.growing(values, so_far) for values in course.project(trace.thetas).T.copy())
-        colour = SOLVER_COLOURS[solver]
+        head = {"color": SOLVER_LINES[solver]["color"], "size": 10}
         head_x, head_y = (Slices(each.values, so_far - 1, so_far) for each in (x, y))
-        drawn.append(line(x, y, color=colour, width=2.5))
-        drawn.append(points(head_x, head_y, "", {"color": colour, "size": 10}, hoverinfo="skip"))
+        path = line(x, y, SOLVER_NAMES[solver], **SOLVER_LINES[solver])
+        drawn.append(path | {"hoverinfo": "name"})
+        drawn.append(points(head_x, head_y, "", head, hoverinfo="skip"))
     marks = [(trace.thetas[0], "start", "circle-open") for trace in list(traces.values())[:1]]
     marks.append((course.optimum.theta, "optimum" if course.has_optimum else "lowest found", "x"))
     for theta, name, symbol in marks:
@@ -113,7 +125,9 @@ def landscape_chart(course: Course, traces: Mapping[str, Trace], steps: list[int
         axis(title, values[[0, -1]], showgrid=False, zeroline=False)
         for title, values in zip(_axis_titles(course), course.axes, strict=True)
     )
+    gone = [SOLVER_NAMES[solver] for solver, trace in traces.items() if not course.shows(trace)]
     note = _landscape_note(course) + " Click to choose the start."
+    note += f" Partly out of view: {listed(gone)}." * bool(gone)
     return Chart("The cost landscape", note, figure_of(drawn, *axes), least_height=280)
 
 
@@ -133,7 +147,7 @@ def surface_chart(course: Course, traces: Mapping[str, Trace]) -> Chart:
         }
     ]
     for solver, trace in traces.items():
-        path = line(*course.project(trace.thetas).T, color=SOLVER_COLOURS[solver], width=7)
+        path = line(*course.project(trace.thetas).T, color=SOLVER_LINES[solver]["color"], width=7)
         drawn.append(path | {"type": "scatter3d", "z": trace.costs[trace.steps].clip(1e-12)})
     across, up = ("weight", "bias") if course.whole else ("towards the optimum", "sideways")
     span = np.log10([max(heights.min() * 0.8, 1e-12), max(heights.max(), 1e-11)]).tolist()
@@ -149,6 +163,13 @@ def surface_chart(course: Course, traces: Mapping[str, Trace]) -> Chart:
     return Chart("The cost landscape", note, {"data": drawn, "layout": layout}, least_height=280)
 
 
+def _right_rates(sweep: Sweep) -> str:
+    right = sweep.rates[np.array(sweep.outcomes) == "right"]
+    if len(right) > 1:
+        return f" Rates from {figure(right[0], 2)} to {figure(right[-1], 2)} do well here."
+    return "".join(f" A rate of {figure(rate, 2)} does best here." for rate in right)
+
+
 def sweep_chart(course: Course, sweep: Sweep, passes: int, rate: float) -> Chart:
     gaps, outcomes = sweep.gaps.clip(max=HIGHEST_GAP / 2), np.array(sweep.outcomes)
     y_axis = _gap_axis(course, gaps)
@@ -156,16 +177,13 @@ def sweep_chart(course: Course, sweep: Sweep, passes: int, rate: float) -> Chart
     traces = [line(sweep.rates, gaps, color=faded(GREY, 0.5), width=1)]
     for name, marker in OUTCOMES.items():
         chosen = outcomes == name
-        hover = {"hovertemplate": "rate %{x:.2~g}"}
-        traces.append(
-            points(sweep.rates[chosen], gaps[chosen], name, marker | {"size": 8}, **hover)
-        )
+        dots = points(sweep.rates[chosen], gaps[chosen], name, marker | {"size": 8})
+        traces.append(dots | {"hovertemplate": "rate %{x:.2~g}"})
     traces.append(line(np.full(2, sweep.safe_rate), span, "safe rate", color=SECOND, dash="dash"))
-    traces.append(line(np.full(2, rate), span, "your rate", width=1.5))
+    traces.append(line(np.full(2, rate), span, "the race's rate", width=1.5))
     x_axis = log_axis("learning rate", sweep.rates[0] / 1.5, sweep.rates[-1] * 1.5)
     return Chart(
         f"Gradient descent after {counted(passes, 'pass', 'passes')}, by rate",
-        f"The curvature guarantees descent below {figure(sweep.safe_rate, 2)}; the best rate "
-        f"tried is {figure(sweep.rates[sweep.gaps.argmin()], 2)}.",
+        f"The curvature guarantees descent up to {sweep.safe_rate:g}.{_right_rates(sweep)}",
         figure_of(traces, x_axis, y_axis, margin={"l": 62}),
     )

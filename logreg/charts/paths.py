@@ -1,16 +1,17 @@
 """Weights and cross-validated loss over lambda."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from logreg.analysis.paths import LAMS, Path
 from logreg.charts.chart import Chart, Figure
 from logreg.charts.style import (
-    ACCENT,
     GREY,
-    PALETTE,
-    SECOND,
+    SERIES,
     axis,
     band,
     class_colour,
@@ -19,105 +20,143 @@ from logreg.charts.style import (
     line,
     log_axis,
     points,
-    round_up,
     text,
+    too_many,
 )
 from logreg.core import Array
 from logreg.settings import penalty_name
 from logreg.words import figure, shortened
 
 MOST_LINES = 40
+LINEAR_UP_TO = 4  # The ratio of sizes beyond which an axis is compressed.
 PENALTY_LINES = (
-    {"color": ACCENT},
-    {"color": SECOND, "dash": "dash"},
-    {"color": PALETTE[3], "dash": "dot"},
+    {"color": SERIES[0]},
+    {"color": SERIES[1], "dash": "dash"},
+    {"color": SERIES[2], "dash": "dot"},
 )
 
 
-def _over_lambda(traces: list[Figure], lam: float, y: Figure, span: Sequence[float]) -> Figure:
-    now = line(np.full(2, max(lam, LAMS[-1])), np.array(span), width=1.5)
+def _over_lambda(traces: list[Figure], lam: float, y: Figure, name: str = "") -> Figure:
+    """With a line at the lambda in use, unless that lies off the axis, as 0 does."""
+    span = 10 ** np.array(y["range"]) if y.get("type") == "log" else np.array(y["range"])
+    now = [line(np.full(2, lam), span, name, width=1.5)] * bool(lam >= LAMS[-1])
     x = log_axis("lambda (log scale)", LAMS[-1], LAMS[0])
-    return figure_of([*traces, now], x, y, margin={"r": 20})
+    return figure_of(traces + now, x, y, margin={"r": 20})
 
 
-def _nearest(lam: float) -> int:
-    return int(np.abs(np.log(LAMS / max(lam, LAMS[-1]))).argmin())
+def _nearest(lam: float) -> tuple[int, str]:
+    """The place in LAMS nearest to the lambda in use, and how to refer to it."""
+    at = int(np.abs(np.log(LAMS / max(lam, LAMS[-1]))).argmin())
+    return at, f"At lambda {LAMS[at]:g}" + " (the nearest fit)" * bool(LAMS[at] != lam)
 
 
-def _bundle(curves: Array, labels: list[str], colour: str, name: str) -> Figure:
+@dataclass(frozen=True)
+class WeightScale:
+    """One for all three paths. A tiny lambda's huge weights must not flatten what matters."""
+
+    reach: float
+    unit: float | None  # The scale is linear well below this, and logarithmic above.
+
+    @classmethod
+    def of(cls, paths: Sequence[Path]) -> Self:
+        reach = max(np.abs(path.weights).max() for path in paths) or 1.0
+        usual = max(np.abs(path.weights[: path.best + 1]).max() for path in paths)
+        if reach <= LINEAR_UP_TO * usual or not usual:
+            return cls(reach, None)
+        return cls(reach, 10.0 ** math.floor(math.log10(max(usual, reach / 1000))))
+
+    def heights(self, weights: Array) -> Array:
+        return np.arcsinh(2 * weights / self.unit) if self.unit else weights
+
+    @property
+    def axis(self) -> Figure:
+        span = 1.05 * self.heights(np.array([-self.reach, self.reach]))
+        if not self.unit:
+            return axis("weight", span.tolist(), zerolinecolor=GREY)
+        sizes = self.unit * 10.0 ** np.arange(math.floor(math.log10(self.reach / self.unit)) + 1)
+        ticks = np.r_[-sizes, 0, sizes]
+        labels = [f"{tick:,g}".replace("-", "\N{MINUS SIGN}") for tick in ticks]
+        marks = {"tickvals": self.heights(ticks).tolist(), "ticktext": labels}
+        return axis("weight (log-like scale)", span.tolist(), zerolinecolor=GREY, **marks)
+
+
+def _bundle(curves: Array, scale: WeightScale, labels: list[str], colour: str, name: str) -> Figure:
     """Many curves as one trace, with gaps between them, which Plotly draws much faster."""
     gap = np.full((len(curves), 1), np.nan)
     x = np.hstack([np.broadcast_to(LAMS, curves.shape), gap]).ravel()
-    return line(x, np.hstack([curves, gap]).ravel(), name, color=faded(colour, 0.75), width=1.5) | {
+    weights = np.hstack([curves, gap]).ravel()
+    return line(x, scale.heights(weights), name, color=faded(colour, 0.75), width=1.5) | {
+        "customdata": weights,
         "hovertext": [label for label in labels for _ in range(len(LAMS) + 1)],
-        "hovertemplate": "%{hovertext}: %{y:.3~g} at lambda %{x:.3~g}<extra></extra>",
+        "hovertemplate": "%{hovertext}: %{customdata:.3~g} at lambda %{x:.3~g}",
     }
 
 
-def weight_reach(paths: Sequence[Path]) -> float:
-    """One scale for all. The smallest lambdas' huge weights would flatten the part that matters."""
-    return round_up(1.2 * max(np.abs(path.weights[: path.best + 1]).max() for path in paths))
-
-
-def weight_path_chart(path: Path, classes: Sequence[str], lam: float, reach: float) -> Chart:
+def weight_path_chart(path: Path, classes: Sequence[str], lam: float, scale: WeightScale) -> Chart:
     binary = len(classes) == 2
     curves = path.weights.reshape(len(LAMS), -1).T
     drawn = np.argsort(-np.abs(curves).sum(axis=1))[:MOST_LINES]
     terms, codes = np.divmod(drawn, 1 if binary else len(classes))
-    if binary:
-        codes = (np.sign(curves[drawn]).sum(axis=1) > 0).astype(np.intp)
+    if binary:  # By its sign around the best lambda, since a tiny one can flip it.
+        leaning = np.sign(curves[drawn]) @ 0.5 ** np.abs(np.arange(len(LAMS)) - path.best)
+        codes = (leaning > 0).astype(np.intp)
     traces = [
         _bundle(
             curves[drawn[codes == code]],
+            scale,
             [text(path.terms[term]) for term in terms[codes == code]],
             class_colour(classes, code),
-            "favours " * binary + text(name, 18),
+            "favours " * binary + text(classes[code], 18),
         )
-        for code, name in enumerate(classes)
+        | {"showlegend": not too_many(classes)}
+        for code in np.unique(codes)
     ]
-    at = _nearest(lam)
+    at, where = _nearest(lam)
     sizes = np.abs(curves[:, at])
-    note = f"At lambda {LAMS[at]:g}, every weight is zero."
+    note = f"{where}, every weight is zero."
     if sizes.any():
         leader = path.terms[int(sizes.argmax()) // (1 if binary else len(classes))]
-        note = f"At lambda {LAMS[at]:g}, “{shortened(leader, 26)}” leads."
+        note = f"{where}, “{shortened(leader, 26)}” leads."
     if len(drawn) < len(curves):
         note += f" The largest {len(drawn)} of {len(curves):,} are drawn."
-    y = axis("weight", [-reach, reach], zerolinecolor=GREY)
     title = f"Weights under {penalty_name(path.l1_ratio).replace('Elastic', 'elastic')}"
-    return Chart(title, note, _over_lambda(traces, lam, y, [-reach, reach]))
+    return Chart(title, note, _over_lambda(traces, lam, scale.axis))
 
 
 def nonzero_chart(paths: Sequence[Path], lam: float) -> Chart:
-    at, total = _nearest(lam), paths[0].weights[0].size
+    (at, where), total = _nearest(lam), paths[0].weights[0].size
     traces = [
         line(LAMS, path.nonzero, penalty_name(path.l1_ratio), width=2.5, **style)
         for path, style in zip(paths, PENALTY_LINES, strict=True)
     ]
-    span = [0, total * 1.08]
+    y = axis("weights", [0, total * 1.08], dtick=1 if total < 6 else None)
     return Chart(
         "Non-zero weights",
-        f"At lambda {LAMS[at]:g}, L1 keeps {paths[-1].nonzero[at]} of {total:,}.",
-        _over_lambda(traces, lam, axis("weights", span, dtick=1 if total < 6 else None), span),
+        f"{where}, L1 keeps {paths[-1].nonzero[at]} of {total:,}.",
+        _over_lambda(traces, lam, y),
     )
 
 
 def validation_chart(paths: Sequence[Path], chosen: Path, lam: float) -> Chart:
+    low = max(min(path.loss.min() for path in paths), 1e-4)
+    high = max(low, *(path.loss.max() for path in paths))
+    below, above = chosen.loss - chosen.standard_error, chosen.loss + chosen.standard_error
+    if high > LINEAR_UP_TO * low:
+        y, below = log_axis("log loss (log scale)", low / 2, high * 1.1), below.clip(low / 2)
+    else:
+        y = axis("log loss", [0.97 * max(min(low, below.min()), 0), 1.03 * max(high, above.max())])
     traces = []
     for path, style in zip(paths, PENALTY_LINES, strict=True):
         if path is chosen:
-            spread = path.loss - path.standard_error, path.loss + path.standard_error
-            traces.append(band(LAMS, *spread, style["color"]))
+            traces.append(band(LAMS, below, above, style["color"]))
         width = 3 if path is chosen else 1.5
         traces.append(line(LAMS, path.loss, penalty_name(path.l1_ratio), width=width, **style))
     best = slice(chosen.best, chosen.best + 1)
     marker = {"size": 12, "symbol": "circle-open", "line": {"width": 3}}
     traces.append(points(LAMS[best], chosen.loss[best], "best", marker))
-    lowest = min(path.loss.min() for path in paths)
-    span = [lowest * 0.6, min(max(path.loss.max() for path in paths) * 1.05, 5 * lowest + 0.05)]
-    at = _nearest(lam)
+    at, where = _nearest(lam)
     return Chart(
         "Cross-validated loss",
-        f"{figure(chosen.loss[at])} at lambda {LAMS[at]:g}; the band is one standard error.",
-        _over_lambda(traces, lam, axis("log loss", span), span),
+        f"{where}, it is {figure(chosen.loss[at])}. The band is one standard error.",
+        _over_lambda(traces, lam, y, "your lambda"),
     )

@@ -1,5 +1,6 @@
 """The look that all charts share. A trace with no colour takes the theme's text colour."""
 
+import colorsys
 import html
 import math
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ GREY = "#8a92a3"
 ACCENT = "#8067ee"
 SECOND = "#00a078"
 MISTAKE = "#e5484d"
+# For solvers, penalties and runs. Blue and orange are left to the classes.
+SERIES = (ACCENT, SECOND, PALETTE[3], PALETTE[5], GREY)
 
 MOST_POINTS = 600
 MOST_CURVE_POINTS = 400
@@ -34,8 +37,18 @@ def _rank(classes: Sequence[str], code: int) -> int:
     return sorted(classes, key=str.casefold).index(classes[code])
 
 
+def too_many(classes: Sequence[str]) -> bool:
+    """Whether colours cannot tell the classes apart, so that a chart must name them instead."""
+    return len(classes) > len(PALETTE)
+
+
 def class_colour(classes: Sequence[str], code: int) -> str:
-    return PALETTE[_rank(classes, code) % len(PALETTE)]
+    rank = _rank(classes, code)
+    if rank < len(PALETTE):
+        return PALETTE[rank]
+    # Steps of the golden angle never come back to a hue.
+    channels = colorsys.hls_to_rgb(rank * 0.382 % 1, 0.42 + 0.09 * (rank % 3), 0.55)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
 def class_marker(classes: Sequence[str], code: int, **style: Any) -> Figure:

@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg.charts.chart import Chart, Figure, Frames
 from logreg.charts.style import (
+    ACCENT,
     GREY,
     axis,
     class_colour,
@@ -14,6 +15,7 @@ from logreg.charts.style import (
     label_margin,
     points,
     text,
+    too_many,
 )
 from logreg.core import Array
 from logreg.experiment import Run
@@ -21,62 +23,76 @@ from logreg.words import shortened
 
 MOST_BARS = 30
 ROW_HEIGHT = 12
+LONGEST_LABEL = 33
 
 
 def weights_chart(run: Run, most: int = MOST_BARS) -> Chart:
-    units = "per standard deviation" if run.settings.standardize else "per unit"
+    title = "standardized weight" if run.settings.standardize else "weight per unit"
     weights, design = run.trace.thetas[:, :-1], run.design
-    return weight_bars(weights, design.encoder.terms, design.classes, f"weight {units}", most)
+    return weight_bars(weights, design.encoder.terms, design.classes, title, most)
 
 
 def weight_bars(
     weights: Array, terms: Sequence[str], classes: Sequence[str], title: str, most: int = MOST_BARS
 ) -> Chart:
     """`weights` is indexed [frame, term], and then by class if there are three or more."""
-    binary = weights.ndim == 2
-    final = weights[-1].reshape(len(terms), -1)
-    sizes = np.abs(final).max(axis=1)
-    most = most if binary else max(3, 2 * most // len(classes))
+    binary, by_class = weights.ndim == 2, weights.ndim == 3 and not too_many(classes)
+    note = _weights_note(weights[-1].reshape(len(terms), -1), terms, classes)
+    if by_class:
+        most = max(3, 2 * most // len(classes))
+    else:
+        weights = weights.reshape(len(weights), -1)
+    sizes = np.abs(weights[-1]).max(axis=1) if by_class else np.abs(weights[-1])
     drawn = np.sort(np.argsort(-sizes, kind="stable")[:most])
     shown = weights[:, drawn]
-    places = np.argsort(np.argsort(-(final[drawn, 0] if binary else sizes[drawn]), kind="stable"))
+    places = np.argsort(np.argsort(-(sizes[drawn] if by_class else shown[-1]), kind="stable"))
+    if len(drawn) < len(sizes):
+        note += f" The largest {len(drawn)} of {len(sizes):,} are drawn."
 
-    def bars(lengths: Array, code: int) -> Figure:
+    def label(index: int, length: int) -> str:
+        if binary or by_class:
+            return text(terms[index], length)
+        term, code = divmod(index, len(classes))
+        return f"{text(terms[term], length // 2)}, for {text(classes[code], length // 2)}"
+
+    def bars(lengths: Array, name: str, colour: str) -> Figure:
         return {
             "type": "bar",
             "orientation": "h",
             "x": Frames(lengths),
             "y": places,
-            "hovertext": [text(terms[index], 100) for index in drawn],
-            "name": f"favours {text(classes[code], 18)}" if binary else text(classes[code], 18),
-            "marker": {"color": class_colour(classes, code), "line": {"width": 0}},
+            "hovertext": [label(index, 100) for index in drawn],
+            "name": name,
+            "marker": {"color": colour, "line": {"width": 0}},
             "hovertemplate": "%{hovertext}: %{x:.4~g}<extra></extra>",
         }
 
-    if binary:
-        traces = [bars(np.minimum(shown, 0), 0), bars(np.maximum(shown, 0), 1)]
+    if binary or by_class:
+        sides = (np.minimum(shown, 0), np.maximum(shown, 0)) if binary else shown.transpose(2, 0, 1)
+        traces = [
+            bars(side, "favours " * binary + text(classes[code], 18), class_colour(classes, code))
+            for code, side in enumerate(sides)
+        ]
     else:
-        traces = [bars(shown[:, :, code], code) for code in range(len(classes))]
+        traces = [bars(shown, "", ACCENT)]
     least = np.abs(shown).max() / 4
     low, high = -doubled_up(max(-shown.min(), least)), doubled_up(max(shown.max(), least))
     # The labels are a trace, not ticks: Plotly moves a trace far faster than it redraws an axis.
-    labels = [text(terms[index], 26) for index in drawn]
+    labels = [label(index, LONGEST_LABEL) for index in drawn]
     anchors = np.full(len(labels), low + (high - low) * 1e-6)
     names = points(anchors, places, "", {"size": 4}, hoverinfo="skip", cliponaxis=False)
     names |= {"mode": "text", "text": [f"{label}\u00a0" for label in labels]}
     names |= {"textposition": "middle left", "textfont": {"size": 12}}
-    spare = (
-        max((8 if binary else 3) - len(labels), 0) / 2
-    )  # A few bars should not swell to fill the panel.
-    note, unfinished = _weights_note(final, terms, classes, len(drawn)), "At the end: "
+    # A few bars should not swell to fill the panel.
+    spare = max((3 if by_class else 8) - len(labels), 0) / 2
     return Chart(
         "Weights",
-        Frames([unfinished + note] * (len(weights) - 1) + [note]),
+        Frames(["At the end: " + note] * (len(weights) - 1) + [note]),
         figure_of(
             [*traces, names],
             axis(title, [low, high], zerolinecolor=GREY, nticks=6, exponentformat="e"),
             axis("", [len(labels) - 0.5 + spare, -0.5 - spare], visible=False),
-            barmode="overlay" if binary else "group",
+            barmode="group" if by_class else "overlay",
             bargap=0.25,
             margin={"l": label_margin(labels)},
         ),
@@ -84,7 +100,7 @@ def weight_bars(
     )
 
 
-def _weights_note(final: Array, terms: Sequence[str], classes: Sequence[str], shown: int) -> str:
+def _weights_note(final: Array, terms: Sequence[str], classes: Sequence[str]) -> str:
     if not final.any():
         return "Every weight is zero, so the model ignores the features."
     if final.shape[1] == 1:
@@ -92,8 +108,8 @@ def _weights_note(final: Array, terms: Sequence[str], classes: Sequence[str], sh
         favoured = int(final[term, 0] > 0)
     else:
         term, favoured = divmod(int(final.argmax()), final.shape[1])
-    strongest, name = shortened(terms[term], 30), shortened(classes[favoured], 24)
+    strongest, name = shortened(terms[term], LONGEST_LABEL), shortened(classes[favoured], 24)
     note = f"The strongest, “{strongest}”, favours “{name}”."
     if zeros := int((final == 0).sum()):
-        note += f" {zeros} of {final.size} weights are exactly zero."
-    return note + (f" The largest {shown} of {len(terms):,} are drawn." * (shown < len(terms)))
+        note += f" {zeros:,} of {final.size:,} weights are exactly zero."
+    return note

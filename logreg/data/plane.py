@@ -9,9 +9,12 @@ from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe, design_of, encode_split, held_out
 from logreg.data.encoding import Encoder
+from logreg.words import shortened
 
 MOST_ROWS = 5000
-_POWERS = str.maketrans("2345678", "²³⁴⁵⁶⁷⁸")
+ENOUGH_VALUES = 10  # For a feature's points to spread along an axis.
+_RAISED = "²³⁴⁵⁶⁷⁸"
+_POWERS = str.maketrans("2345678", _RAISED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,19 +30,45 @@ class Plane:
         return _monomials(self.encoder, self.axes, places, self.degree)
 
 
+def _factor_names(axes: tuple[str, ...], degree: int) -> list[str]:
+    """Short enough for a product of two to fit a label, and never mistakable for a product."""
+    if degree == 1:
+        return list(axes)
+    short = [shortened(name.partition(" (")[0] or name, 15) for name in axes]  # Without units.
+    names = short if len(set(short)) == len(axes) else axes
+    return [f"({name})" if set(name) & set("·" + _RAISED) else name for name in names]
+
+
 def _monomials(encoder: Encoder, axes: tuple[str, ...], places: Array, degree: int) -> pd.DataFrame:
     starts = [span.start for span in encoder.spans]
     unit = ((places - encoder.centre[starts]) / encoder.scale[starts]).T
     powers = [
         (total - second, second) for total in range(1, degree + 1) for second in range(total + 1)
     ]
-    terms = {}
+    names, terms = _factor_names(axes, degree), {}
     for pair in powers:
         if len(axes) == 2 or not pair[1]:
             factors = [(i, power) for i, power in enumerate(pair) if power]
-            name = "·".join("xy"[i] + str(n).translate(_POWERS) * (n > 1) for i, n in factors)
+            name = "·".join(names[i] + str(n).translate(_POWERS) * (n > 1) for i, n in factors)
             terms[name] = np.prod([unit[i] ** power for i, power in factors], axis=0)
     return pd.DataFrame(terms)
+
+
+@remembered(8, if_large=8)
+def numeric_features(dataset: Dataset, features: tuple[str, ...]) -> dict[str, int]:
+    """Those that can be an axis, each with its number of distinct values, up to enough."""
+    rows = dataset.frame.iloc[:: 1 + len(dataset.frame) // MOST_ROWS]
+    return {
+        name: min(rows[name].nunique(), ENOUGH_VALUES)
+        for name in features or dataset.features
+        if name not in dataset.categorical
+    }
+
+
+def suggested_axes(variety: dict[str, int]) -> list[str]:
+    """The first two that vary enough. A 0/1 column would put every point on one of two lines."""
+    first, *others = sorted(variety, key=lambda name: -variety[name])
+    return [first, *(name for name in others if variety[name] > 2 or variety[first] <= 2)][:2]
 
 
 @remembered(16, if_large=2)
@@ -59,16 +88,15 @@ def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: in
     # Named after the target, since class names such as "admit = 1" are made from it.
     target = dataset.target + " " * (dataset.target in features)
     frame[target] = dataset.frame[dataset.target].to_numpy()[rows]
+    positive = design.target.positive
     expanded = Dataset(
         dataset.title,
         frame,
         target,
         features,
-        positive=recipe.positive or dataset.positive or _default_positive(design.target.positive),
+        positive=recipe.positive
+        or dataset.positive
+        or (() if positive is None else (str(positive),)),
         split=np.arange(len(rows)) >= len(chosen[0]),
     )
     return Plane(axes, degree, flat.encoder, places, expanded, surplus > 0)
-
-
-def _default_positive(positive: object) -> tuple[str, ...]:
-    return () if positive is None else (str(positive),)

@@ -27,6 +27,8 @@ SOLVER_NAMES = {
     "newton": "Newton",
     "exact": "Exact",
 }
+RATES = log_stops(-4, 2)
+LAMBDAS = (0.0, *log_stops(-3, 3))
 THRESHOLDS = (0.001, 0.002, 0.005, *even_stops(0.01, 0.99, 0.01), 0.995, 0.998, 0.999)
 
 
@@ -70,7 +72,7 @@ class Settings:
         "gd", Choice("Solver", "How the weights are found.", options=SOLVER_NAMES)
     )
     learning_rate: float = setting(
-        0.01, Number("Learning rate", "The size of each step downhill.", stops=log_stops(-4, 2))
+        0.01, Number("Learning rate", "The size of each step downhill.", stops=RATES)
     )
     iterations: int = setting(
         1000,
@@ -95,7 +97,7 @@ class Settings:
         Number(
             "Lambda",
             "How strongly large weights are penalized. scikit-learn's C is 1 / lambda.",
-            stops=(0.0, *log_stops(-3, 3)),
+            stops=LAMBDAS,
             describe=_with_c,
         ),
     )

@@ -25,6 +25,7 @@ def page_header(
         st.space("stretch")
         if data and "data" not in value_of("hide"):
             title = plain(shortened(current_dataset().title, 28))
+            # A new title also shuts the panel, which uncovers the charts of the new data.
             _folded(f"Data: {title}", "data_panel", data_panel)
         for label, tool in (tools or {}).items():
             if st.button(label):

@@ -94,10 +94,15 @@ _LAST_FEATURE = 99_999
 
 
 @dataclass(frozen=True)
+class BoundaryAxes:
+    """Features go by their place, which keeps a visitor's column names out of the URL."""
+
+    across: int | None = setting(None, Number("Across", stops=(0, _LAST_FEATURE), whole=True))
+    up: int | None = setting(None, Number("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
+
+
+@dataclass(frozen=True)
 class BoundaryView(PlaneSettings):
-    # Features go by their place, which keeps a visitor's column names out of the URL.
-    across: int = setting(0, Number("Across", stops=(0, _LAST_FEATURE), whole=True))
-    up: int = setting(1, Number("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
     tool: str = setting(
         "orange",
         Choice(
@@ -177,7 +182,9 @@ class LessonProgress:
 
 LESSON = Group(LessonView(), page="Lessons")
 PROGRESS = Group(LessonProgress(), page=UNSHARED, lasting=True)
-BOUNDARY = Group(BoundaryView(), page="Boundary")
+# No degree is the default, since the page chooses one for its points until the person does.
+BOUNDARY = Group(BoundaryView(degree=0), page="Boundary")
+BOUNDARY_AXES = Group(BoundaryAxes(), page="Boundary", of_data=True)
 SCRATCH = Group(
     Settings(solver="exact", learning_rate=0.3, iterations=500, lam=0.1),
     prefix="toy_",
@@ -185,6 +192,13 @@ SCRATCH = Group(
     page="Boundary",
 )
 RACE = Group(RaceView(), page="Optimizers")
+RACE_RATE = Group(
+    Settings(learning_rate=0.2),
+    prefix="race_",
+    only=("learning_rate",),
+    page="Optimizers",
+    keeps_defaults=True,
+)
 EVALUATE = Group(EvaluateView(), page="Evaluate")
 SHARING = Group(Sharing())
 PLAYGROUND = Group(PlaygroundView(), page="Playground")

@@ -1,6 +1,7 @@
 """What the Boundary, Optimizers and Regularization pages, and the live maths, claim."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
@@ -8,26 +9,31 @@ from sklearn.metrics import log_loss
 from logreg.analysis.diagnosis import diagnose
 from logreg.analysis.folds import folds
 from logreg.analysis.maths import formulas
-from logreg.analysis.optimizers import Entry, Problem, course_of, race, sweep
+from logreg.analysis.optimizers import Entry, Problem, course_of, leaders, race, sweep
 from logreg.analysis.paths import LAMS, path_of
 from logreg.analysis.replay import Replay
-from logreg.data.builtin import built_in
+from logreg.data.builtin import BUILT_IN, built_in
+from logreg.data.dataset import Dataset
+from logreg.data.plane import plane_of
+from logreg.data.toys import AXES
 from logreg.experiment import run_experiment
 from logreg.settings import Settings
-from logreg.ui.options import BoundaryView
-from logreg.ui.scenes.boundary import PRESETS, boundary_scene
+from logreg.ui.options import RACE_RATE, BoundaryView
+from logreg.ui.scenes.boundary import boundary_scene
+from logreg.ui.sections.toy_points import PRESETS
 
 RECIPE = Settings().recipe
 
 
-def preset(label):
-    view = dict(PRESETS[label])
+def preset(label, **changes):
+    view = PRESETS[label] | changes
     settings = Settings(solver="exact", lam=view.pop("toy_lam"))
-    run = boundary_scene(None, settings, BoundaryView(**view)).result
+    scene = boundary_scene(None, settings, BoundaryView(**view), AXES)
+    run = scene.result
     assert run.trace.status == "converged"
     test = Replay.of(run, run.design.test)
     accuracy = (test.predicted[-1] == test.part.y).mean()
-    return accuracy, test.loss[-1], diagnose(run, test).verdict
+    return accuracy, test.loss[-1], diagnose(run, test).verdict, scene.messages[0]
 
 
 def test_xor_fails_then_succeeds():
@@ -35,11 +41,27 @@ def test_xor_fails_then_succeeds():
     assert preset("XOR succeeds")[0] > 0.95
 
 
-def test_lambda_rescues_an_overfit():
-    overfit, rescued = preset("Overfit"), preset("Rescue it")
+def test_the_notices_button_rescues_an_overfit():
+    overfit = preset("Overfit")
+    rescued = preset("Overfit", **overfit[3].actions[0].changes)
     assert (overfit[2], rescued[2]) == ("overfitting", "converged")
     assert rescued[0] > overfit[0]
     assert rescued[1] < overfit[1] / 3
+
+
+@pytest.mark.parametrize(
+    ("axes", "degree", "terms"),
+    [
+        (("age", "dose (mg)"), 1, ["age", "dose (mg)"]),
+        (("age", "dose (mg)"), 2, ["age", "dose", "age²", "age·dose", "dose²"]),
+        (("a", "a²"), 2, ["a", "(a²)", "a²", "a·(a²)", "(a²)²"]),
+        (("a (m)", "a (s)"), 2, ["a (m)", "a (s)", "a (m)²", "a (m)·a (s)", "a (s)²"]),
+    ],
+)
+def test_polynomial_terms_go_by_their_columns_names(axes, degree, terms):
+    frame = pd.DataFrame(np.random.default_rng(0).random((20, 2)), columns=axes)
+    dataset = Dataset("t", frame.assign(y=["no", "yes"] * 10), "y", axes)
+    assert list(plane_of(dataset, RECIPE, axes, degree).expanded.features) == terms
 
 
 def test_the_path_and_its_validation_match_scikit_learn():
@@ -74,12 +96,38 @@ def test_a_race_starts_where_it_is_told():
     assert course.project(trace.thetas)[0] / course.size == pytest.approx([0.5, -1])
 
 
-@pytest.mark.parametrize("data", ["breast_cancer", "penguins", "wine"])
+@pytest.mark.parametrize("data", BUILT_IN)
+def test_the_opening_race_goes_far_and_stays_in_view(data):
+    dataset, problem = built_in(data), Problem(RECIPE, 1.0, 0.0)
+    course = course_of(dataset, problem)
+    for solver in ("gd", "sgd", "momentum", "adam", "newton"):
+        entry = Entry(solver, RACE_RATE.defaults.learning_rate, 60, 32, (0, 0))
+        trace = race(dataset, problem, entry)
+        assert course.shows(trace)
+        assert np.linalg.norm(course.project(trace.thetas)[-1]) > course.size / 3
+
+
+def test_the_race_has_ties_and_stops_newton_with_the_rest():
+    dataset, problem = built_in("challenger"), Problem(RECIPE, 1.0, 0.0)
+    course = course_of(dataset, problem)
+
+    def traces(passes, *solvers):
+        return {s: race(dataset, problem, Entry(s, 1.0, passes, 32, (0, 0))) for s in solvers}
+
+    assert leaders(course, traces(60, "gd", "sgd")) == ["gd", "sgd"]  # 23 rows are one batch.
+    assert leaders(course, traces(60, "gd", "newton")) == ["newton"]
+    assert course.finish(traces(60, "newton")["newton"]) == 2
+    assert course.finish(traces(1, "newton")["newton"]) is None
+
+
+@pytest.mark.parametrize("data", ["breast_cancer", "penguins", "wine", "challenger"])
 def test_the_sweep_shows_every_outcome_and_the_safe_rate_is_safe(data):
     result = sweep(built_in(data), Problem(RECIPE, 1.0, 0.0), 60)
     assert {"too slow", "right", "diverged"} <= set(result.outcomes)
     safe = np.array(result.outcomes)[result.rates < result.safe_rate]
     assert set(safe) <= {"too slow", "right"}
+    limit = course_of(built_in(data), Problem(RECIPE, 1.0, 0.0)).objective.safe_learning_rate()
+    assert 0.9 * limit < result.safe_rate <= limit
 
 
 @pytest.mark.parametrize("data", ["breast_cancer", "wine"])
@@ -89,7 +137,7 @@ def test_the_written_update_is_the_step_that_training_took(data, l1_ratio):
     assert run.trace.steps[4] + 1 == run.trace.steps[5]
     _, cost, _, _, update = formulas(run, frame=4, row=9, term=2)
     after = run.trace.thetas[5][2]
-    assert cost.value == pytest.approx(run.trace.costs[run.trace.steps[4]])
-    assert update.value == pytest.approx(
+    assert cost.lines[-1].result == pytest.approx(run.trace.costs[run.trace.steps[4]])
+    assert update.lines[-1].result == pytest.approx(
         after if run.design.binary else after[run.design.train.y[9]]
     )

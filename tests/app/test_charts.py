@@ -1,6 +1,17 @@
+import numpy as np
+import pandas as pd
 import pytest
 
+from logreg.analysis.comparison import Pin, comparison_table, in_words, unused_name
+from logreg.charts.chart import last_frame
+from logreg.charts.confusion import matrix_chart
+from logreg.charts.cost import overlay_chart
+from logreg.charts.style import PALETTE, class_colour
+from logreg.core import sigmoid
 from logreg.data.builtin import BUILT_IN, built_in
+from logreg.data.dataset import Dataset
+from logreg.data.plane import numeric_features
+from logreg.experiment import run_experiment
 from logreg.settings import Settings
 from logreg.ui.options import BoundaryView, EvaluateView, RaceView
 from logreg.ui.scenes.boundary import boundary_scene
@@ -13,9 +24,10 @@ from logreg.ui.scenes.regularization import regularization_scene
 @pytest.mark.parametrize("data", BUILT_IN)
 def test_every_chart_is_valid_plotly_with_titled_axes(data, valid_chart):
     shown = built_in(data), Settings(data=data)
+    numeric = tuple(numeric_features(shown[0], ()))
     scenes = [
         playground_scene(*shown, "test", None),
-        boundary_scene(*shown, BoundaryView(shape="current")),
+        boundary_scene(*shown, BoundaryView(shape="current"), numeric[:2]),
         race_scene(*shown, RaceView(solid=data == "iris")),
         regularization_scene(*shown),
         evaluate_scene(*shown, EvaluateView()),
@@ -25,3 +37,121 @@ def test_every_chart_is_valid_plotly_with_titled_axes(data, valid_chart):
         if "xaxis" in chart.figure.get("layout", {}):
             assert figure.layout.xaxis.title.text
             assert figure.layout.yaxis.title.text or "Weights" in chart.title
+
+
+def traces(chart):
+    """Those in the legend, by name, as they stand at the end of playback."""
+    drawn = last_frame(chart.figure)["data"]
+    return {each["name"]: each for each in drawn if each.get("name") and each.get("showlegend", 1)}
+
+
+def playground(dataset=None, **settings):
+    dataset = dataset or built_in("breast_cancer")
+    return playground_scene(dataset, Settings(**settings), "test", None).charts
+
+
+@pytest.mark.parametrize(
+    ("settings", "mode"),
+    [
+        ({}, "lines"),
+        ({"learning_rate": 1}, "lines"),
+        ({"solver": "exact"}, "lines"),
+        ({"learning_rate": 100, "iterations": 10}, "lines"),  # Every iteration is a frame.
+        ({"learning_rate": 100}, "markers"),
+        ({"standardize": False}, "markers"),
+        ({"solver": "sgd", "learning_rate": 3, "iterations": 300}, "markers"),
+    ],
+)
+def test_losses_are_joined_only_where_a_line_is_true(settings, mode):
+    drawn = traces(playground(**settings)["cost"])
+    assert (drawn["train"]["mode"], drawn["test"]["mode"]) == (mode, mode)
+
+
+def test_each_dot_is_the_loss_at_its_own_iteration():
+    dots = traces(playground(learning_rate=100)["cost"])["test"]
+    settings = Settings(learning_rate=100, iterations=int(dots["x"][40]))
+    run = run_experiment(built_in("breast_cancer"), settings)
+    z, y = run.design.test.X @ run.trace.theta[:-1] + run.trace.theta[-1], run.design.test.y
+    assert dots["y"][40] == pytest.approx(np.logaddexp(0, (1 - 2 * y) * z).mean())
+
+
+def noisy_table(classes, rows):
+    rng = np.random.default_rng(0)
+    codes = np.arange(rows) % classes
+    frame = pd.DataFrame(rng.normal(size=(rows, 2)) + codes[:, None] / 3, columns=["a", "b"])
+    return Dataset("t", frame.assign(y=[f"class {code}" for code in codes]), "y", ("a", "b"))
+
+
+def test_many_classes_are_named_and_not_told_apart_by_colour(valid_chart):
+    dataset, settings = noisy_table(30, 600), Settings(solver="exact")
+    charts = playground(dataset, solver="exact")
+    plane = boundary_scene(dataset, settings, BoundaryView("current", degree=1), ("a", "b"))
+    assert list(traces(charts["sigmoid"])) == ["any class", "mistake"]
+    assert list(traces(plane.charts["boundary"])) == ["test rows"]
+    assert len(valid_chart(charts["confusion"]).layout.xaxis.ticktext) == 6
+    labels = valid_chart(charts["weights"]).data[-1].text
+    assert len(set(labels)) == 30
+    assert all(", for class " in label for label in labels)
+    classes = [f"class {code}" for code in range(50)]
+    assert len({class_colour(classes, code) for code in range(50)}) == 50
+
+
+def test_many_mistakes_leave_the_curve_for_a_strip_a_class():
+    charts = playground(noisy_table(2, 2000), solver="exact", positive=("class 1",))
+    drawn = traces(charts["sigmoid"])
+    assert drawn["class 0"]["y"].max() < 0.31
+    assert drawn["class 1"]["y"].min() > 0.69
+    few = traces(playground()["sigmoid"])["benign"]
+    np.testing.assert_allclose(few["y"], sigmoid(few["x"]))
+
+
+@pytest.mark.parametrize(
+    ("counts", "note"),
+    [
+        ([[5, 0], [0, 5]], "Every row is classified correctly."),
+        ([[5, 2], [1, 5]], "Commonest mistake: 2 “a” called “b”."),
+        ([[5, 2], [2, 5]], "2 mistakes each way."),
+        ([[5, 2, 0], [1, 5, 2], [0, 0, 5]], "2 kinds of mistake tie for commonest, at 2 each."),
+    ],
+)
+def test_no_mistake_is_called_the_commonest_in_a_tie(counts, note):
+    assert last_frame(matrix_chart("t", np.array([counts]), "abc"[: len(counts)]).note) == note
+
+
+def test_a_cut_down_matrix_holds_the_commonest_mistake():
+    counts = np.eye(10, dtype=int) + np.tri(10, k=-1, dtype=int) * (np.arange(10) < 3)
+    counts[8, 9] = 2
+    chart = matrix_chart("t", counts[None], "abcdefghij", most=4)
+    assert {"i", "j"} < set(chart.figure["layout"]["xaxis"]["ticktext"])
+
+
+@pytest.mark.parametrize("data", ["breast_cancer", "challenger", "iris"])
+def test_no_path_over_lambda_is_cut_off(data):
+    for chart in regularization_scene(built_in(data), Settings(data=data)).charts.values():
+        axis = chart.figure["layout"]["yaxis"]
+        low, high = 10 ** np.array(axis["range"]) if "type" in axis else axis["range"]
+        for trace in traces(chart).values():
+            assert low <= np.nanmin(trace["y"]) <= np.nanmax(trace["y"]) <= high
+
+
+def test_lambda_zero_is_not_marked_as_the_smallest_on_the_axis():
+    dataset = built_in("breast_cancer")
+    zero, two = (regularization_scene(dataset, Settings(lam=lam)) for lam in (0.0, 2.0))
+    assert traces(two.charts["loss"])["your lambda"]["x"].tolist() == [2, 2]
+    assert "your lambda" not in traces(zero.charts["loss"])
+    assert "Your lambda, 0, lies off the log axes" in zero.messages[0].text
+    assert zero.charts["nonzero"].note.startswith("At lambda 0.001 (the nearest fit)")
+
+
+def test_pinned_runs_read_as_the_playground_does(valid_chart):
+    runs = [run_experiment(built_in("breast_cancer"), Settings(solver=s)) for s in ("gd", "exact")]
+    pins = [Pin.of(name, run) for name, run in zip("ab", runs, strict=True)]
+    table = in_words(comparison_table(pins))
+    assert all(name[0].isupper() for name in table)
+    assert table.loc[0, ["Cost", "Log loss", "Accuracy"]].tolist() == ["0.0972", "0.127", "96.5%"]
+    figure = valid_chart(overlay_chart([(pin.name, pin.costs) for pin in pins * 4]))
+    looks = {(trace.line.color, trace.line.dash) for trace in figure.data if trace.name}
+    assert len(looks) == 8
+    assert not {colour for colour, _ in looks} & set(PALETTE[:2])
+    assert figure.layout.xaxis.type == "log"
+    assert unused_name("a", ["a", "a (2)"]) == "a (3)"

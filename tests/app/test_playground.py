@@ -53,3 +53,18 @@ def test_a_link_to_an_upload_says_that_the_file_is_needed(visit):
 def test_challenger_is_scored_on_its_training_rows(visit):
     titles = [chart["title"] for chart in scene(visit(data="challenger"))["charts"]]
     assert "Confusion matrix, training rows" in titles
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"solver": "exact", "lam": 0.01},
+        {"solver": "exact", "lam": 0},
+        {"learning_rate": 100},
+        {"standardize": "false"},
+    ],
+)
+def test_a_problems_first_button_cures_it(visit, query):
+    cure = scene(visit(**query))["messages"][0]["actions"][0]["changes"]
+    assert cure.keys() & {"lam", "learning_rate", "standardize"}
+    assert scene(visit(**query | cure))["messages"][0]["tone"] in ("good", "info")

@@ -39,7 +39,7 @@ def test_toy_data_leaves_the_experiment_alone(open_page):
 def test_a_click_chooses_where_the_race_starts(open_page):
     page = open_page("/optimizers")
     click_chart(page, "landscape", 0.5, 0.25)
-    expect(page).to_have_url(re.compile(r"start_across=0\.(49|5|51)&start_up=0\.5\d"))
+    expect(page).to_have_url(re.compile(r"start_across=0\.7[456]&start_up=0\.4[456]"))
 
 
 def test_adopting_the_best_lambda(open_page):

@@ -157,6 +157,15 @@ def test_the_folded_settings(open_page):
     expect(page).not_to_have_url(re.compile(r"\?"))
 
 
+def test_picking_a_data_set_uncovers_its_charts(open_page):
+    page = open_page()
+    page.get_by_role("button", name="Data: Breast cancer").click()
+    page.get_by_role("combobox", name="Data set").click()
+    page.get_by_role("option", name="Wine").click()
+    expect(page.get_by_text("0 of 36 test rows misclassified")).to_be_visible()
+    expect(page.get_by_text("Standardize features")).to_be_hidden()
+
+
 def test_a_long_run_streams_its_cost_and_a_change_cancels_it(open_page):
     page = open_page("/?solver=sgd&batch_size=1&iterations=1")
     slider(page, "Iterations").press("End")
@@ -166,10 +175,13 @@ def test_a_long_run_streams_its_cost_and_a_change_cancels_it(open_page):
     expect(page.locator(".progress")).to_be_hidden()
 
 
-def test_the_maths(open_page):
+def test_the_maths_opens_where_the_scrubber_is(open_page):
     page = open_page()
+    slider(page, "Playback").fill("20")
+    expect(page.get_by_text("Iteration 29 of 1,000")).to_be_visible()
     page.get_by_role("button", name="The maths").click()
-    expect(page.get_by_role("dialog").locator(".katex")).to_have_count(8)
+    expect(page.get_by_role("dialog").locator(".katex")).to_have_count(16)
+    expect(slider(page, "After iteration")).to_have_attribute("aria-valuetext", "29")
     expect(page.get_by_text("theta - learning_rate * gradient")).to_be_attached()
     expect(page.locator(".katex-error")).to_have_count(0)
 
@@ -179,6 +191,7 @@ def test_pin_compare_download_and_restore(open_page):
 
     def pin():
         page.get_by_role("button", name="Compare runs").click()
+        page.get_by_label("A name for the current run").fill("mine")
         page.get_by_role("button", name="Pin this run").click()
 
     pin()
@@ -191,6 +204,8 @@ def test_pin_compare_download_and_restore(open_page):
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the table").click()
-    assert list(pd.read_csv(download.value.path()))[:4] == ["run", "Lambda", "verdict", "cost"]
+    table = pd.read_csv(download.value.path())
+    assert list(table)[:4] == ["Run", "Lambda", "Diagnosis", "Cost"]
+    assert table["Run"].tolist() == ["mine", "mine (2)"]
     page.get_by_role("button", name="Restore").first.click()
     expect(stat(page, "test log loss")).to_have_text("0.191")

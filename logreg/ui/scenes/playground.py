@@ -1,6 +1,6 @@
 """The Playground: one run, in four charts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -35,9 +35,10 @@ def playground_scene(dataset: Dataset, settings: Settings, rows: str, ghost: Tra
     design = run.design
     test = Replay.of(run, design.test) if design.test else None
     shown = test if test and rows == "test" else Replay.of(run, design.train)
+    cost = cost_chart(run, test, ghost.costs if ghost else None)
     return Scene(
         {
-            "cost": cost_chart(run, test, ghost.costs if ghost else None),
+            "cost": replace(cost, button="The maths"),
             "sigmoid": sigmoid_chart(shown),
             "confusion": confusion_chart(shown, test),
             "weights": weights_chart(run),

@@ -2,7 +2,7 @@
 
 from logreg.analysis.folds import sample_remark
 from logreg.analysis.paths import LAMS, path_of
-from logreg.charts.paths import nonzero_chart, validation_chart, weight_path_chart, weight_reach
+from logreg.charts.paths import WeightScale, nonzero_chart, validation_chart, weight_path_chart
 from logreg.data.dataset import Dataset
 from logreg.data.design import target_of
 from logreg.settings import Settings, penalty_name
@@ -18,22 +18,21 @@ def regularization_scene(dataset: Dataset, settings: Settings) -> Scene:
     classes = target_of(dataset, settings.positive).classes
     best = float(LAMS[chosen.best])
     adopted = settings.solves and lam == best
+    text = (
+        f"with a log loss of {figure(chosen.loss[chosen.best])} over five folds of the training "
+        f"rows. Every point here is a converged fit.{sample_remark(dataset, recipe)}"
+    )
+    text += f" Your lambda, {lam:g}, lies off the log axes, to their left." * bool(lam < LAMS[-1])
+    label = f"Adopt lambda {best:g}" + " and solve" * (not settings.solves)
     message = Message(
         "good" if adopted else "info",
-        f"Lambda {best:g} predicts best under {penalty_name(ratio)}",
-        f"with a log loss of {figure(chosen.loss[chosen.best])} over five folds of the training "
-        f"rows. Every point here is a converged fit.{sample_remark(dataset, recipe)}",
-        []
-        if adopted
-        else [
-            Action(
-                f"Adopt lambda {best:g}" + " and solve" * (not settings.solves),
-                {"lam": best, "solver": "exact"},
-            )
-        ],
+        f"Lambda {best:g} predicts best under {penalty_name(ratio)},",
+        text,
+        [] if adopted else [Action(label, {"lam": best, "solver": "exact"})],
     )
+    scale = WeightScale.of(paths)
     charts = {
-        name: weight_path_chart(path, classes, lam, weight_reach(paths))
+        name: weight_path_chart(path, classes, lam, scale)
         for name, path in zip(("l2", "elastic", "l1"), paths, strict=True)
     }
     charts |= {"loss": validation_chart(paths, chosen, lam), "nonzero": nonzero_chart(paths, lam)}

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from logreg.analysis.diagnosis import Diagnosis, converged
+from logreg.analysis.diagnosis import Diagnosis, Verdict, converged
 from logreg.core import SOLVERS, supports_l1
 from logreg.experiment import Run, effective
-from logreg.settings import Settings
+from logreg.settings import LAMBDAS, RATES, Settings
 from logreg.ui.stage import Action, Control, Message
 
 TONES: dict[str, Any] = {
@@ -16,6 +16,7 @@ TONES: dict[str, Any] = {
     "no optimum": "warn",
     "diverged": "bad",
 }
+SETTLED = ("converged", "no optimum", "overfitting")  # Solving on would not help these.
 SOLVE = "Solve to the optimum"
 
 
@@ -34,17 +35,27 @@ def solver_control(settings: Settings, prefix: str = "") -> Control:
     return Control(prefix + "solver", without=without)
 
 
+def _remedies(run: Run, verdict: Verdict, prefix: str, lam: str) -> list[Action]:
+    settings = run.settings
+    if verdict in ("no optimum", "overfitting"):
+        raised = float(f"{min(max(10 * settings.lam, 1), LAMBDAS[-1]):.2g}")
+        return [Action(f"Raise lambda to {raised:,g}", {lam: raised})] * (raised > settings.lam)
+    if verdict in ("oscillating", "diverged") and not settings.standardize:
+        return [Action("Standardize", {"standardize": True})]
+    if verdict in ("oscillating", "diverged"):
+        rate = float(f"{max(settings.learning_rate / 10, RATES[0]):.2g}")
+        lower = Action(f"Lower the rate to {rate:g}", {prefix + "learning_rate": rate})
+        return [lower] * (rate < settings.learning_rate)
+    return []
+
+
 def diagnosis_message(
     run: Run, diagnosis: Diagnosis, prefix: str = "", lam: str = "lam"
 ) -> Message:
-    actions = []
-    if diagnosis.verdict == "no optimum":
-        actions.append(Action("Set lambda to 1", {lam: 1}))
-    if diagnosis.verdict == "oscillating" and not run.settings.standardize:
-        actions.append(Action("Standardize", {"standardize": True}))
+    actions = _remedies(run, diagnosis.verdict, prefix, lam)
     if run.settings.solves and not prefix:
-        actions.append(Action("Back to gradient descent", {prefix + "solver": "gd"}))
-    elif not run.settings.solves and diagnosis.verdict not in ("converged", "no optimum"):
+        actions.append(Action("Back to gradient descent", {"solver": "gd"}))
+    elif not run.settings.solves and diagnosis.verdict not in SETTLED:
         actions.append(Action(SOLVE, {prefix + "solver": "exact"}))
     title = diagnosis.verdict.capitalize() + "."
     return Message(TONES[diagnosis.verdict], title, diagnosis.text, actions)
@@ -56,7 +67,7 @@ def unconverged_messages(run: Run) -> list[Message]:
         return []
     if run.optimum.status == "no_optimum":
         text = "The classes can be separated, so with lambda 0 the weights grow for ever."
-        fix = Action("Set lambda to 1 and solve", {"lam": 1, "solver": "exact"})
+        fix = Action("Raise lambda to 1 and solve", {"lam": 1, "solver": "exact"})
         return [Message("warn", "This model has no optimum.", text, [fix])]
     text = "Training stopped short of the optimum."
     fix = Action(SOLVE, {"solver": "exact"})

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from logreg.analysis.comparison import Pin, comparison_table
+from logreg.analysis.comparison import Pin, comparison_table, in_words, unused_name
 from logreg.charts.cost import overlay_chart
 from logreg.experiment import Run
 from logreg.export.spreadsheet import to_csv
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from logreg.ui.upload import Upload
 
 MOST_PINS = 8
+LONGEST_NAME = 40
 
 
 @dataclass(eq=False)
@@ -30,9 +31,13 @@ def _slots() -> list[_Slot]:
     return st.session_state.setdefault("pins", [])
 
 
+def _free_name(wanted: str, renamed: _Slot | None = None) -> str:
+    return unused_name(wanted, [slot.pin.name for slot in _slots() if slot is not renamed])
+
+
 def _pin(run: Run) -> None:
     number = max((slot.number for slot in _slots()), default=0) + 1
-    name = st.session_state.new_pin.strip() or f"Run {number}"
+    name = _free_name(st.session_state.new_pin.strip() or f"Run {number}")
     upload = None
     if run.dataset.private:  # A fresh copy of the data set leaves its cached matrices behind.
         upload = replace(st.session_state.upload, dataset=replace(run.dataset))
@@ -41,7 +46,8 @@ def _pin(run: Run) -> None:
 
 
 def _rename(slot: _Slot, key: str) -> None:
-    slot.pin = replace(slot.pin, name=st.session_state[key].strip() or slot.pin.name)
+    wanted = st.session_state[key].strip() or slot.pin.name
+    slot.pin = replace(slot.pin, name=_free_name(wanted, slot))
 
 
 def _restore(slot: _Slot) -> None:
@@ -56,14 +62,17 @@ def compare() -> None:
     slots, run = _slots(), waited_run()
     full = len(slots) >= MOST_PINS
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("A name for the current run", key="new_pin", max_chars=40, width=320)
+        st.text_input(
+            "A name for the current run", key="new_pin", max_chars=LONGEST_NAME, width=320
+        )
         st.button(
             "Pin this run", type="primary", on_click=_pin, args=(run,), disabled=full or not run
         )
+    advice = "Pin a run, close this, change a setting, and pin again."
     if full:
-        st.caption(f"{MOST_PINS} is the most. Remove one to pin another.")
+        advice = f"{MOST_PINS} is the most: remove one to pin another."
+    st.caption(f"{advice} Pins last until the page is reloaded.")
     if not slots:
-        st.caption("Pin a run, close this, change a setting, and pin again.")
         return
     pins = [slot.pin for slot in slots]
     picture, listing = st.columns([3, 2])
@@ -76,7 +85,7 @@ def compare() -> None:
             st.text_input(
                 f"Name of run {slot.number}",
                 key=key,
-                max_chars=40,
+                max_chars=LONGEST_NAME + len(" (2)"),
                 label_visibility="collapsed",
                 on_change=_rename,
                 args=(slot, key),
@@ -86,6 +95,5 @@ def compare() -> None:
                 st.rerun()
             st.button("Remove", key=f"remove_{slot.number}", on_click=slots.remove, args=(slot,))
     table = comparison_table(pins)
-    shown = table.round(4)
-    st.dataframe(shown, hide_index=True, placeholder="–", alt="What differs, and the scores")
+    st.dataframe(in_words(table), hide_index=True, alt="What differs, and the scores")
     st.download_button("Download the table", lambda: to_csv(table), "runs.csv", on_click="ignore")

@@ -9,28 +9,30 @@ from logreg.analysis.maths import formulas
 from logreg.ui.text import plain
 from logreg.ui.waiting import waited_run
 
-OPENING_FRAME = 15  # Early enough to be moving, late enough that nothing is still zero.
-
 
 @st.dialog("The maths, with this run's numbers", width="large")
-def maths() -> None:
+def maths(opening_frame: int) -> None:
     if not (run := waited_run()):
         return
     steps, train, terms = run.trace.steps.tolist(), run.design.train, run.design.encoder.terms
     left, middle, right = st.columns(3)
     frames = list(range(len(steps)))
     frame = left.select_slider(
-        "After iteration",
+        "After step" if run.settings.solves else "After iteration",
         frames if len(frames) > 1 else frames * 2,
-        min(OPENING_FRAME, len(steps) // 2),
+        min(opening_frame, frames[-1]),
         format_func=lambda index: f"{steps[index]:,}",
     )
-    row = middle.number_input("Training sample", 1, len(train.y), 1) - 1
+    row = middle.number_input("Training row", 1, len(train.y), 1) - 1
     term = right.selectbox("Weight j", range(len(terms)), format_func=terms.__getitem__)
     name = plain(run.design.classes[train.y[row]])
-    meaning = f"so y = {train.y[row]}" if run.design.binary else "whose score and weight are shown"
+    meaning = (
+        f"so y\u00a0=\u00a0{train.y[row]}"
+        if run.design.binary
+        else "whose score and weight are shown"
+    )
     st.markdown(
-        f"This sample is row {train.rows[row] + 1:,} of the table, of class **{name}**, {meaning}. "
+        f"That is row {train.rows[row] + 1:,} of the table, of class **{name}**, {meaning}. "
         f"There are m = {len(train.y):,} training rows."
     )
     for formula in formulas(run, frame, row, term):
@@ -38,7 +40,12 @@ def maths() -> None:
             written, source = st.columns(2)
             written.markdown(f"**{formula.title}**")
             for line in formula.lines:
-                written.markdown(rf"$\displaystyle {line}$")
+                # Two boxes, so that a long line wraps between its symbols and its numbers.
+                halves = written.container(
+                    horizontal=True, vertical_alignment="center", gap="xxsmall"
+                )
+                for half in (line.symbols, line.working):
+                    halves.markdown(rf"$\displaystyle {half}$", width="content")
             if formula.remark:
                 written.caption(formula.remark)
             source.code(dedent(inspect.getsource(formula.source)), wrap_lines=True)

@@ -12,6 +12,17 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Words that wrap may make a box taller, but it then stays so, and the charts below hold still.
+export function holdHeight(node) {
+  let width;
+  new ResizeObserver(([{ contentRect }]) => {
+    const least = contentRect.width === (width ?? contentRect.width) ? contentRect.height : 0;
+    width = contentRect.width;
+    requestAnimationFrame(() => (node.style.minHeight = `${least}px`));
+  }).observe(node);
+  return node;
+}
+
 // Keep one widget for each item, in order. Survivors stay put, and so keep their focus and drag.
 export function reconcile(widgets, parent, items, keyOf, create) {
   const keys = items.map(keyOf);

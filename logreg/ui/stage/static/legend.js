@@ -2,6 +2,8 @@
 
 import { element } from "./dom.js";
 
+const MOST_KEYS = 12;
+
 function entries({ data, layout }) {
   if (layout.showlegend === false) return [];
   return data
@@ -26,10 +28,12 @@ export class Legend {
     if (this.shown === JSON.stringify(keys)) return;
     this.shown = JSON.stringify(keys);
     this.root.replaceChildren();
-    for (const [name, shape, colour] of keys) {
+    for (const [name, shape, colour] of keys.slice(0, MOST_KEYS)) {
       const item = element("li", "", this.root);
       element("i", "", item, { "data-shape": shape }).style.color = colour ?? "";
       item.append(unescaped(name));
     }
+    const unlisted = keys.length - MOST_KEYS;
+    if (unlisted > 0) element("li", "", this.root).append(`and ${unlisted} more`);
   }
 }

@@ -1,18 +1,23 @@
 // A chart with its title, its sentence, its scores and its own controls.
 
 import { Controls } from "./controls.js";
-import { element, reconcile, setText } from "./dom.js";
+import { element, holdHeight, reconcile, setText } from "./dom.js";
 import { Legend } from "./legend.js";
 import { Plot } from "./plot.js";
 
 export class Panel {
-  constructor(name, link) {
+  constructor(name, link, playback) {
     this.root = element("section", "panel", null, { "data-chart": name });
     this.root.style.setProperty("--area", name);
     const head = element("div", "panel-head", this.root);
     this.title = element("div", "panel-title", head, { role: "heading", "aria-level": 2 });
     this.controls = new Controls(element("div", "panel-controls", head), link);
-    const caption = element("div", "panel-caption", this.root);
+    this.button = element("button", "panel-button", head, { type: "button" });
+    this.button.onclick = () => {
+      playback.pause();
+      link.ask({ clicks: [{ chart: name, x: playback.frame, y: 0 }] });
+    };
+    const caption = holdHeight(element("div", "panel-caption", this.root));
     this.note = element("p", "panel-note", caption);
     this.legend = new Legend(caption);
     const body = element("div", "panel-body", this.root);
@@ -31,6 +36,7 @@ export class Panel {
     this.chart = chart;
     setText(this.title, chart.title);
     this.controls.update(chart.controls);
+    setText(this.button, chart.button);
     this.table.hidden = !chart.table.length;
     this.canvas.hidden = !this.table.hidden;
     if (this.table.hidden) this.legend.update(chart.figure);

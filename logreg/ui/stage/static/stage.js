@@ -1,7 +1,7 @@
 // The live stage. It draws what Python sends and forwards input; it knows nothing of the model.
 
 import { Controls } from "./controls.js";
-import { element, reconcile, setText } from "./dom.js";
+import { element, holdHeight, reconcile, setText } from "./dom.js";
 import { Link } from "./link.js";
 import { Message } from "./message.js";
 import { Panel } from "./panel.js";
@@ -47,7 +47,7 @@ class Stage {
     this.root = element("div", "stage", parent);
     this.link = new Link((busy) => (this.root.dataset.busy = busy));
     this.controls = new Controls(element("div", "stage-controls", this.root), this.link);
-    const strip = element("div", "stage-strip", this.root);
+    const strip = holdHeight(element("div", "stage-strip", this.root));
     const playback = element("div", "playback", strip, { hidden: "" });
     this.playback = new Playback(playback, (frame) => this.draw(frame));
     this.messageList = element("div", "messages", strip);
@@ -80,7 +80,7 @@ class Stage {
     );
     this.grid.style.setProperty("--areas", scene.grid.map((row) => `"${row}"`).join(" "));
     this.grid.style.setProperty("--columns", scene.columns || "none");
-    const create = ({ name }) => new Panel(name, this.link);
+    const create = ({ name }) => new Panel(name, this.link, this.playback);
     const panels = reconcile(this.panels, this.grid, scene.charts, ({ name }) => name, create);
     panels.forEach((panel, index) => panel.update(scene.charts[index]));
     this.playback.load(scene.frames, scene.run);

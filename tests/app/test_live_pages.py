@@ -1,0 +1,59 @@
+"""How the Boundary and Optimizers pages open."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+
+def controls(page):
+    return {control["name"]: control["value"] for control in page.stages[0]["controls"]}
+
+
+def axis_titles(page):
+    layout = page.stages[0]["scene"]["charts"][0]["figure"]["layout"]
+    return [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")]
+
+
+def table(*columns):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"smokes": rng.integers(0, 2, 80), "bought": rng.choice(["y", "n"], 80)})
+    frame[list(columns)] = rng.normal(size=(80, len(columns)))
+    return frame[["smokes", *columns, "bought"]].to_csv(index=False).encode()
+
+
+def test_the_boundary_opens_on_columns_that_vary(visit):
+    both, one = table("age", "dose"), table("age")
+    assert axis_titles(visit("boundary", both, shape="current")) == ["age", "dose"]
+    assert controls(visit("boundary", one, shape="current"))["up"] == "-1"
+    assert axis_titles(visit("boundary", both, shape="current", across=2)) == ["dose", "age"]
+    assert axis_titles(visit("boundary", both, shape="current", up=0)) == ["age", "smokes"]
+
+
+@pytest.mark.parametrize(
+    ("query", "degree"),
+    [({}, "3"), ({"shape": "current"}, "1"), ({"shape": "current", "degree": 3}, "3")],
+)
+def test_the_current_data_starts_with_a_straight_line(visit, query, degree):
+    assert controls(visit("boundary", **query))["degree"] == degree
+
+
+@pytest.mark.parametrize(
+    ("query", "rate"),
+    [
+        ({}, "0.2"),
+        ({"learning_rate": 0.03}, "0.03"),
+        ({"learning_rate": 0.03, "race_learning_rate": 0.2}, "0.2"),
+        ({"race_learning_rate": 0.01}, "0.01"),
+        ({"hide": "learning_rate"}, None),
+    ],
+)
+def test_the_races_rate(visit, query, rate):
+    assert controls(visit("optimizers", **query)).get("race_learning_rate") == rate
+
+
+def test_racers_out_of_view_are_named_and_a_button_brings_them_back(visit):
+    wild = visit("optimizers", race_learning_rate=0.5).stages[0]["scene"]
+    assert "Partly out of view: Adam." in wild["charts"][0]["note"]
+    calm = visit("optimizers", **wild["messages"][0]["actions"][0]["changes"]).stages[0]["scene"]
+    assert "out of view" not in calm["charts"][0]["note"]
+    assert calm["messages"][0]["title"] == "Newton is fastest,"
