@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from logreg.charts.distribution import balance_chart, distribution_chart, most_telling
-from logreg.data.design import target_of, values_of
+from logreg.charts.distribution import balance_chart, feature_chart, most_telling
+from logreg.data.design import target_of
 from logreg.ui.header import page_header
 from logreg.ui.sections.cautions import cautions
 from logreg.ui.sections.columns import STYLE, role_table, target_chooser, used_features
@@ -40,7 +40,7 @@ with picture:
     if features := used_features(dataset):
         first = features.index(most_telling(dataset, features, target))
         feature = st.selectbox("Feature to plot", features, first)
-        chart = distribution_chart(feature, values_of(dataset, feature), target)
+        chart = feature_chart(dataset, feature, target)
         show_charts("distribution", {"distribution": chart}, height=298)
 st.caption(plain(dataset.about))
 

@@ -66,6 +66,11 @@ def most_telling(dataset: Dataset, features: tuple[str, ...], target: Target) ->
     return max(features[:MOST_COMPARED], key=difference)
 
 
+@remembered(8, if_large=8)
+def feature_chart(dataset: Dataset, name: str, target: Target) -> Chart:
+    return distribution_chart(name, values_of(dataset, name), target)
+
+
 def distribution_chart(name: str, values: Values, target: Target) -> Chart:
     """The classes' bars stand side by side, since overlapping colours mix into a third."""
     classes, sizes = target.classes, np.bincount(target.codes[target.codes >= 0])
