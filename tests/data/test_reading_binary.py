@@ -197,3 +197,10 @@ def test_refusals_come_before_parsing(content, parser, monkeypatch):
     monkeypatch.setenv("LOGREG_MAX_ROWS", "1")
     with pytest.raises(InputError, match="LOGREG_MAX_ROWS"):
         read_bytes(content)
+
+
+def test_a_large_table_of_mostly_blank_cells_is_no_stray_cell():
+    ticks = [{1: row, 2 + row % 299: 1} for row in range(3000)]
+    frame = read_table(io.BytesIO(workbook(Baskets=[[f"item {n}" for n in range(300)], *ticks])))
+    assert frame.shape == (3000, 300)
+    assert frame.iloc[:, 1:].sum().sum() == 3000

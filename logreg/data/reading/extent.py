@@ -8,7 +8,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO
 
 import numpy as np
@@ -36,7 +36,8 @@ _TEXT_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
 class _Sheet:
     rows: int = 0  # To its furthest value. The size that a sheet declares is often wrong.
     columns: int = 0
-    filled: int = 0
+    used_rows: int = 0
+    used_columns: set[int] = field(default_factory=set)
     text: int = 0  # Bytes, with shared text counted for each cell that shows it.
 
 
@@ -47,7 +48,8 @@ def bytes_to_open(content: bytes) -> int:
     cells, text = 0, sum(sheet.text for sheet in sheets)
     for sheet in sheets:
         cells += sheet.rows * sheet.columns
-        if sheet.rows * sheet.columns > _FREE_CELLS + _MOST_GROWTH * sheet.filled:
+        used = sheet.used_rows * len(sheet.used_columns)  # A table may be mostly blank cells.
+        if sheet.rows * sheet.columns > _FREE_CELLS + _MOST_GROWTH * used:
             raise InputError(
                 f"A sheet reaches to row {sheet.rows:,} and column {sheet.columns:,}, but is "
                 "nearly all empty. Delete any stray cell far from the table (Ctrl+End goes to the "
@@ -87,8 +89,9 @@ def _xlsx_sheet(stream: IO[bytes], lengths: NDArray[np.intp]) -> _Sheet:
         if cells := _FILLED_CELL.findall(block):
             letters, numbers = map(set, zip(*cells, strict=True))
             sheet.rows = max(sheet.rows, *map(int, numbers))
-            sheet.columns = max(sheet.columns, *map(_column_number, letters))
-            sheet.filled += len(cells)
+            sheet.used_rows += len(numbers)
+            sheet.used_columns.update(map(_column_number, letters))
+            sheet.columns = max(sheet.used_columns)
         shown = np.array(list(map(int, _SHARED_TEXT.findall(block))), np.intp)
         sheet.text += int(lengths.take(shown, mode="clip").sum())
     return sheet
@@ -112,7 +115,7 @@ def _column_number(letters: bytes) -> int:
 
 def _xls_sheets(content: bytes) -> list[_Sheet]:
     """By xlrd, which keeps only the cells that are there, and one copy of each text."""
-    import xlrd  # type: ignore[import-untyped]
+    import xlrd
 
     try:
         book = xlrd.open_workbook(
@@ -128,6 +131,8 @@ def _xls_sheets(content: bytes) -> list[_Sheet]:
     sheets = [_Sheet(each.nrows, each.ncols) for each in book]
     for sheet, each in zip(sheets, book, strict=True):
         for row in map(each.row_values, range(each.nrows)):
-            sheet.filled += len(row) - row.count("")
+            used = [place for place, cell in enumerate(row) if cell != ""]
+            sheet.used_rows += bool(used)
+            sheet.used_columns.update(used)
             sheet.text += sum(len(cell) for cell in row if isinstance(cell, str))
     return sheets
