@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from pathlib import Path
 
 import streamlit as st
@@ -29,7 +29,7 @@ PAGES = (
 )
 
 
-@cache
+@st.cache_resource(show_spinner=False)  # Once, even if a whole room arrives together.
 def _tune_for_a_room() -> None:
     # With more than one BLAS thread, one visitor's large fit would stall everyone else.
     threadpool_limits(1, user_api="blas")
