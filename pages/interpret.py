@@ -5,8 +5,9 @@ import streamlit as st
 from logreg.ui.header import page_header
 from logreg.ui.sections.interpret import STYLES
 from logreg.ui.sections.interpret.choices import choices, offered
-from logreg.ui.sections.interpret.model import effects_view, why_view
+from logreg.ui.sections.interpret.effects import effects_view
 from logreg.ui.sections.interpret.odds import odds_view
+from logreg.ui.sections.interpret.why import why_view
 from logreg.ui.state import current_dataset
 from logreg.ui.waiting import trained_run
 

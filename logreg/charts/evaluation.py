@@ -137,10 +137,12 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
         }
         for code, name in enumerate(classes)
     ]
+    inside = evaluation.y == evaluation.focus
+    own, others = (percent(p[rows].mean() if rows.any() else np.nan) for rows in (inside, ~inside))
     top = min(round_up(shares.max()), 1)
     return Chart(
         "Probabilities by class",
-        f"{percent(((p > 0.25) & (p < 0.75)).mean())} of rows are in doubt, from 25% to 75%.",
+        f"Rows of “{_focus(evaluation)}” average {own}; the others, {others}.",
         figure_of(
             bars + _threshold_line(evaluation, threshold, top),
             _unit_axis(f"P({text(_focus(evaluation))})"),

@@ -47,7 +47,7 @@ def _suggestion(run: Run, view: EvaluateView) -> Message:
     )
     if best.hardly_beats is not None:
         answer = quoted(run.design.classes[best.hardly_beats])
-        text += f". Always answering {answer} does about as well, so the model adds little."
+        text += f". Always answering {answer} does about as well for this aim."
     elif best.threshold != Settings.threshold:
         misses, alarms = mistakes.at(Settings.threshold)
         text += f", against {misses:,} and {alarms:,} at {Settings.threshold:g}."

@@ -20,7 +20,7 @@ from logreg.export.report.tables import (
 )
 from logreg.export.spreadsheet import to_csv
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
-from logreg.ui.sections.interpret.findings import PENALIZED, show_findings, show_penalized_model
+from logreg.ui.sections.interpret.findings import show_findings
 from logreg.ui.sections.interpret.fitting import (
     Request,
     choose_columns,
@@ -28,6 +28,7 @@ from logreg.ui.sections.interpret.fitting import (
     table_columns,
     wald_table,
 )
+from logreg.ui.sections.interpret.remedies import PENALIZED, show_penalized_model
 from logreg.ui.stage import show_charts
 from logreg.ui.stage.mount import hang_up
 from logreg.ui.state import EXPERIMENT, value_of

@@ -1,4 +1,4 @@
-"""The trained model: why it predicts what it does for a row, and what each column does."""
+"""Why the trained model predicts what it does for one row, whose values can be edited."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,21 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from logreg.analysis.explanation import Case, Explanation, case_of, effect_of, strongest_columns
+from logreg.analysis.explanation import Case, Explanation, case_of, strongest_columns
 from logreg.analysis.metrics import decide
-from logreg.charts.explanation import effect_chart, final_weights_chart, waterfall_chart
+from logreg.charts.explanation import waterfall_chart
 from logreg.core import row_losses, scores
 from logreg.data.encoding import LARGEST_VALUE, CategoryColumn
 from logreg.experiment import Run
 from logreg.export.case import case_flags
-from logreg.export.report.tables import weight_table
-from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
+from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair
 from logreg.ui.sections.predict_case import case_fields
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
 from logreg.words import shortened
-
-CURVES, MOST_CURVES = 4, 12
 
 
 def _go_to(row: int) -> None:
@@ -99,32 +96,3 @@ def _verdict(run: Run, row: int, explanation: Explanation, *, edited: bool) -> s
     part = "test" if design.test and row - 1 in design.test.rows else "training"
     outcome = "rightly" if true == called else f"but is “{names[true]}”"
     return f"Row {row:,}, a {part} row, {verdict}, {outcome}"
-
-
-def effects_view(run: Run) -> None:
-    weights, curves = st.columns([2, 3], gap="small")
-    with weights:
-        units = choices().units
-        st.segmented_control(**offered("units", units), required=True)
-        chart = final_weights_chart(run, standardized=units == "standardized")
-        show_charts("weights", {"weights": chart}, 470)
-        numbers = st.expander("The weights as numbers", key="weight_table", on_change="rerun")
-        if numbers.open:
-            numbers.html(weight_table(run))
-    with curves:
-        ranked = strongest_columns(run)
-        names = [name for name in choices().curves if name in ranked][:MOST_CURVES]
-        names = st.multiselect(
-            "Each column's effect on the probability, with the others at their average",
-            ranked,
-            max_selections=MOST_CURVES,
-            placeholder=f"The strongest {min(CURVES, len(ranked))}. Choose others",
-            **bound("curves", names, lambda picked: choose(curves=tuple(picked))),
-        )
-        charts = {
-            f"effect{place}": effect_chart(effect_of(run, name), run.design.classes)
-            for place, name in enumerate(names or ranked[:CURVES])
-        }
-        keys = list(charts)
-        grid = [f"{keys[i]} {keys[min(i + 1, len(keys) - 1)]}" for i in range(0, len(keys), 2)]
-        show_charts("effects", charts, 235 * max(len(grid), 2), grid)
