@@ -148,6 +148,6 @@ def _s_curve(run: Run, plane: Plane, replays: list[Replay]) -> Chart:
         figure_of(
             traces + dots,
             axis(text(plane.axes[0]), span, zeroline=False),
-            axis(title, [-0.06, 1.12], tickvals=[0, 0.25, 0.5, 0.75, 1], tickformat=".0%"),
+            axis(title, [-0.06, 1.12], tickvals=[0, 0.25, 0.5, 0.75, 1]),
         ),
     )

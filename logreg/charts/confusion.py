@@ -43,7 +43,8 @@ def _cell_text(frames: Codes) -> list:
     if frames.shape[1] == 2:
         written = [f"<b>{n:,}</b><br>{name}" for n, name in zip(cells, cycle(CELL_NAMES))]
     else:
-        written = [f"{n:,}" if n or frames.shape[1] == 3 else "" for n in cells]
+        zero = "" if 3 < frames.shape[1] <= MOST_WRITTEN else "0"
+        written = [f"{n:,}" if n else zero for n in cells]
     return np.array(written, dtype=object).reshape(frames.shape).tolist()
 
 

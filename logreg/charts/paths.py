@@ -47,7 +47,7 @@ def _over_lambda(traces: list[Figure], lam: float, y: Figure, name: str = "") ->
 def _nearest(lam: float) -> tuple[int, str]:
     """The place in LAMS nearest to the lambda in use, and how to refer to it."""
     at = int(np.abs(np.log(LAMS / max(lam, LAMS[-1]))).argmin())
-    return at, f"At lambda {LAMS[at]:g}" + " (the nearest fit)" * bool(LAMS[at] != lam)
+    return at, f"At lambda {LAMS[at]:g}"
 
 
 @dataclass(frozen=True)

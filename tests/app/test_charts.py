@@ -140,7 +140,6 @@ def test_lambda_zero_is_not_marked_as_the_smallest_on_the_axis():
     assert traces(two.charts["loss"])["your lambda"]["x"].tolist() == [2, 2]
     assert "your lambda" not in traces(zero.charts["loss"])
     assert "Your lambda, 0, lies off the log axes" in zero.messages[0].text
-    assert zero.charts["nonzero"].note.startswith("At lambda 0.001 (the nearest fit)")
 
 
 def test_pinned_runs_read_as_the_playground_does(valid_chart):
