@@ -16,11 +16,11 @@ def too_many_gaps(gappy: Gappy) -> Iterator[Finding]:
     if not (columns := tuple(gappy.missing)):
         return
     one = len(columns) == 1
+    left = f"only {counted(gappy.complete, 'row')}" if gappy.complete else "no row at all"
     message = (
         f"{listed(map(quoted, columns), 4)} {'was' if one else 'were'} left out, for having no "
         f"usable value in {'' if one else 'up to '}{gappy.missing[columns[0]]:,} of "
-        f"{gappy.rows:,} rows. With {'it' if one else 'them'}, the table would describe only "
-        f"{counted(gappy.complete, 'row')}."
+        f"{gappy.rows:,} rows. With {'it' if one else 'them'}, the table would describe {left}."
     )
     remedies = tuple(Remedy("add_column", column) for column in columns)
     yield Finding("too_many_gaps", message, columns, remedies)
