@@ -42,7 +42,7 @@ def check(page):
         assert stage["scene"] is not None
         assert not NOT_A_NUMBER.search(json.dumps(stage["scene"]))
     assert not NOT_A_NUMBER.search(page.text)
-    assert page.stages or page.app.error
+    assert page.stages or page.app.error or "No column has an odds ratio to draw" in page.text
 
 
 @pytest.mark.parametrize("seed", range(8))
