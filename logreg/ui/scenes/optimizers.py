@@ -23,7 +23,7 @@ from logreg.data.dataset import Dataset
 from logreg.settings import RATES, SOLVER_NAMES, Settings
 from logreg.ui.options import RACE_RATE, RACERS, START_REACH, RaceView
 from logreg.ui.stage import Action, Control, Message, Scene
-from logreg.ui.state import EXPERIMENT, change, current_dataset, value_of
+from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.words import counted, listed
 
 
@@ -43,9 +43,7 @@ def race_controls(settings: Settings, view: RaceView) -> list[Control]:
     unable = [name for name in RACERS if settings.l1_ratio and not supports_l1(name)]
     batches = [Control("batch_size")] * ("sgd" in view.racers and "sgd" not in unable)
     rate = Control("race_learning_rate", value=settings.learning_rate)
-    sliders = [rate] * ("learning_rate" not in value_of("hide"))
-    sliders += [Control("passes"), *batches, Control("lam")]
-    return [*sliders, Control("racers", without=unable)]
+    return [rate, Control("passes"), *batches, Control("lam"), Control("racers", without=unable)]
 
 
 def _result(course: Course, traces: Mapping[str, Trace]) -> Message:

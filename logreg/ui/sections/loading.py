@@ -38,7 +38,7 @@ def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None
         return
     EXPERIMENT.reset()  # What suited the last data would silently spoil this model.
     change(data=UPLOAD, solver="exact")
-    change(shape=CURRENT, degree=1)
+    change(shape=CURRENT)
     notify(
         f"Loaded {counted(len(current_dataset().frame), 'row')} from {name}. The solver is now "
         "“exact”, so models are fully trained, and the other settings are at their defaults.",
