@@ -104,7 +104,8 @@ def test_the_default_columns_describe_half_of_the_rows(random_table, gaps, left_
     assert result.findings[0].kind == ("too_many_gaps" if left_out else "missing_rows")
     if left_out:
         assert result.findings[0].columns == left_out
-        assert f"only {len(frame.dropna())} rows" in result.findings[0].message
+        left = len(frame.dropna())
+        assert (f"only {left} rows" if left else "no row at all") in result.findings[0].message
 
 
 def test_given_columns_are_obeyed_and_their_cost_comes_before_separation(random_table):
