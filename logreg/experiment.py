@@ -5,9 +5,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from logreg.core import Array, Objective, Trace, probabilities, scores, train
+from logreg.core import Objective, Trace, train
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.design import Design, Part, design_of
+from logreg.data.design import Design, design_of
 from logreg.data.plane import Plane
 from logreg.progress import report
 from logreg.settings import Settings
@@ -36,9 +36,6 @@ class Run:
         if self.settings.solves:
             return self.trace
         return run_experiment(self.dataset, replace(self.settings, solver="exact")).trace
-
-    def probabilities(self, part: Part) -> Array:
-        return probabilities(scores(part.X, self.trace.theta))
 
 
 def objective_of(design: Design, settings: Settings) -> Objective:

@@ -24,6 +24,7 @@ from logreg.words import figure, percent, shortened
 if TYPE_CHECKING:
     from logreg.analysis.rivals import Contest
 
+MOST_SIDE_BY_SIDE = 3
 MOST_STEPS = 400
 BINS = 25
 UNIT = [-0.03, 1.03]
@@ -122,22 +123,28 @@ def calibration_chart(evaluation: Evaluation, threshold: float) -> Chart:
 
 def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
     classes, p = evaluation.classes, evaluation.focus_p
-    cells = evaluation.y * BINS + np.minimum(p * BINS, BINS - 1).astype(np.intp)
-    counts = np.bincount(cells, minlength=len(classes) * BINS).reshape(-1, BINS)
+    inside = evaluation.y == evaluation.focus
+    groups = [(name, class_colour(classes, code)) for code, name in enumerate(classes)]
+    codes = evaluation.y
+    if len(classes) > MOST_SIDE_BY_SIDE:
+        groups, codes = [("the others", GREY), groups[evaluation.focus]], inside.astype(np.intp)
+    cells = codes * BINS + np.minimum(p * BINS, BINS - 1).astype(np.intp)
+    counts = np.bincount(cells, minlength=len(groups) * BINS).reshape(-1, BINS)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    width = 0.9 / BINS / len(groups)
     bars: list[Figure] = [
         {
             "type": "bar",
             "x": (np.arange(BINS) + 0.5) / BINS,
-            "y": shares[code],
+            "y": shares[place],
+            "width": width,
+            "offset": width * (place - len(groups) / 2),
             "name": text(name, 20),
-            "opacity": 0.7,
-            "marker": {"color": class_colour(classes, code), "line": {"width": 0}},
-            "hovertemplate": "%{y:.1%} of the class",
+            "marker": {"color": colour, "line": {"width": 0}},
+            "hovertemplate": "%{y:.1%} of these rows",
         }
-        for code, name in enumerate(classes)
+        for place, (name, colour) in enumerate(groups)
     ]
-    inside = evaluation.y == evaluation.focus
     own, others = (percent(p[rows].mean() if rows.any() else np.nan) for rows in (inside, ~inside))
     top = min(round_up(shares.max()), 1)
     return Chart(
@@ -148,7 +155,6 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
             _unit_axis(f"P({text(_focus(evaluation))})"),
             axis("share of the class", [0, top], tickformat=".0%"),
             barmode="overlay",
-            bargap=0.05,
         ),
     )
 

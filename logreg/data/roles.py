@@ -18,6 +18,7 @@ from logreg.data.values import as_levels, as_numbers
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
 _CODED_CATEGORY = range(3, 7)
 _MANY_LEVELS = 50
+_FEWEST_ROWS = 5
 _EXPECTED_REPEATS = 12  # A measurement shows none of this many repeats once in 160,000 tables.
 _LEAK_REASON = "alone gives the target perfectly"
 _COUNTER_REASON = "never repeats, like a row number or an ID"
@@ -50,7 +51,7 @@ class ColumnRole:
     kind: Literal["number", "category"]  # What the column is if it is used.
     used: bool
     reason: str
-    guess: bool = False  # Whole numbers, taken as a category.
+    guess: bool = False  # A few whole numbers, which could be codes or amounts.
     counter: bool = False  # Whole numbers that never repeat, under a name that does not say why.
     leak: bool = False
 
@@ -135,6 +136,8 @@ def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
     if rarely_repeats and not _AMOUNT_NAME.search(words) and _is_counter(as_numbers(column)):
         return ColumnRole("number", False, _COUNTER_REASON, counter=True)
     if len(seen) in _CODED_CATEGORY and len(seen) < sample.count():
+        if _thins_out(as_numbers(column), seen):
+            return ColumnRole("number", True, "thins out from 0, like a count", guess=True)
         return ColumnRole("category", True, f"only {len(seen)} different whole numbers", guess=True)
     return ColumnRole("number", True, "numbers")
 
@@ -142,6 +145,12 @@ def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
 def _distinct(column: pd.Series) -> NDArray[np.float64]:
     values = pd.unique(as_numbers(column))
     return values[~np.isnan(values)]
+
+
+def _thins_out(values: NDArray[np.float64], seen: NDArray[np.float64]) -> bool:
+    """Whether 0 is commonest, and the top too rare for a level: it would separate by chance."""
+    rows = [np.count_nonzero(values == value) for value in np.sort(seen)]
+    return seen.min() == 0 and rows[0] == max(rows) and rows[-1] < min(_FEWEST_ROWS, rows[0] / 10)
 
 
 def _is_counter(values: NDArray[np.float64]) -> bool:

@@ -10,7 +10,9 @@ from logreg.ui.shell import enter, page_link
 from logreg.ui.state import EXPERIMENT, current_dataset, value_of
 from logreg.ui.text import plain
 from logreg.ui.widgets import positive_widget, setting_widget
-from logreg.words import shortened
+from logreg.words import counted, shortened
+
+MOST_NOTICES = 3
 
 Tool = Callable[[], None]
 
@@ -35,8 +37,10 @@ def page_header(
     slot = st.empty()
     if notices := st.session_state.pop("notices", []):
         with slot.container(gap="xsmall"):
-            for message, good in notices[:3]:
+            for message, good in notices[:MOST_NOTICES]:
                 (st.success if good else st.warning)(plain(message))
+            if others := [message for message, _ in notices[MOST_NOTICES:]]:
+                st.expander(counted(len(others), "more notice")).text("\n".join(others))
 
 
 def _folded(label: str, key: str, panel: Tool) -> None:

@@ -12,6 +12,7 @@ from logreg.analysis.metrics import rates
 from logreg.analysis.replay import Replay
 from logreg.analysis.rivals import contest
 from logreg.analysis.threshold import cross_validated_mistakes
+from logreg.core import probabilities, scores
 from logreg.data.builtin import built_in
 from logreg.data.design import design_of
 from logreg.data.toys import toy
@@ -43,7 +44,10 @@ def test_binary_scores_match_scikit_learn(threshold):
 
 def test_multiclass_scores_match_scikit_learn():
     run = run_experiment(built_in("iris"), Settings(iterations=30))
-    replay, p = Replay.of(run, run.design.test), run.probabilities(run.design.test)
+    replay, p = (
+        Replay.of(run, run.design.test),
+        probabilities(scores(run.design.test.X, run.trace.theta)),
+    )
     y, called = run.design.test.y, p.argmax(axis=1)
     assert replay.counts[-1].tolist() == metrics.confusion_matrix(y, called).tolist()
     assert replay.loss[-1] == pytest.approx(metrics.log_loss(y, p))

@@ -13,6 +13,7 @@ from logreg.analysis.explanation import (
     strongest_columns,
 )
 from logreg.charts.explanation import effect_chart, final_weights_chart, waterfall_chart
+from logreg.core import probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
 from logreg.experiment import run_experiment
@@ -55,7 +56,9 @@ def test_the_waterfall_ends_at_the_rows_log_odds_when_columns_are_pooled():
     _, down, up, ends = waterfall_chart(why, *why.contest()).figure["data"]
     assert len(down["x"] + up["x"]) == 13
     assert ends["x"][0] + sum(down["x"] + up["x"]) == pytest.approx(ends["x"][1])
-    assert ends["x"][1] == pytest.approx(logit(run.probabilities(run.design.test)[3]))
+    assert ends["x"][1] == pytest.approx(
+        logit(probabilities(scores(run.design.test.X, run.trace.theta))[3])
+    )
 
 
 def test_original_weights_and_the_effect_curve_are_the_published_challenger_fit():

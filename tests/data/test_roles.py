@@ -139,3 +139,12 @@ def test_one_row_outside_the_sample_counts():
         "rare": (True, "number"),
         "seven": (True, "number"),
     }
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind"),
+    [([220, 60, 18, 2], "number"), ([150, 90, 60], "category"), ([60, 220, 18, 2], "category")],
+)
+def test_a_count_with_a_thin_tail_is_a_number(rows, kind):
+    found = role(np.random.default_rng(2).permutation(np.repeat(range(len(rows)), rows)))
+    assert (found.kind, found.used, found.guess) == (kind, True, True)

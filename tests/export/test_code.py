@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from logreg.analysis.metrics import decide
-from logreg.core import SOLVERS
+from logreg.core import SOLVERS, probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.reading import read_bytes
 from logreg.experiment import run_experiment
@@ -34,7 +34,11 @@ def assert_reproduces(run, source=None):
         result["theta"], run.trace.theta, atol=1e-4 if run.settings.solves else 1e-9, rtol=1e-6
     )
     assert result["cost"](result["theta"]) == pytest.approx(run.trace.costs[-1], rel=1e-8)
-    expected = decide(run.probabilities(part), run.settings.threshold, binary=run.design.binary)
+    expected = decide(
+        probabilities(scores(part.X, run.trace.theta)),
+        run.settings.threshold,
+        binary=run.design.binary,
+    )
     np.testing.assert_array_equal(result["predicted"], expected)
 
 

@@ -11,6 +11,7 @@ from scipy.special import expit, softmax
 
 from logreg import load_model
 from logreg.analysis.explanation import by_influence
+from logreg.core import probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.errors import InputError
 from logreg.experiment import run_experiment
@@ -68,7 +69,7 @@ def test_a_reopened_model_predicts_as_the_run_did(data):
     rows = dataset.frame.iloc[run.design.scored.rows]
     p = reopened(model).predict_proba(rows)
     np.testing.assert_array_equal(p, model.predict_proba(rows))
-    expected = run.probabilities(run.design.scored)
+    expected = probabilities(scores(run.design.scored.X, run.trace.theta))
     np.testing.assert_allclose(p[:, 1] if run.design.binary else p, expected, rtol=1e-12)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from logreg.core import probabilities, scores
 from logreg.lessons.files import all_lessons
 from logreg.lessons.knobs import KINDS
 from logreg.lessons.lesson import standing
@@ -87,7 +88,7 @@ def test_overfitting():
     )
     assert train == sorted(train)
     timid = trial(5, lam=1000).run
-    assert np.abs(timid.probabilities(timid.design.train) - 0.5).max() < 0.15
+    assert np.abs(probabilities(scores(timid.design.train.X, timid.trace.theta)) - 0.5).max() < 0.15
     assert test[1] < min(test[0] / 3, test[2])
 
 

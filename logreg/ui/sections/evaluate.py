@@ -62,6 +62,4 @@ def rivals() -> None:
     except InputError as error:
         st.error(plain(error))
         return
-    # A dialog lies outside the element that carries the theme, which a chart goes by.
-    st.html(f"<style>.stDialog {{ color-scheme: {st.context.theme.type} }}</style>")
     show_charts("rivals", {"rivals": contest_chart(result)}, height=380)

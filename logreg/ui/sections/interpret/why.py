@@ -13,8 +13,8 @@ from logreg.core import row_losses, scores
 from logreg.data.encoding import LARGEST_VALUE, CategoryColumn
 from logreg.experiment import Run
 from logreg.export.case import case_flags
+from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair
-from logreg.ui.sections.predict_case import case_fields
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
 from logreg.words import shortened

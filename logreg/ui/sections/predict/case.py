@@ -11,7 +11,7 @@ from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
 from logreg.data.encoding import Column, NumberColumn
 from logreg.export.case import alternatives, case_flags, cell_text, probabilities_if, typical_case
 from logreg.export.model import Model
-from logreg.ui.sections.predict_case import case_fields
+from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.shell import live
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain

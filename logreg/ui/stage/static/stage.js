@@ -66,7 +66,7 @@ class Stage {
     this.link.answered(answer.answered);
     if (progress && !this.link.inFlight) this.link.ask();
     this.link.flush();
-    this.theme = themeOf(this.root, answer.themes);
+    this.theme = themeOf(answer.themes);
     this.root.dataset.theme = this.theme.name;
     this.root.classList.toggle("fills", answer.height === null);
     this.root.style.setProperty("--height", `${answer.height ?? 0}px`);
@@ -97,7 +97,9 @@ class Stage {
     this.progress.hidden = !progress;
     this.root.classList.toggle("waiting", Boolean(progress));
     if (!progress) return;
-    setText(this.progressLabel, `${progress.label}… Changing a control cancels it.`);
+    const cancellable = this.root.querySelector(".stage-controls :enabled");
+    const hint = cancellable ? " Changing a control cancels it." : "";
+    setText(this.progressLabel, `${progress.label}…${hint}`);
     this.progressBar.value = progress.fraction;
     this.progressPlot.root.hidden = !progress.figure;
     if (progress.figure) this.progressPlot.draw(() => at(progress.figure, 0), this.theme);
@@ -109,7 +111,9 @@ class Stage {
   }
 }
 
-function themeOf(node, themes) {
-  const name = getComputedStyle(node).colorScheme === "dark" ? "dark" : "light";
+// Read from the app, since a dialog lies outside it and does not inherit its colour scheme.
+function themeOf(themes) {
+  const { colorScheme } = getComputedStyle(document.querySelector(".stApp"));
+  const name = colorScheme === "dark" ? "dark" : "light";
   return { name, template: themes[name] };
 }
