@@ -63,9 +63,9 @@ def test_a_reference_level_is_changed_and_stays_out_of_the_url(visit, clinic):
 
 
 def test_separation_goes_on_to_firth_and_a_count_can_become_a_number(visit, clinic):
-    clinic["visits"] = np.arange(300) % 4
-    clinic["births"] = np.arange(300) % 3
-    clinic.loc[0, "visits"] = clinic.loc[1, "births"] = 4
+    clinic["visits"] = 1 + np.arange(300) % 4
+    clinic["births"] = 1 + np.arange(300) % 3
+    clinic.loc[0, "visits"] = clinic.loc[1, "births"] = 5
     page = visit("interpret", csv(clinic))
     assert "Quasi-complete separation" in page.text
     assert "fitted by Firth's correction" in page.text
@@ -208,3 +208,15 @@ def test_an_edited_row_is_explained(visit):
     assert "to over 99.9% here" in page.stages[1]["scene"]["charts"][0]["note"]
     press(page, "Worst prediction")
     assert page.stages[1]["scene"]["charts"][0]["title"].startswith("Row 7, a training row")
+
+
+def test_text_that_was_made_a_number_is_a_number_in_the_table(visit, clinic):
+    visits = np.random.default_rng(0).integers(0, 5, 300)
+    page = visit("interpret", csv(clinic.assign(visits=np.where(visits < 4, visits, "4+"))))
+    state = page.app.session_state
+    state["upload"] = state["upload"].with_role("visits", "number")
+    page.app.run()
+    oracle = smf.logit("outcome ~ age + ward + visits", clinic.assign(visits=visits)[visits < 4])
+    estimate = oracle.fit(disp=0).params["visits"]
+    shown = re.search(r"visits \S+ \S+ to \S+ \S+ (\S+)", tables(page))
+    assert float(shown[1]) == pytest.approx(estimate, rel=1e-3)

@@ -226,3 +226,11 @@ def test_python_objects_are_read_for_what_they_are(random_table):
     result = analyze(boxed, "y", features=["a", "b"], categorical=[])
     expected = analyze(frame[1:], "y", features=["a", "b"], categorical=[])
     assert_allclose(result.coefficients, expected.coefficients)
+
+
+def test_measurements_that_pandas_read_as_text_are_numbers_by_default(random_table):
+    frame = random_table(0)
+    spelt = frame.assign(a=[" ", *frame.a[1:].astype(str)])
+    result, expected = analyze(spelt, "y"), analyze(frame[1:], "y")
+    assert result.categorical == expected.categorical
+    assert_allclose(result.coefficients, expected.coefficients)

@@ -33,7 +33,7 @@ def analyze(
 
     positive     the class to model, or a list of classes that count together
     features     the columns to use
-    categorical  those to treat as categories; text always is one
+    categorical  those to treat as categories, to which any columns of text are added
     reference    {column: level} to compare with; otherwise the first level in sorted order
     baseline     of three or more classes, the one to compare with; otherwise the first
     firth        use Firth's correction, whose estimates are always finite (two classes only)

@@ -60,7 +60,8 @@ def choose_features(
     if features is None:
         roles = suggest_roles(frame, outcome)
         names = [name for name, role in roles.items() if role.used or name in (categories or ())]
-        left_out = {name: roles[name] for name in roles if name not in names}
+        used = set(names)
+        left_out = {name: role for name, role in roles.items() if name not in used}
     else:
         names = known(frame, features)
         if target in names:
@@ -68,7 +69,13 @@ def choose_features(
         roles = suggest_roles(frame[names], outcome) if categories is None else {}
     if categories is None:
         categories = [name for name, role in roles.items() if role.kind == "category"]
+    else:
+        categories += [name for name in names if not _is_numeric(frame[name])]
     return names, categories, left_out
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    return column.dtype.kind in "biufm" or pd.api.types.infer_dtype(column) in _BOXED_NUMBERS
 
 
 def read_columns(
@@ -78,8 +85,7 @@ def read_columns(
     categories = set(categories)
     for name in names:
         column = frame[name]
-        numeric = column.dtype.kind in "biufm" or pd.api.types.infer_dtype(column) in _BOXED_NUMBERS
-        if numeric and name not in categories:
+        if name not in categories:
             columns[name] = as_numbers(column)
             continue
         levels = as_levels(column)

@@ -79,10 +79,19 @@ class Request:
         return cls(value_of("positive"), tuple(columns), gappy, reference, baseline, method)
 
 
+def _with_numbers_read(dataset: Dataset, columns: tuple[str, ...]) -> pd.DataFrame:
+    """`analyze` takes text for a category, even if the Data page has it as a number."""
+    frame = dataset.frame.copy(deep=False)
+    for name in columns:
+        if name not in dataset.categorical and frame[name].dtype.kind not in "iuf":
+            frame[name] = values_of(dataset, name)
+    return frame
+
+
 def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
     label = "Working out profile-likelihood intervals" if profile else "Fitting the table"
     analysis = analyze(
-        dataset.frame,
+        _with_numbers_read(dataset, request.columns),
         dataset.target,
         positive=target_of(dataset, request.positive).positive,
         features=request.columns,
