@@ -20,7 +20,7 @@ from logreg.charts.style import (
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import values_of
-from logreg.data.encoding import Values
+from logreg.data.encoding import LARGEST_VALUE, Values
 from logreg.data.target import Target
 from logreg.words import figure, percent, shortened
 
@@ -98,9 +98,12 @@ def _histogram(name: str, values: Array, target: Target, most: int) -> tuple[str
     """The note, the figure and the width of a bin."""
     x, y = axis(text(name)), axis("share of the class", tickformat=".0%")
     known = ~np.isnan(values) & (target.codes >= 0)
+    empty = figure_of([{}] * len(target.classes), x, y)
     if not known.any():
-        return "This column holds no numbers.", figure_of([{}] * len(target.classes), x, y), 1.0
+        return "This column holds no numbers.", empty, 1.0
     low, high = values[known].min(), values[known].max()
+    if max(-low, high) > LARGEST_VALUE:
+        return "This column's numbers are too large to draw or to train on.", empty, 1.0
     if (values[known] % 1).any():
         count, width = most, (high - low) / most or 1.0
         start = low + width / 2

@@ -114,3 +114,8 @@ def test_choices_survive_another_reading_and_another_target(table):
 def test_text_cannot_be_made_a_number(table):
     with pytest.raises(InputError, match="holds no numbers"):
         Upload.open(File("a.csv", table)).with_role("certificate", "number")
+
+
+def test_numbers_too_far_apart_to_subtract_are_not_drawn(visit):
+    page = visit("data", b"x,y\n" + b"-1.7e308,a\n1.7e308,b\n0.5,a\n0.5,b\n" * 9)
+    assert "too large to draw" in page.stages[-1]["scene"]["charts"][0]["note"]
