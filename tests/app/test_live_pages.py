@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
+
+from logreg.data.toys import toy
 
 
 def controls(page):
@@ -57,3 +60,19 @@ def test_racers_out_of_view_are_named_and_a_button_brings_them_back(visit):
     calm = visit("optimizers", **wild["messages"][0]["actions"][0]["changes"]).stages[0]["scene"]
     assert "out of view" not in calm["charts"][0]["note"]
     assert calm["messages"][0]["title"] == "Newton is fastest,"
+
+
+def test_the_eraser_spares_the_last_training_point_of_a_colour():
+    def erase_every_point():
+        from logreg.data import toys
+        from logreg.ui.sections.toy_points import edit_points
+        from logreg.ui.state import change
+
+        change(size=20, tool="erase")
+        for x, y, _ in toys.toy("moons", 20, 0.3).frame.to_numpy():
+            edit_points("boundary", x, y)
+
+    app = AppTest.from_function(erase_every_point, default_timeout=60).run()
+    assert not app.exception
+    erased = tuple(map(int, app.session_state["params"]["erased"].split(",")))
+    assert sorted(toy("moons", 20, 0.3, (), erased).frame["colour"]) == ["blue", "orange"]

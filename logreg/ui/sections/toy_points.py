@@ -1,6 +1,8 @@
 """Ready-made toy problems, and the points that a person adds to one or takes away."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +10,7 @@ import numpy as np
 import streamlit as st
 
 from logreg.data.toys import CLASSES, REACH
+from logreg.errors import InputError
 from logreg.settings.kinds import MOST_POINTS
 from logreg.ui.options import BOUNDARY
 from logreg.ui.scenes.boundary import UNEDITED, toy_of
@@ -50,9 +53,13 @@ def edit_points(_chart: str, x: float, y: float) -> None:
     if distances.min() > ERASER_RADIUS:
         return
     if (number := int(distances.idxmin())) < view.size:
-        change(erased=(*view.erased, number))
+        view = replace(view, erased=(*view.erased, number))
     else:
-        change(drawn=tuple(p for i, p in enumerate(view.drawn, view.size) if i != number))
+        others = (point for i, point in enumerate(view.drawn, view.size) if i != number)
+        view = replace(view, drawn=tuple(others))
+    with suppress(InputError):  # A colour's last training point stays, or the chart would go too.
+        toy_of(view)
+        change(erased=view.erased, drawn=view.drawn)
 
 
 def _add_point(x: float, y: float, code: int) -> None:
