@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.analysis.diagnosis import converged
 from logreg.analysis.metrics import Codes, decide
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
@@ -109,7 +110,7 @@ def model_of(dataset: Dataset, settings: Settings) -> Model:
         classes=_labels(dataset, settings.positive),
         class_names=run.design.classes,
         threshold=settings.threshold if run.design.binary else None,
-        converged=run.trace.status == "converged",
+        converged=converged(run),
         encoder=run.design.encoder,
         theta=run.trace.theta,
     )

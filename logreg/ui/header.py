@@ -7,7 +7,7 @@ import streamlit as st
 from logreg.settings import DATA_NAMES, UPLOAD
 from logreg.ui.share import share_panel
 from logreg.ui.shell import enter, page_link
-from logreg.ui.state import EXPERIMENT, current_dataset, value_of
+from logreg.ui.state import current_dataset, reset_experiment, value_of
 from logreg.ui.text import plain
 from logreg.ui.widgets import positive_widget, setting_widget
 from logreg.words import counted, shortened
@@ -67,4 +67,4 @@ def data_panel() -> None:
         setting_widget("test_share", disabled=dataset.split == "none")
     with seed:
         setting_widget("seed")
-    st.button("Reset to the reference run", on_click=EXPERIMENT.reset)
+    st.button("Reset to the reference run", on_click=reset_experiment)

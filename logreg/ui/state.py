@@ -89,6 +89,11 @@ def change(**values: Any) -> None:
     change_texts({name: kind_of(name).to_text(value) for name, value in values.items()})
 
 
+def reset_experiment() -> None:
+    change(data=Settings.data)  # This also drops what other groups say about the last data.
+    EXPERIMENT.reset()
+
+
 def change_texts(texts: Mapping[str, str]) -> None:
     """Apply the changes that are valid, and leave a notice of each that is not."""
     known = [name for name in texts if name in _GROUP_OF]

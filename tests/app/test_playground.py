@@ -1,4 +1,12 @@
+from dataclasses import replace
+
 import pytest
+
+from logreg.data.builtin import built_in
+from logreg.experiment import run_experiment
+from logreg.export.model import model_of
+from logreg.settings import Settings
+from logreg.ui.scenes.playground import Ghost
 
 
 def scene(page):
@@ -68,3 +76,29 @@ def test_a_problems_first_button_cures_it(visit, query):
     cure = scene(visit(**query))["messages"][0]["actions"][0]["changes"]
     assert cure.keys() & {"lam", "learning_rate", "standardize"}
     assert scene(visit(**query | cure))["messages"][0]["tone"] in ("good", "info")
+
+
+def test_a_reset_forgets_the_choices_that_named_the_old_datas_rows_and_columns(visit):
+    app = visit(data="penguins", interpret_row=7, across=2, passes=20).app
+    app.session_state["data_panel"] = True
+    (reset,) = (each for each in app.run().button if each.label.startswith("Reset"))
+    app.session_state["data_panel"] = True
+    reset.click().run()
+    assert app.session_state["params"] == {"passes": "20"}
+
+
+def test_no_previous_run_is_drawn_from_a_table_that_has_gone():
+    ghost, dataset, before, now = Ghost(), built_in("iris"), Settings(), Settings(lam=2.0)
+    trace = run_experiment(dataset, before).trace
+    for _ in range(20):
+        assert ghost.behind(dataset, now) is None
+        ghost.settled = before, trace
+        dataset = replace(dataset)
+        dataset = replace(dataset)  # Python tends to give this one the address of the first.
+
+
+@pytest.mark.parametrize(("iterations", "converged"), [(100, False), (600, True)])
+def test_a_saved_model_has_converged_if_the_page_says_so(visit, iterations, converged):
+    chosen = {"learning_rate": 1, "iterations": iterations}
+    assert (scene(visit(**chosen))["messages"][0]["title"] == "Converged.") is converged
+    assert model_of(built_in("breast_cancer"), Settings(**chosen)).converged is converged

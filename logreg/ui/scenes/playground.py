@@ -1,6 +1,7 @@
 """The Playground: one run, in four charts."""
 
 from dataclasses import dataclass, replace
+from weakref import ref
 
 import streamlit as st
 
@@ -58,7 +59,7 @@ def playground_scene(dataset: Dataset, settings: Settings, rows: str, ghost: Tra
 class Ghost:
     """Remembers the run before the last change. A whole drag counts as one change."""
 
-    data: tuple[int, str] | None = None
+    data: ref[Dataset] | None = None  # Weak, so that a table that was replaced can be freed.
     settled: tuple[Settings, Trace] | None = None
     trace: Trace | None = None
 
@@ -67,8 +68,8 @@ class Ghost:
         return st.session_state.setdefault("ghost", Ghost())
 
     def behind(self, dataset: Dataset, settings: Settings) -> Trace | None:
-        if self.data != (id(dataset), settings.data):
-            self.data, self.settled, self.trace = (id(dataset), settings.data), None, None
+        if not self.data or self.data() is not dataset:
+            self.data, self.settled, self.trace = ref(dataset), None, None
         if self.settled and self.settled[0] != effective(settings):
             self.trace = self.settled[1]
         return self.trace

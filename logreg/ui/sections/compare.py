@@ -10,7 +10,7 @@ from logreg.charts.cost import overlay_chart
 from logreg.experiment import Run
 from logreg.export.spreadsheet import to_csv
 from logreg.ui.stage import show_charts
-from logreg.ui.state import EXPERIMENT, change
+from logreg.ui.state import change, reset_experiment
 from logreg.ui.waiting import waited_run
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _rename(slot: _Slot, key: str) -> None:
 def _restore(slot: _Slot) -> None:
     if slot.upload:
         st.session_state.upload = replace(slot.upload, dataset=replace(slot.upload.dataset))
-    EXPERIMENT.reset()
+    reset_experiment()
     change(**vars(slot.pin.settings))
 
 

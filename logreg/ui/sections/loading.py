@@ -9,7 +9,7 @@ from logreg.errors import InputError
 from logreg.settings import UPLOAD
 from logreg.settings.plane import CURRENT
 from logreg.ui.sections.read_options import reading_popover
-from logreg.ui.state import EXPERIMENT, change, current_dataset, notify
+from logreg.ui.state import change, current_dataset, notify, reset_experiment
 from logreg.ui.text import plain
 from logreg.ui.upload import File, Upload, file_picker
 from logreg.words import counted
@@ -36,7 +36,7 @@ def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None
         return
     if before:
         return
-    EXPERIMENT.reset()  # What suited the last data would silently spoil this model.
+    reset_experiment()  # What suited the last data would silently spoil this model.
     change(data=UPLOAD, solver="exact")
     change(shape=CURRENT)
     notify(
