@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+MISSING_CELL = "(missing)"
+
 
 def counted(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
@@ -22,6 +24,11 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(places, 0)}f}"
 
 
+def plain_number(value: float) -> str:
+    """A value as it was typed or measured, without the zeros that `figure` would pad it with."""
+    return f"{value:,.6g}"
+
+
 def shortened(text: str, length: int) -> str:
     """Cut from the middle, since related names tend to differ at their ends."""
     if len(text) <= length:
@@ -29,9 +36,9 @@ def shortened(text: str, length: int) -> str:
     return f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
 
 
-def quoted(name: object) -> str:
+def quoted(name: object, length: int = 60) -> str:
     """On one line, and short enough for a sentence."""
-    return f"“{shortened(' '.join(str(name).split()), 60)}”"
+    return f"“{shortened(' '.join(str(name).split()), length)}”"
 
 
 def listed(items: Iterable[str], most: int = 8) -> str:

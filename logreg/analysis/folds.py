@@ -9,6 +9,7 @@ from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, Recipe, design_of, encode_split, held_out
 from logreg.data.encoding import Rows
 from logreg.errors import InputError
+from logreg.words import quoted
 
 FOLDS = 5
 MOST_CELLS = 1_000_000
@@ -53,7 +54,7 @@ def folds(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Iterator
         raise InputError(f"Cross-validation needs at least {2 * FOLDS} training rows.")
     if sizes.min() < 2:
         rarest = design.classes[sizes.argmin()]
-        raise InputError(f"Cross-validation needs two training rows of “{rarest}”.")
+        raise InputError(f"Cross-validation needs two training rows of {quoted(rarest)}.")
     shuffled = np.random.default_rng(recipe.seed).permutation(len(train.y))
     dealt = train.rows[shuffled[np.argsort(train.y[shuffled], kind="stable")]]
     for fold in range(FOLDS):

@@ -19,7 +19,7 @@ from logreg.charts.style import (
     label_margin,
     text,
 )
-from logreg.words import counted, figure, percent, shortened
+from logreg.words import counted, figure, percent, quoted
 
 CELL_NAMES = ("TP", "FN", "FP", "TN")
 MOST_WRITTEN = 20  # Classes. With more, a cell is too small for its count, which is then on hover.
@@ -50,7 +50,7 @@ def _cell_text(frames: Codes) -> list:
 
 def _commonest_mistake(counts: Codes, classes: Sequence[str]) -> list[str]:
     mistakes = (counts * (1 - np.eye(len(classes), dtype=int))).reshape(len(counts), -1)
-    names, most = [shortened(name, 24) for name in classes], mistakes.max(axis=1)
+    names, most = [quoted(name, 24) for name in classes], mistakes.max(axis=1)
 
     def sentence(n: int, ties: int, cell: int) -> str:
         if not n:
@@ -60,7 +60,7 @@ def _commonest_mistake(counts: Codes, classes: Sequence[str]) -> list[str]:
         if ties > 1:
             return f"{ties:,} kinds of mistake tie for commonest, at {n:,} each."
         true, called = divmod(cell, len(names))
-        return f"Commonest mistake: {n:,} “{names[true]}” called “{names[called]}”."
+        return f"Commonest mistake: {n:,} {names[true]} called {names[called]}."
 
     ties = (mistakes == most[:, None]).sum(axis=1)
     return list(map(sentence, most.tolist(), ties.tolist(), mistakes.argmax(axis=1).tolist()))

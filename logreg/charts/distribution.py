@@ -22,7 +22,7 @@ from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import values_of
 from logreg.data.encoding import LARGEST_VALUE, Values
 from logreg.data.target import Target
-from logreg.words import figure, percent, shortened
+from logreg.words import MISSING_CELL, figure, percent, quoted, shortened
 
 BARS = 48  # Of a histogram, shared among the classes.
 MOST_COMPARED = 50
@@ -31,8 +31,8 @@ MOST_LEVELS = 12
 
 def balance_chart(target: Target) -> Chart:
     counts = np.bincount(target.codes[target.codes >= 0])
-    rarest, share = shortened(target.classes[counts.argmin()], 30), counts.min() / counts.sum()
-    note = f"The rarest, “{rarest}”, is {percent(share)} of the rows."
+    rarest, share = quoted(target.classes[counts.argmin()], 30), counts.min() / counts.sum()
+    note = f"The rarest, {rarest}, is {percent(share)} of the rows."
     return row_bars("Class balance", note, target.classes, counts)
 
 
@@ -124,14 +124,14 @@ def _histogram(name: str, values: Array, target: Target, most: int) -> tuple[str
 
 
 def _levels(values: pd.Categorical, target: Target) -> tuple[str, Figure]:
-    names = ["(missing)", *values.categories]
+    names = [MISSING_CELL, *values.categories]
     shares = _shares(values.codes.astype(np.intp) + 1, len(names), target)
     present = np.flatnonzero(shares.any(axis=0))
     drawn = np.sort(present[np.argsort(-shares.sum(axis=0)[present])[:MOST_LEVELS]])
     labels = [text(names[index], 24) for index in drawn]
     level = present[np.ptp(shares[:, present], axis=0).argmax()]
     extremes = _extremes(shares[:, level], percent, target)
-    note = f"The share of “{shortened(names[level], 30)}” is {extremes}."
+    note = f"The share of {quoted(names[level], 30)} is {extremes}."
     if len(drawn) < len(present):
         note += f" The commonest {len(drawn)} of {len(present):,} levels are drawn."
     traces = [{"x": row[drawn], "orientation": "h", "hovertemplate": "%{x:.1%}"} for row in shares]
@@ -143,6 +143,6 @@ def _extremes(by_class: Array, spell: Callable[[float], str], target: Target) ->
     """As in: 2.1 for “low” and 7.4 for “high”."""
     ranked = np.argsort(by_class)[: np.count_nonzero(~np.isnan(by_class))]
     return " and ".join(
-        f"{spell(by_class[code])} for “{shortened(target.classes[code], 24)}”"
+        f"{spell(by_class[code])} for {quoted(target.classes[code], 24)}"
         for code in dict.fromkeys(ranked[[0, -1]].tolist())
     )

@@ -19,7 +19,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
-from logreg.words import figure, percent, shortened
+from logreg.words import figure, percent, quoted
 
 if TYPE_CHECKING:
     from logreg.analysis.rivals import Contest
@@ -37,7 +37,7 @@ def _unit_axis(title: str) -> Figure:
 
 
 def _focus(evaluation: Evaluation) -> str:
-    return shortened(evaluation.classes[evaluation.focus], 24)
+    return quoted(evaluation.classes[evaluation.focus], 24)
 
 
 def _curve(x: Array, y: Array, **style: str) -> Figure:
@@ -68,7 +68,7 @@ def roc_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
         here = _here(evaluation, 1 - scores["specificity"].value, scores["recall"].value)
         traces = [_chance(0, 1), _curve(x, y), here]
         area = percent(ranking.auc.value)
-        note = f"A row of “{_focus(evaluation)}” outranks another {area} of the time."
+        note = f"A row of {_focus(evaluation)} outranks another {area} of the time."
     axes = _unit_axis("false positive rate"), _unit_axis("recall")
     return Chart("ROC curve", note, figure_of(traces, *axes))
 
@@ -149,10 +149,10 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
     top = min(round_up(shares.max()), 1)
     return Chart(
         "Probabilities by class",
-        f"Rows of “{_focus(evaluation)}” average {own}; the others, {others}.",
+        f"Rows of {_focus(evaluation)} average {own}; the others, {others}.",
         figure_of(
             bars + _threshold_line(evaluation, threshold, top),
-            _unit_axis(f"P({text(_focus(evaluation))})"),
+            _unit_axis(f"P({text(classes[evaluation.focus], 24)})"),
             axis("share of the class", [0, top], tickformat=".0%"),
             barmode="overlay",
         ),
@@ -169,10 +169,10 @@ def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
             [name + ", all classes" * overall, show(score.value), interval, show(score.baseline)]
         )
     lacking = "" if evaluation.ranking.defined else "These rows lack a class, so distrust them. "
-    majority = shortened(evaluation.classes[evaluation.training_shares.argmax()], 24)
+    majority = quoted(evaluation.classes[evaluation.training_shares.argmax()], 24)
     return Chart(
         f"Scores on {len(evaluation.y):,} {evaluation.rows_name} rows",
-        f"{lacking}For “{_focus(evaluation)}”. The baseline always answers “{majority}”.",
+        f"{lacking}For {_focus(evaluation)}. The baseline always answers {majority}.",
         {},
         table=rows,
     )

@@ -22,17 +22,16 @@ from logreg.charts.style import (
 from logreg.charts.weights import weight_bars
 from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
-from logreg.words import counted, shortened
+from logreg.words import MISSING_CELL, counted, plain_number, quoted, shortened
 
 MOST_STEPS = 12
 MOST_LEVELS = 12
-MISSING = "(missing)"
 
 
 def _cell(value: float | str | None) -> str:
     if value is None:
-        return MISSING
-    return shortened(value, 14) if isinstance(value, str) else f"{value:,.6g}"
+        return MISSING_CELL
+    return shortened(value, 14) if isinstance(value, str) else plain_number(value)
 
 
 def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
@@ -82,12 +81,15 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     )
     low, high = min(levels.min(), 0), max(levels.max(), 0)
     room = 0.18 * (high - low) or 1
-    name, other = shortened(classes[code], 24), shortened(classes[rival], 24)
-    note = f"The probability of “{name}” goes from {before} for the average row to {after} here."
+    name, other = classes[code], classes[rival]
+    note = (
+        f"The probability of {quoted(name, 24)} goes from {before} for the average row to "
+        f"{after} here."
+    )
     if pushes.any():
         favoured = name if pushes[order[0]] > 0 else other
-        note += f" “{shortened(cells[order[0]][0], 30)}” pushes hardest, towards “{favoured}”."
-    title = f"log-odds of {text(name)}" + f" against {text(other)}" * (len(classes) > 2)
+        note += f" {quoted(cells[order[0]][0], 30)} pushes hardest, towards {quoted(favoured, 24)}."
+    title = f"log-odds of {text(name, 24)}" + f" against {text(other, 24)}" * (len(classes) > 2)
     return Chart(
         "Each column's push, added up in log-odds",
         note,
@@ -106,7 +108,7 @@ def _level_names(effect: Effect) -> list[str]:
     """Empty for a measurement."""
     column = effect.column
     if isinstance(column, CategoryColumn):
-        names = [MISSING if level is None else level for level in column.levels]
+        names = [MISSING_CELL if level is None else level for level in column.levels]
         return [*names, *["(rare levels)"] * bool(column.pooled)]
     return list(map(_cell, effect.values)) if column.binary else []
 
@@ -119,13 +121,13 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
         drawn = np.delete(np.argsort(-p[:, moved]), slice(MOST_LEVELS // 2, -MOST_LEVELS // 2))
         chart = levels_chart(column.name, classes, [names[j] for j in drawn], p[drawn])
         chart = replace(chart, least_height=50 + 15 * len(drawn))
-        ends = [f"for “{shortened(names[j], 20)}”" for j in (first, last)]
+        ends = [f"for {quoted(names[j], 20)}" for j in (first, last)]
         cut = f" The extremes of {len(names)} levels are drawn." * (len(drawn) < len(names))
     else:
         chart = curve_chart(column.name, classes, effect.values, p, None, p[0])
         ends, cut = [f"at {_cell(effect.values[j])}" for j in (first, last)], ""
     note = (
-        f"“{shortened(classes[moved], 24)}” goes from {chance(p[first, moved])} {ends[0]} to "
+        f"{quoted(classes[moved], 24)} goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"
     )
     if first == last:

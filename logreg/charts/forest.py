@@ -19,7 +19,7 @@ from logreg.charts.style import (
     points,
     text,
 )
-from logreg.words import counted, figure, shortened
+from logreg.words import counted, figure, plain_number, quoted, shortened
 
 MOST_TERMS = 40
 TALL = 10
@@ -39,7 +39,7 @@ def _ticks(low: float, high: float) -> list[float]:
 
 def _tick_text(tick: float) -> str:
     power = round(tick / math.log(10))
-    return f"{math.exp(tick):,.6g}" if abs(power) < 5 else f"10<sup>{power}</sup>"
+    return plain_number(math.exp(tick)) if abs(power) < 5 else f"10<sup>{power}</sup>"
 
 
 def forest_chart(analysis: Analysis) -> Chart | None:
@@ -89,9 +89,9 @@ def forest_chart(analysis: Analysis) -> Chart | None:
     ticks = _ticks(low, high)
     clear = int(((logs[exists][:, 1] > 0) | (logs[exists][:, 2] < 0)).sum())
     note = (
-        f"Right of 1, the odds of “{shortened(classes[1], 24)}” are higher."
+        f"Right of 1, the odds of {quoted(classes[1], 24)} are higher."
         if len(classes) == 2
-        else f"Right of 1, a class's odds against “{shortened(classes[0], 24)}” are higher."
+        else f"Right of 1, a class's odds against {quoted(classes[0], 24)} are higher."
     )
     verb = "does" if clear == 1 else "do"
     note += f" {clear:,} of {counted(int(exists.sum()), 'interval')} {verb} not cross it."

@@ -25,7 +25,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.settings import penalty_name
-from logreg.words import figure, shortened
+from logreg.words import figure, quoted
 
 MOST_LINES = 40
 LINEAR_UP_TO = 4  # The ratio of sizes beyond which an axis is compressed.
@@ -116,7 +116,7 @@ def weight_path_chart(path: Path, classes: Sequence[str], lam: float, scale: Wei
     note = f"{where}, every weight is zero."
     if sizes.any():
         leader = path.terms[int(sizes.argmax()) // (1 if binary else len(classes))]
-        note = f"{where}, “{shortened(leader, 26)}” leads."
+        note = f"{where}, {quoted(leader, 26)} leads."
     if len(drawn) < len(curves):
         note += f" The largest {len(drawn)} of {len(curves):,} are drawn."
     title = f"Weights under {penalty_name(path.l1_ratio).replace('Elastic', 'elastic')}"

@@ -18,7 +18,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
-from logreg.words import percent, shortened
+from logreg.words import percent, quoted, shortened
 
 MOST_CLASSES = 6
 ROW_HEIGHT = 26
@@ -80,7 +80,7 @@ def answer_chart(
         note = f"It is the likeliest of the {len(classes)} classes, at {chance(p[code])}."
     else:
         note = (
-            f"The probability of “{shortened(classes[1], 30)}” is {chance(p[1])}, which is "
+            f"The probability of {quoted(classes[1], 30)} is {chance(p[1])}, which is "
             f"{'above' if code else 'not above'} the threshold of {100 * threshold:g}%."
         )
     answer = classes[code].removeprefix(f"{target} = ")
@@ -150,5 +150,5 @@ def _what_if(name: str, classes: Sequence[str], p: Array, figure: Figure, aside:
     code = max(_followed(p), key=lambda code: np.ptp(p[:, code]))
     low, high = chance(p[:, code].min()), chance(p[:, code].max())
     moves = f"stays at {low}" if low == high else f"ranges from {low} to {high}"
-    note = f"With all else as it is, “{shortened(classes[code], 30)}” {moves}.{aside}"
-    return Chart(f"What if “{shortened(name, 32)}” were different?", note, figure)
+    note = f"With all else as it is, {quoted(classes[code], 30)} {moves}.{aside}"
+    return Chart(f"What if {quoted(name, 32)} were different?", note, figure)

@@ -19,7 +19,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.experiment import Run
-from logreg.words import shortened
+from logreg.words import quoted
 
 MOST_BARS = 30
 ROW_HEIGHT = 12
@@ -108,8 +108,8 @@ def _weights_note(final: Array, terms: Sequence[str], classes: Sequence[str]) ->
         favoured = int(final[term, 0] > 0)
     else:
         term, favoured = divmod(int(final.argmax()), final.shape[1])
-    strongest, name = shortened(terms[term], LONGEST_LABEL), shortened(classes[favoured], 24)
-    note = f"The strongest, “{strongest}”, favours “{name}”."
+    strongest, name = quoted(terms[term], LONGEST_LABEL), quoted(classes[favoured], 24)
+    note = f"The strongest, {strongest}, favours {name}."
     if zeros := int((final == 0).sum()):
         note += f" {zeros:,} of {final.size:,} weights are exactly zero."
     return note

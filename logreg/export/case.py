@@ -12,6 +12,7 @@ from logreg.core import Array
 from logreg.data.encoding import Column, NumberColumn
 from logreg.export.cells import Flag, flag_cells
 from logreg.export.model import Model
+from logreg.words import MISSING_CELL
 
 MOST_LEVELS = 8
 
@@ -36,7 +37,7 @@ def _typical(column: NumberColumn) -> float:
 def cell_text(cell: Any) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
-    return "(missing)" if cell is None else cell
+    return MISSING_CELL if cell is None else cell
 
 
 def alternatives(column: Column, value: Any) -> list[Any]:

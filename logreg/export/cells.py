@@ -27,6 +27,9 @@ class Flag(Enum):
     MISSING = "is missing, so a typical value stands in"
     OUTSIDE = "is outside the training range"
 
+    def about(self, column: str) -> str:
+        return f"{quoted(column)} {self.value}."
+
 
 def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int]:
     """Each wanted column's place: by its exact name, or else whatever its case and spaces."""

@@ -21,7 +21,7 @@ from logreg.experiment import run_experiment
 from logreg.export.cells import Flag, find_columns, flag_cells, read_cells
 from logreg.progress import report
 from logreg.settings import Settings
-from logreg.words import counted, quoted
+from logreg.words import counted
 
 Label = str | bool | int | float
 Flagged = tuple[str, Flag, NDArray[np.intp]]  # A column's name, a flag, and the rows that earn it.
@@ -59,7 +59,7 @@ class Model:
         for name, flag, rows in self.flags(values, frame):
             if flag in (Flag.UNREADABLE, Flag.UNSEEN):
                 where = f"In {counted(len(rows), 'row')}, the first at position {rows[0]}"
-                warnings.warn(f"{where}, {quoted(name)} {flag.value}.", stacklevel=3)
+                warnings.warn(f"{where}, {flag.about(name)}", stacklevel=3)
         return self.probabilities(values)
 
     def read(

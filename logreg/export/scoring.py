@@ -18,7 +18,6 @@ from logreg.export.cells import Flag
 from logreg.export.model import Flagged, Model
 from logreg.export.spreadsheet import to_csv
 from logreg.limits import CELLS
-from logreg.words import quoted
 
 FLAGS_A_ROW = 3
 DIGITS = 6
@@ -109,7 +108,7 @@ def _notes(
     for name, flag, rows in flags:
         tally[name, flag] = len(rows)
         counts[rows] += 1
-        append(rows[counts[rows] <= FLAGS_A_ROW], f"{quoted(name)} {flag.value}.")
+        append(rows[counts[rows] <= FLAGS_A_ROW], flag.about(name))
     append(np.flatnonzero(counts > FLAGS_A_ROW), "More cells are flagged.")
     return pd.Categorical(texts)[codes], tally
 

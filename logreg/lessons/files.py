@@ -17,6 +17,7 @@ from logreg.lessons.trial import MEASURES, WORDED_MEASURES
 from logreg.lessons.views import CHARTS
 from logreg.settings import UPLOAD
 from logreg.settings.kinds import Names
+from logreg.words import quoted
 
 FORMAT = 1
 LARGEST_FILE = 100_000
@@ -126,7 +127,7 @@ def _check_start(lesson: Lesson) -> None:
     trial = lesson.trial({})
     try:
         if unknown := set(trial.settings.features) - set(trial.dataset.features):
-            raise InputError(f"This data has no feature “{min(unknown)}”.")
+            raise InputError(f"This data has no feature {quoted(min(unknown))}.")
         design_of(trial.dataset, trial.settings.recipe)
     except InputError as error:
         raise InputError(f"“start” cannot be run. {error}") from None

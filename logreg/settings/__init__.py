@@ -13,9 +13,9 @@ from logreg.settings.kinds import (
     Toggle,
     even_stops,
     log_stops,
-    plain_number,
     setting,
 )
+from logreg.words import plain_number
 
 UPLOAD = "upload"
 DATA_NAMES = {name: title for name, (title, _) in BUILT_IN.items()} | {UPLOAD: "Your table"}

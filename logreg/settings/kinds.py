@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any
 
+from logreg.words import plain_number
+
 LONGEST_TEXT = 4000
 MOST_POINTS = 100
 _POINT = r"(-?[0-3](?:\.[0-9]+)?)_(-?[0-3](?:\.[0-9]+)?)_([01])"
@@ -29,10 +31,6 @@ class Kind:
 
     def to_text(self, value: Any) -> str:
         return str(value)
-
-
-def plain_number(value: float) -> str:
-    return f"{value:,.6g}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -105,7 +105,7 @@ def change_texts(texts: Mapping[str, str]) -> None:
         except InputError as error:
             notify(str(error))
         except ValueError as error:
-            notify(f"Ignored “{name}” in the link: it must be {error}.")
+            notify(f"Ignored {quoted(name)} in the link: it must be {error}.")
 
 
 def _changed(name: str, text: str) -> dict[str, str]:
@@ -163,7 +163,7 @@ def read_url(page: str) -> None:
     for name in query:
         if name not in _GROUP_OF and not _TRACKING.search(name):
             meant = get_close_matches(name.lower(), _GROUP_OF, 1)
-            hint = f" Did you mean “{meant[0]}”?" if meant else ""
+            hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
             notify(f"Ignored {quoted(name)} in the link: there is no such setting.{hint}")
 
 

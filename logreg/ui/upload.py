@@ -20,7 +20,7 @@ from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB
 from logreg.ui.memory import Claim, free_bytes
-from logreg.words import counted
+from logreg.words import counted, quoted
 
 # Starlette would pass any upload over 1 MB through a temporary file.
 MultiPartParser.spool_max_size = 2**62
@@ -130,7 +130,9 @@ class Upload:
     def with_role(self, column: str, kind: str | None) -> Self:
         """`kind` is "number", "category", or None to leave the column out."""
         if kind == "number" and np.isnan(as_numbers(self.dataset.frame[column])).all():
-            raise InputError(f"“{column}” holds no numbers. Use it as a category, or leave it out.")
+            raise InputError(
+                f"{quoted(column)} holds no numbers. Use it as a category, or leave it out."
+            )
         used, categorical = set(self.dataset.features), self.dataset.categorical
         used = used | {column} if kind else used - {column}
         if kind:

@@ -12,6 +12,7 @@ from logreg.analysis.inference.result import Analysis, Intervals, Progress, igno
 from logreg.analysis.inference.sample import select_sample
 from logreg.analysis.inference.statistics import FitStatistics
 from logreg.errors import InputError
+from logreg.words import quoted
 
 __all__ = ["Analysis", "Finding", "FitStatistics", "Remedy", "analyze"]
 
@@ -51,8 +52,8 @@ def analyze(
     )
     if firth and len(sample.classes) > 2:
         raise InputError(
-            f"Firth's correction is for two classes, and “{target}” has {len(sample.classes)}. "
-            "Choose a positive class, or use the penalized model."
+            f"Firth's correction is for two classes, and {quoted(target)} has "
+            f"{len(sample.classes)}. Choose a positive class, or use the penalized model."
         )
     fit = fit_design(
         build_design(sample), sample.y, len(sample.classes), firth, lambda: progress(0.0)

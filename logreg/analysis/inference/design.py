@@ -13,6 +13,7 @@ from logreg.analysis.inference.sample import Sample
 from logreg.data.encoding import NumberColumn, Values
 from logreg.errors import InputError
 from logreg.limits import COLUMNS, check_matrix
+from logreg.words import quoted
 
 INTERCEPT = "Intercept"
 ROUNDING = 1e-15  # relative noise that a few floating-point operations leave in a number
@@ -149,7 +150,7 @@ def _terms(column: Hashable, values: Values) -> list[Term]:
 def _check_size(rows: int, terms: list[Term], n_classes: int) -> None:
     if len(terms) >= rows:
         widest, count = Counter(term.column for term in terms).most_common(1)[0]
-        culprit = f" “{widest}” alone has {count + 1:,} levels." if count > 1 else ""
+        culprit = f" {quoted(widest)} alone has {count + 1:,} levels." if count > 1 else ""
         raise InputError(
             f"{rows:,} complete rows cannot determine {len(terms) + 1:,} coefficients."
             f"{culprit} Choose fewer columns, or use the penalized model."

@@ -12,7 +12,7 @@ from logreg.analysis.inference.finding import Finding, Remedy
 from logreg.analysis.inference.fit import Fit
 from logreg.analysis.inference.sample import Sample
 from logreg.analysis.inference.separation import Separation
-from logreg.words import counted, figure, listed, quoted
+from logreg.words import counted, figure, listed, plain_number, quoted
 
 EVENTS_PER_TERM = 10
 
@@ -78,7 +78,8 @@ def _one_class_levels(sample: Sample, columns: list[Hashable]) -> list[str]:
         if isinstance(values, pd.Categorical):
             seen = np.zeros((len(values.categories), len(sample.classes)), dtype=bool)
             seen[values.codes, sample.y] = True
-            names += [f"“{column}[{level}]”" for level in values.categories[seen.sum(axis=1) == 1]]
+            levels = values.categories[seen.sum(axis=1) == 1]
+            names += [quoted(f"{column}[{level}]") for level in levels]
     return names
 
 
@@ -114,8 +115,9 @@ def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
         values = np.asarray(sample.columns[term.column][rows])
         farthest = values[np.abs(values - term.centre).argmax()]
         message = (
-            f"The estimate for “{term.column}” is dominated by {counted(len(rows), 'row')} with "
-            f"values as far out as {farthest:,.6g}, where {term.centre:,.6g} is typical. "
+            f"The estimate for {quoted(term.column)} is dominated by {counted(len(rows), 'row')} "
+            f"with values as far out as {plain_number(farthest)}, where "
+            f"{plain_number(term.centre)} is typical. "
             "Look for typing errors or codes for a missing value, or take the column's logarithm."
         )
         remedies = (Remedy("drop_column", term.column),)
@@ -124,7 +126,7 @@ def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
 
 def _redundancy(design: Design) -> Iterator[Finding]:
     for column in design.constant:
-        message = f"“{column}” is the same in every row used, so it was dropped."
+        message = f"{quoted(column)} is the same in every row used, so it was dropped."
         yield Finding("constant", message, (column,), (Remedy("drop_column", column),))
     groups: dict[tuple[Hashable, bool], list[Overlap]] = {}
     for overlap in design.overlaps:
@@ -156,7 +158,7 @@ def _few_events(sample: Sample, fit: Fit) -> Iterator[Finding]:
     events, terms = int(counts.min()), len(fit.design.terms)
     if events < EVENTS_PER_TERM * terms:
         message = (
-            f"“{sample.classes[counts.argmin()]}” has only {counted(events, 'row')} for "
+            f"{quoted(sample.classes[counts.argmin()])} has only {counted(events, 'row')} for "
             f"{counted(terms, 'term')}, where {EVENTS_PER_TERM} a term is the usual minimum. "
         )
         if fit.firth:

@@ -56,7 +56,9 @@ def select_sample(
     columns = {name: values for name, values in columns.items() if name not in gappy.missing}
     for name in reference:
         if not isinstance(columns.get(name), pd.Categorical):
-            raise InputError(f"“{name}” is not a category in this model, so it has no reference.")
+            raise InputError(
+                f"{quoted(name)} is not a category in this model, so it has no reference."
+            )
 
     labelled = outcome.codes >= 0
     missing = gaps_in(columns, labelled)
@@ -72,7 +74,7 @@ def select_sample(
         worst = max(gaps, key=gaps.__getitem__)
         raise InputError(
             f"{'The complete rows are all of one class' if present else 'No row is complete'}. "
-            f"Leave out “{worst}”, which has no usable value in {gaps[worst][0]:,} rows."
+            f"Leave out {quoted(worst)}, which has no usable value in {gaps[worst][0]:,} rows."
         )
     if baseline is not None:
         first = _baseline(frame[target], outcome, baseline, present)
@@ -95,7 +97,7 @@ def _check_frame(frame: pd.DataFrame) -> None:
         raise InputError("analyze needs a pandas DataFrame. logreg.read_table makes one of a file.")
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"Several columns are called “{repeated}”. Give each its own name.")
+        raise InputError(f"Several columns are called {quoted(repeated)}. Give each its own name.")
 
 
 def _baseline(column: pd.Series, outcome: Target, wanted: Any, present: list[int]) -> int:
@@ -107,7 +109,7 @@ def _baseline(column: pd.Series, outcome: Target, wanted: Any, present: list[int
             if level_key(names[code]) == level_key(wanted):
                 return code
     classes = listed(quoted(outcome.classes[code]) for code in present)
-    raise InputError(f"No complete row has the class “{wanted}”. The classes are {classes}.")
+    raise InputError(f"No complete row has the class {quoted(wanted)}. The classes are {classes}.")
 
 
 def _with_reference(name: Hashable, values: pd.Categorical, wanted: Any) -> pd.Categorical:
@@ -117,7 +119,7 @@ def _with_reference(name: Hashable, values: pd.Categorical, wanted: Any) -> pd.C
         if level_key(wanted) not in map(level_key, levels):
             present = listed(map(quoted, levels), 20)
             raise InputError(
-                f"No complete row has “{wanted}” in “{name}”. Its levels are {present}."
+                f"No complete row has {quoted(wanted)} in {quoted(name)}. Its levels are {present}."
             )
         levels = sorted(levels, key=lambda level: level_key(level) != level_key(wanted))
     return values if list(values.categories) == levels else values.set_categories(levels)

@@ -1,4 +1,4 @@
-"""The table in words: one sentence for each row."""
+"""The table in words: one sentence for each row. Names are whole, unlike `quoted` ones."""
 
 import math
 

@@ -35,7 +35,7 @@ from logreg.export.report.tables import (
     weight_table,
 )
 from logreg.settings import SOLVER_NAMES, Settings, penalty_name
-from logreg.words import counted, figure, listed, percent
+from logreg.words import counted, figure, listed, percent, plain_number
 
 CURVES = 4
 MOST_REFIT_WORK = 2e9  # Rows times coefficients cubed: a few seconds.
@@ -67,11 +67,13 @@ def _column_summary(dataset: Dataset, name: str) -> tuple[str, str, str]:
         summary = "no numbers"
     elif ((known == known.min()) | (known == known.max())).all():
         codes, counts = np.unique(known, return_counts=True)
-        summary = listed(f"{code:,.6g} ({n:,})" for code, n in zip(codes, counts, strict=True))
+        summary = listed(
+            f"{plain_number(code)} ({n:,})" for code, n in zip(codes, counts, strict=True)
+        )
     else:
         summary = (
             f"mean {figure(known.mean())}, SD {figure(known.std(ddof=len(known) > 1))}, "
-            f"from {known.min():,.6g} to {known.max():,.6g}"
+            f"from {plain_number(known.min())} to {plain_number(known.max())}"
         )
     return name, f"{missing.sum():,}", summary
 

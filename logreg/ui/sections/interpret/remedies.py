@@ -10,7 +10,7 @@ from logreg.ui.sections.interpret.choices import choose
 from logreg.ui.sections.interpret.fitting import choose_columns, table_columns
 from logreg.ui.state import change, value_of
 from logreg.ui.upload import Upload
-from logreg.words import listed, shortened
+from logreg.words import listed, quoted
 
 MOST_BUTTONS = 4
 PENALIZED = "See the penalized model"
@@ -32,7 +32,7 @@ def _treat_as_numbers(columns: list[str]) -> None:
 
 
 def _named(*names: object) -> str:
-    return listed((f"“{shortened(str(name), 24)}”" for name in names), 2)
+    return listed((quoted(name, 24) for name in names), 2)
 
 
 def show_penalized_model() -> None:

@@ -17,7 +17,7 @@ from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
-from logreg.words import shortened
+from logreg.words import quoted
 
 
 def _go_to(row: int) -> None:
@@ -77,7 +77,7 @@ def why_view(run: Run) -> None:
         case_fields([columns[name] for name in strongest_columns(run)], case, _edit)
         for name in (name for name in case if case[name] != original[name]):
             for flag in case_flags(columns[name], case[name]):
-                st.warning(plain(f"“{shortened(name, 40)}” {flag.value}."))
+                st.warning(plain(flag.about(name)))
 
 
 def _edit(name: str, value: float | str | None) -> None:
@@ -87,12 +87,12 @@ def _edit(name: str, value: float | str | None) -> None:
 def _verdict(run: Run, row: int, explanation: Explanation, *, edited: bool) -> str:
     design, p = run.design, explanation.probabilities[1]
     called = int(decide(p[1] if design.binary else p, run.settings.threshold, binary=design.binary))
-    names, true = [shortened(name, 30) for name in design.classes], design.target.codes[row - 1]
-    verdict = f"is called “{names[called]}”"
+    names, true = [quoted(name, 30) for name in design.classes], design.target.codes[row - 1]
+    verdict = f"is called {names[called]}"
     if edited:
         return f"Row {row:,}, as edited, {verdict}"
     if true < 0:
         return f"Row {row:,}, which has no target, {verdict}"
     part = "test" if design.test and row - 1 in design.test.rows else "training"
-    outcome = "rightly" if true == called else f"but is “{names[true]}”"
+    outcome = "rightly" if true == called else f"but is {names[true]}"
     return f"Row {row:,}, a {part} row, {verdict}, {outcome}"

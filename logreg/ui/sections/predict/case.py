@@ -15,7 +15,6 @@ from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.shell import live
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
-from logreg.words import quoted
 
 FIELDS_A_PAGE = 21
 MOST_WARNINGS = 2
@@ -48,7 +47,7 @@ def _one_case(model: Model) -> None:
         case_fields(columns, case, store, FIELDS_A_PAGE)
         flagged = [(name, f) for name in typed for f in case_flags(named[name], case[name])]
         for name, flag in flagged[-MOST_WARNINGS:]:
-            st.warning(plain(f"{quoted(name)} {flag.value}."))
+            st.warning(plain(flag.about(name)))
     with answer:
         first, second = _charts(model, case, named[next(reversed(typed), columns[0].name)])
         show_charts("answer", {"answer": first}, height=180)

@@ -140,7 +140,7 @@ def _needs(model: Model) -> None:
 def _summary(name: str, result: _Result) -> None:
     counts, classes = result.counts, result.scored.model.class_names
     top, total = int(counts.argmax()), int(counts.sum())
-    note = f"{counts[top]:,} of {counted(total, 'row')} predicted “{shortened(classes[top], 30)}”."
+    note = f"{counts[top]:,} of {counted(total, 'row')} predicted {quoted(classes[top], 30)}."
     chart = row_bars(f"Predictions for {shortened(name, 40)}", note, classes, counts)
     show_charts("predictions", {"predictions": chart}, height=110)
 
@@ -151,7 +151,7 @@ def _flags(scored: Scored) -> None:
     # Out of range is the mildest, and a few rows of any honest file are.
     ranked = sorted(scored.tally.items(), key=lambda item: (item[0][1] is Flag.OUTSIDE, -item[1]))
     lines = [
-        plain(f"In {counted(rows, 'row')}, {quoted(name)} {flag.value}.")
+        plain(f"In {counted(rows, 'row')}, {flag.about(name)}")
         for (name, flag), rows in ranked[:MOST_FLAGS]
     ]
     more = " The “flags” column has the rest." if len(ranked) > MOST_FLAGS else ""
