@@ -150,7 +150,8 @@ def _distinct(column: pd.Series) -> NDArray[np.float64]:
 def _thins_out(values: NDArray[np.float64], seen: NDArray[np.float64]) -> bool:
     """Whether 0 is commonest, and the top too rare for a level: it would separate by chance."""
     rows = [np.count_nonzero(values == value) for value in np.sort(seen)]
-    return seen.min() == 0 and rows[0] == max(rows) and rows[-1] < min(_FEWEST_ROWS, rows[0] / 10)
+    thin = rows[0] == max(rows) and rows[-1] < min(_FEWEST_ROWS, rows[0] / 10)
+    return bool(thin and seen.min() == 0)
 
 
 def _is_counter(values: NDArray[np.float64]) -> bool:

@@ -1,7 +1,9 @@
-"""Streamlit widgets made from the settings' declarations, for those that need not be live."""
+"""The Streamlit widgets that several pages share, among them those made from a setting."""
 
+import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -11,19 +13,38 @@ from logreg.data.values import level_key
 from logreg.settings.kinds import Choice, Number, Toggle
 from logreg.ui.state import change, kind_of, value_of, write_url
 
+T = TypeVar("T")
 
-def _store(name: str, key: str) -> None:
-    value = st.session_state[key]
+
+def showing(key: str, value: Any, on_pick: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and hand on what the person picks instead."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_pick(st.session_state[key])}
+
+
+def paged(items: list[T], size: int, width: int) -> list[T]:
+    """One page of the items. If there are more, a control turns the pages."""
+    pages = math.ceil(len(items) / size)
+    start = size * (st.pagination(pages, width=width) - 1 if pages > 1 else 0)
+    return items[start : start + size]
+
+
+def download(label: str, name: str, build: Callable[[], bytes | str], **style: Any) -> None:
+    """The file is built only when the button is pressed."""
+    st.download_button(label, build, name, on_click="ignore", icon=":material/download:", **style)
+
+
+def _store(name: str, value: Any) -> None:
     change(**{name: tuple(value) if isinstance(value, list) else value})
     write_url()
 
 
 def setting_widget(name: str, options: Sequence[str] = (), **extra: Any) -> None:
     """`options` are those of a list of names, or else the choices that are on offer."""
-    kind, value, key = kind_of(name), value_of(name), f"setting_{name}"
-    st.session_state[key] = list(value) if isinstance(value, tuple) else value
-    common: dict[str, Any] = {"key": key, "help": kind.help or None, **extra}
-    common |= {"on_change": _store, "args": (name, key)}
+    kind, value = kind_of(name), value_of(name)
+    shown = list(value) if isinstance(value, tuple) else value
+    common = showing(f"setting_{name}", shown, partial(_store, name))
+    common |= {"help": kind.help or None, **extra}
     if isinstance(kind, Choice):
         offered = list(options or kind.options)
         st.selectbox(kind.label, offered, format_func=kind.options.__getitem__, **common)
@@ -50,18 +71,15 @@ def positive_widget(
     given = target_of(dataset, value_of("positive")).positive
     keys = {level_key(each) for each in (given if isinstance(given, list) else [given])}
     chosen = [name for name in classes if given is not None and level_key(name) in keys]
-    state = st.session_state
-    common: dict[str, Any] = {"key": key, "help": kind.help}
     if len(classes) == 2:
-        state[key] = chosen[0]
-        st.selectbox(kind.label, classes, on_change=lambda: on_choice((state[key],)), **common)
+        shown = showing(key, chosen[0], lambda name: on_choice((name,)))
+        st.selectbox(kind.label, classes, help=kind.help, **shown)
     else:
-        state[key] = chosen
         st.multiselect(
             kind.label,
             classes,
-            on_change=lambda: on_choice(tuple(state[key])),
+            help=kind.help,
             placeholder="None: tell all classes apart",
             max_selections=len(classes) - 1,
-            **common,
+            **showing(key, chosen, lambda names: on_choice(tuple(names))),
         )

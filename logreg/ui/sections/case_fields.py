@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ from logreg.analysis.explanation import Case
 from logreg.data.encoding import Column, NumberColumn
 from logreg.export.case import cell_text
 from logreg.ui.text import plain
+from logreg.ui.widgets import paged, showing
 from logreg.words import shortened
 
 MOST_RARE_LEVELS = 1000
@@ -25,9 +27,7 @@ def case_fields(
                 "Find a column", placeholder="Find a column", label_visibility="collapsed"
             )
             columns = [each for each in columns if sought.casefold() in each.name.casefold()]
-            pages = math.ceil(len(columns) / page_size)
-            start = page_size * (st.pagination(pages, width=300) - 1 if pages > 1 else 0)
-        columns = columns[start : start + page_size]
+            columns = paged(columns, page_size, width=300)
     if not columns:
         grid.caption("No column has that in its name.")
     across = 3 if len(columns) > 8 else 2
@@ -41,12 +41,7 @@ def case_fields(
 def _field(column: Column, value: Any, on_edit: Callable[[str, Any], None]) -> None:
     # Streamlit may log a key, so the column's name stays out of it.
     key, label = f"case_{hash((type(column), column.name))}", plain(shortened(column.name, 48))
-
-    def store() -> None:
-        on_edit(column.name, st.session_state[key])
-
-    st.session_state[key] = value
-    common: dict[str, Any] = {"key": key, "on_change": store, "placeholder": "missing"}
+    common = showing(key, value, partial(on_edit, column.name)) | {"placeholder": "missing"}
     if isinstance(column, NumberColumn) and column.binary:
         numbers = sorted({column.low, column.high, value} - {None})
         st.selectbox(label, numbers, index=None, format_func=cell_text, **common)

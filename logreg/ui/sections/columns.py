@@ -17,7 +17,7 @@ from logreg.settings import Settings
 from logreg.ui.state import change, notify, value_of
 from logreg.ui.text import plain
 from logreg.ui.upload import Upload
-from logreg.ui.widgets import positive_widget
+from logreg.ui.widgets import paged, positive_widget, showing
 from logreg.words import counted, figure, listed, shortened
 
 ROLE_NAMES = {"number": "Number", "category": "Category", "out": "Left out"}
@@ -36,15 +36,13 @@ def edit_upload(edit: Callable[..., Upload], *arguments: Any) -> None:
 
 
 def target_chooser(dataset: Dataset) -> None:
-    state, target = st.session_state, target_of(dataset, value_of("positive"))
+    target = target_of(dataset, value_of("positive"))
     left, right = st.columns(2)
-    state.target = dataset.target
     left.selectbox(
         "Target: the column to predict",
         dataset.frame.columns,
-        key="target",
         disabled=not dataset.private,
-        on_change=lambda: edit_upload(Upload.with_target, state.target),
+        **showing("target", dataset.target, partial(edit_upload, Upload.with_target)),
     )
     with right:
         if dataset.private:
@@ -74,8 +72,8 @@ def _roles(dataset: Dataset) -> dict[str, ColumnRole]:
     }
 
 
-def _set_role(dataset: Dataset, name: str, key: str) -> None:
-    kind = None if st.session_state[key] == "out" else st.session_state[key]
+def _set_role(dataset: Dataset, name: str, picked: str) -> None:
+    kind = None if picked == "out" else picked
     if dataset.private:
         edit_upload(Upload.with_role, name, kind)
         return
@@ -121,17 +119,15 @@ def role_table(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = f"**{len(used):,} of {counted(len(roles), 'column')} in use.**"
         st.markdown(heading + (f" Left out: {plain(out)}." if out else ""), width="stretch")
-        pages = -(-len(names) // PAGE_SIZE)
-        start = PAGE_SIZE * (st.pagination(pages, width=280) - 1 if pages > 1 else 0)
+        listing = paged(list(enumerate(names)), PAGE_SIZE, width=280)
     with st.container(
         height=354 if len(names) > 9 else "content", border=True, gap="xxsmall", key="roles"
     ):
-        for place, name in enumerate(names[start : start + PAGE_SIZE], start):
-            role, key = roles[name], f"role_{place}"
+        for place, name in listing:
             kind = "category" if name in dataset.categorical else "number"
-            st.session_state[key] = now = kind if name in used else "out"
+            now = kind if name in used else "out"
             with st.container(horizontal=True, vertical_alignment="center"):
-                note = _note(dataset, name, role, now)
+                note = _note(dataset, name, roles[name], now)
                 st.markdown(f"**{plain(shortened(name, 40))}** :small[:gray[{note}]]")
                 st.segmented_control(
                     f"Role of {plain(name)}",
@@ -139,7 +135,5 @@ def role_table(dataset: Dataset) -> None:
                     format_func=ROLE_NAMES.__getitem__,
                     required=True,
                     label_visibility="collapsed",
-                    key=key,
-                    on_change=_set_role,
-                    args=(dataset, name, key),
+                    **showing(f"role_{place}", now, partial(_set_role, dataset, name)),
                 )

@@ -1,6 +1,7 @@
 """Pin runs, compare them, and go back to one."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -12,6 +13,7 @@ from logreg.export.spreadsheet import to_csv
 from logreg.ui.stage import show_charts
 from logreg.ui.state import change, reset_experiment
 from logreg.ui.waiting import waited_run
+from logreg.ui.widgets import download, showing
 
 if TYPE_CHECKING:
     from logreg.ui.upload import Upload
@@ -45,8 +47,8 @@ def _pin(run: Run) -> None:
     st.session_state.new_pin = ""
 
 
-def _rename(slot: _Slot, key: str) -> None:
-    wanted = st.session_state[key].strip() or slot.pin.name
+def _rename(slot: _Slot, typed: str) -> None:
+    wanted = typed.strip() or slot.pin.name
     slot.pin = replace(slot.pin, name=_free_name(wanted, slot))
 
 
@@ -79,16 +81,12 @@ def compare() -> None:
     with picture:
         show_charts("pins_chart", {"pins": overlay_chart([(p.name, p.costs) for p in pins])}, 280)
     for slot in slots:
-        key = f"pin_{slot.number}"
-        st.session_state[key] = slot.pin.name
         with listing.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.text_input(
                 f"Name of run {slot.number}",
-                key=key,
                 max_chars=LONGEST_NAME + len(" (2)"),
                 label_visibility="collapsed",
-                on_change=_rename,
-                args=(slot, key),
+                **showing(f"pin_{slot.number}", slot.pin.name, partial(_rename, slot)),
             )
             if st.button("Restore", key=f"restore_{slot.number}"):
                 _restore(slot)
@@ -96,4 +94,4 @@ def compare() -> None:
             st.button("Remove", key=f"remove_{slot.number}", on_click=slots.remove, args=(slot,))
     table = comparison_table(pins)
     st.dataframe(in_words(table), hide_index=True, alt="What differs, and the scores")
-    st.download_button("Download the table", lambda: to_csv(table), "runs.csv", on_click="ignore")
+    download("Download the table", "runs.csv", partial(to_csv, table))

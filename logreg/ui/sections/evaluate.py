@@ -14,6 +14,7 @@ from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
+from logreg.ui.widgets import download
 from logreg.words import counted
 
 MOST_LISTED = 500
@@ -47,9 +48,7 @@ def cell_rows(run: Run, cell: int) -> None:
     )
     if len(rows):
         st.dataframe(listing(MOST_LISTED), hide_index=True, placeholder="", alt="The cell's rows")
-        st.download_button(
-            "Download these rows", lambda: to_csv(listing()), "rows.csv", on_click="ignore"
-        )
+        download("Download these rows", "rows.csv", lambda: to_csv(listing()))
 
 
 @st.dialog("Is logistic regression enough here?", width="medium")

@@ -9,6 +9,7 @@ import streamlit as st
 from logreg.data.reading import DECIMALS, ENCODINGS, SEPARATORS, Reading, ReadOptions
 from logreg.ui.text import plain
 from logreg.ui.upload import File
+from logreg.ui.widgets import showing
 from logreg.words import counted
 
 MOST_NOTES = 8
@@ -32,13 +33,10 @@ def _option_widgets(file: File, reading: Reading | None, load: Load) -> None:
     shown, sheets = (reading.options, reading.sheets) if reading else (file.options, ())
 
     def bound(option: str, value: Any) -> dict[str, Any]:
-        key = f"{'read' if reading else 'failed'}_{option}"
+        def reread(picked: Any) -> None:
+            load(file.name, file.content, replace(file.options, **{option: picked}))
 
-        def reread() -> None:
-            load(file.name, file.content, replace(file.options, **{option: st.session_state[key]}))
-
-        st.session_state[key] = value
-        return {"key": key, "on_change": reread}
+        return showing(f"{'read' if reading else 'failed'}_{option}", value, reread)
 
     choices: dict[str, tuple[str, Mapping[Any, str]]] = {
         "sheet": ("Sheet", {sheet: sheet for sheet in sheets}),

@@ -9,6 +9,7 @@ import streamlit as st
 from logreg.settings.kinds import Choice
 from logreg.ui.options import INTERPRET, InterpretView
 from logreg.ui.state import change, current_dataset
+from logreg.ui.widgets import showing
 
 
 def _own_choices() -> dict[str, InterpretView]:
@@ -37,11 +38,8 @@ def choose_pair(name: str, column: str, value: str) -> None:
 
 
 def bound(name: str, shown: Any, store: Any = None) -> dict[str, Any]:
-    """The arguments that make a widget show `shown`, and store what the person picks instead."""
-    key, state = f"interpret_{name}", st.session_state
-    state[key] = shown
-    store = store or (lambda value: choose(**{name: value}))
-    return {"key": key, "on_change": lambda: store(state[key])}
+    """The arguments of a widget whose value is, unless `store` takes it, the choice `name`."""
+    return showing(f"interpret_{name}", shown, store or (lambda value: choose(**{name: value})))
 
 
 def offered(name: str, shown: str) -> dict[str, Any]:

@@ -34,6 +34,7 @@ from logreg.ui.stage.mount import hang_up
 from logreg.ui.state import EXPERIMENT, value_of
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
+from logreg.ui.widgets import download
 from logreg.words import listed, quoted
 
 MOST_REFERENCES = 40
@@ -138,13 +139,12 @@ def _details(analysis: Analysis) -> None:
 
 
 def _downloads(dataset: Dataset, analysis: Analysis | None) -> None:
-    download = partial(st.download_button, on_click="ignore", icon=":material/download:")
     if analysis:
         download(
             "Table (CSV)",
-            lambda: to_csv(coefficient_frame(analysis)),
             "odds-ratios.csv",
-            "text/csv",
+            lambda: to_csv(coefficient_frame(analysis)),
+            mime="text/csv",
         )
     report = partial(html_report, dataset, EXPERIMENT.read(), analysis)
-    download("Report (HTML)", report, "report.html", "text/html")
+    download("Report (HTML)", "report.html", report, mime="text/html")

@@ -15,6 +15,7 @@ from logreg.ui.sections.lesson.progress import (
 from logreg.ui.shell import page_link
 from logreg.ui.state import change
 from logreg.ui.text import plain
+from logreg.ui.widgets import showing
 
 
 def _picker(lessons: Mapping[str, Lesson], lesson: Lesson) -> None:
@@ -22,13 +23,11 @@ def _picker(lessons: Mapping[str, Lesson], lesson: Lesson) -> None:
         name: f"{number}. {each.title}" + " ✓" * (not goals_left(each))
         for number, (name, each) in enumerate(lessons.items(), 1)
     }
-    st.session_state.lesson_picker = lesson.name
     st.selectbox(
         f"Lesson ({sum(not goals_left(each) for each in lessons.values())} of {len(lessons)} done)",
         list(titles),
         format_func=titles.__getitem__,
-        key="lesson_picker",
-        on_change=lambda: change(lesson=st.session_state.lesson_picker),
+        **showing("lesson_picker", lesson.name, lambda name: change(lesson=name)),
     )
 
 

@@ -1,8 +1,6 @@
 """The model and its code as files."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -13,6 +11,7 @@ from logreg.export.model import Model
 from logreg.export.model_file import model_json
 from logreg.settings import Settings
 from logreg.ui.text import plain
+from logreg.ui.widgets import download
 
 USAGE = """from logreg import load_model, read_table
 
@@ -26,17 +25,6 @@ CODE = {
     "scikit-learn script": ("train_sklearn.py", sklearn_script, "The same problem, solved."),
     "Notebook": ("train.ipynb", notebook, "Both, with notes, for Jupyter or Colab."),
 }
-
-
-def download(label: str, name: str, build: Callable[[], bytes | str], **style: Any) -> None:
-    st.download_button(
-        label,
-        build,
-        name,
-        on_click="ignore",
-        icon=":material/download:",
-        **style,
-    )
 
 
 def downloads(model: Model, run: Run | None) -> None:

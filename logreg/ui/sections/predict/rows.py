@@ -16,12 +16,12 @@ from logreg.export.cells import Flag
 from logreg.export.model import Model
 from logreg.export.scoring import NewRows, Scored, score, template
 from logreg.ui.memory import Claim
-from logreg.ui.sections.predict.downloads import download
 from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
 from logreg.ui.upload import File, file_picker
 from logreg.ui.waiting import progress_bar
+from logreg.ui.widgets import download
 from logreg.words import counted, quoted, shortened
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 50
