@@ -25,6 +25,10 @@ class Replay:
     def of(cls, run: Run, part: Part) -> Self:
         return cls(run, part, frame_scores(part.X, run.trace.thetas))
 
+    @classmethod
+    def of_test(cls, run: Run) -> Self | None:
+        return cls.of(run, run.design.test) if run.design.test else None
+
     @cached_property
     def log_odds(self) -> Array:
         """Of the positive class or, with several classes, of each row's true class."""

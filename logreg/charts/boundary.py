@@ -4,6 +4,7 @@ import numpy as np
 
 from logreg.analysis.replay import Replay, frame_scores
 from logreg.charts.chart import Chart, Figure, Frames
+from logreg.charts.selection import sample, sample_note
 from logreg.charts.style import (
     GREY,
     axis,
@@ -13,8 +14,6 @@ from logreg.charts.style import (
     figure_of,
     line,
     points,
-    sample,
-    sample_note,
     text,
     too_many,
 )
@@ -46,7 +45,7 @@ def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure],
     """Training rows are filled and test rows hollow."""
     design, traces = run.design, []
     drawn, listed = sample(len(across)), not too_many(design.classes)
-    for part in (design.train, *([design.test] if design.test else [])):
+    for part in design.parts:
         for code, name in enumerate(design.classes):
             rows = np.intersect1d(part.rows[part.y == code], drawn)
             marker = class_marker(design.classes, code, size=9, line={"width": 1.6})

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from logreg.analysis.replay import Replay, training_loss
 from logreg.charts.chart import Chart, Figure, Slices
+from logreg.charts.selection import thinned
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -20,7 +21,6 @@ from logreg.charts.style import (
     points,
     round_up,
     text,
-    thinned,
 )
 from logreg.core import Array
 from logreg.experiment import Run

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from logreg.charts.chart import Chart, Figure
 from logreg.charts.prediction import MOST_CLASSES, row_bars
+from logreg.charts.selection import largest, sample
 from logreg.charts.style import (
     axis,
     class_colour,
     figure_of,
     label_axis,
     label_margin,
-    sample,
     text,
 )
 from logreg.core import Array
@@ -30,7 +30,7 @@ MOST_LEVELS = 12
 
 
 def balance_chart(target: Target) -> Chart:
-    counts = np.bincount(target.codes[target.codes >= 0])
+    counts = target.sizes
     rarest, share = quoted(target.classes[counts.argmin()], 30), counts.min() / counts.sum()
     note = f"The rarest, {rarest}, is {percent(share)} of the rows."
     return row_bars("Class balance", note, target.classes, counts)
@@ -73,8 +73,7 @@ def feature_chart(dataset: Dataset, name: str, target: Target) -> Chart:
 
 def distribution_chart(name: str, values: Values, target: Target) -> Chart:
     """The classes' bars stand side by side, since overlapping colours mix into a third."""
-    classes, sizes = target.classes, np.bincount(target.codes[target.codes >= 0])
-    drawn = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CLASSES])
+    classes, drawn = target.classes, largest(target.sizes, MOST_CLASSES)
     if isinstance(values, pd.Categorical):
         (note, drawing), slot = _levels(values, target), 1.0
     else:
@@ -127,7 +126,7 @@ def _levels(values: pd.Categorical, target: Target) -> tuple[str, Figure]:
     names = [MISSING_CELL, *values.categories]
     shares = _shares(values.codes.astype(np.intp) + 1, len(names), target)
     present = np.flatnonzero(shares.any(axis=0))
-    drawn = np.sort(present[np.argsort(-shares.sum(axis=0)[present])[:MOST_LEVELS]])
+    drawn = present[largest(shares.sum(axis=0)[present], MOST_LEVELS)]
     labels = [text(names[index], 24) for index in drawn]
     level = present[np.ptp(shares[:, present], axis=0).argmax()]
     extremes = _extremes(shares[:, level], percent, target)

@@ -7,6 +7,7 @@ import numpy as np
 from logreg.analysis.inference import Analysis
 from logreg.analysis.inference.wording import ratio
 from logreg.charts.chart import Chart
+from logreg.charts.selection import largest
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -56,7 +57,7 @@ def forest_chart(analysis: Analysis) -> Chart | None:
         return None
     p_values = analysis.coefficients["p_value"].fillna(1).to_numpy().reshape(by_class).min(axis=0)
     most = max(MOST_TERMS // (len(classes) - 1), 3)
-    drawn = np.sort(candidates[np.argsort(p_values[candidates], kind="stable")[:most]])
+    drawn = candidates[largest(-p_values[candidates], most)]
     names = terms.index.get_level_values("term")
     labels = [
         text(names[j], 30)

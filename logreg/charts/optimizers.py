@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg.analysis.optimizers import SMALLEST_GAP, Course, Sweep
 from logreg.charts.chart import Chart, Figure, Slices
+from logreg.charts.selection import thinned
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -20,7 +21,6 @@ from logreg.charts.style import (
     log_axis,
     points,
     text,
-    thinned,
 )
 from logreg.core import Array, Trace
 from logreg.settings import SOLVER_NAMES

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg.charts.chart import Chart, Figure
+from logreg.charts.selection import largest
 from logreg.charts.style import (
     GREY,
     axis,
@@ -39,8 +40,8 @@ def _class_bars(
     measure: str,
 ) -> Chart:
     """A bar for each of the classes with the largest shares."""
-    largest = sorted(np.argsort(-shares, kind="stable")[:MOST_CLASSES])
-    drawn = [1, 0] if len(classes) == 2 else largest  # The positive class goes on top.
+    # The positive class goes on top.
+    drawn = [1, 0] if len(classes) == 2 else largest(shares, MOST_CLASSES).tolist()
     names = [text(classes[code], 24) for code in drawn]
     bars = {
         "type": "bar",
@@ -143,7 +144,7 @@ def _followed(p: Array) -> list[int]:
     """The positive class of two, or else those that get likeliest."""
     if p.shape[1] == 2:
         return [1]
-    return sorted(np.argsort(-p.max(axis=0), kind="stable")[:MOST_CLASSES].tolist())
+    return largest(p.max(axis=0), MOST_CLASSES).tolist()
 
 
 def _what_if(name: str, classes: Sequence[str], p: Array, figure: Figure, aside: str) -> Chart:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from logreg.analysis.replay import Replay
 from logreg.charts.chart import Chart, Figure, Frames, Slices
+from logreg.charts.selection import sample, sample_note
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -16,8 +17,6 @@ from logreg.charts.style import (
     figure_of,
     line,
     points,
-    sample,
-    sample_note,
     text,
     too_many,
 )

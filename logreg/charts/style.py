@@ -22,8 +22,6 @@ MISTAKE = "#e5484d"
 # For solvers, penalties and runs. Blue and orange are left to the classes.
 SERIES = (ACCENT, SECOND, PALETTE[3], PALETTE[5], GREY)
 
-MOST_POINTS = 600
-MOST_CURVE_POINTS = 400
 CHARACTER_WIDTH = 6  # Pixels, at the size of tick labels.
 
 
@@ -83,12 +81,12 @@ def axis(title: str, span: Sequence[float] | None = None, **rest: Any) -> Figure
     return {"title": {"text": title, "standoff": 6}, **ranged, **rest}
 
 
-def log_axis(title: str, low: float, high: float, **rest: Any) -> Figure:
+def log_axis(title: str, low: float, high: float) -> Figure:
     decades = math.log10(high) - math.log10(low)
     ticks = {"dtick": math.ceil(decades / 7)} if decades >= 2 else {"dtick": "D2"}
     span = [math.log10(low), math.log10(high)]
     notation = {"tickformat": ",~r"} if low > 5e-5 and high < 5e4 else {"exponentformat": "power"}
-    return axis(title, span, type="log", **notation, **ticks, **rest)
+    return axis(title, span, type="log", **notation, **ticks)
 
 
 def label_axis(labels: Sequence[str], **rest: Any) -> Figure:
@@ -123,28 +121,6 @@ def round_up(value: float) -> float:
 def doubled_up(value: float) -> float:
     """The next power of two. An axis that ends on one seldom changes, so its chart moves fast."""
     return 2.0 ** math.ceil(math.log2(value)) if value > 1e-300 else 1.0
-
-
-def sample(count: int, most: int = MOST_POINTS) -> NDArray[np.intp]:
-    """Which rows to draw: all, or always the same random few."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
-
-
-def sample_note(shown: int, count: int) -> str:
-    return f" A sample of {shown:,} is drawn." if shown < count else ""
-
-
-def thinned(curve: NDArray, most: int = MOST_CURVE_POINTS) -> NDArray[np.intp]:
-    """Indices that keep a long curve's look: its start, and the extremes of each stretch."""
-    if len(curve) <= most:
-        return np.arange(len(curve))
-    width = math.ceil(len(curve) / (most // 3))
-    stretches = curve[: len(curve) // width * width].reshape(-1, width)
-    starts = np.arange(len(stretches)) * width
-    extremes = (starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1))
-    return np.unique(np.r_[np.arange(most // 3), *extremes, len(curve) - 1])
 
 
 def template(ink: str, grid: str) -> Figure:

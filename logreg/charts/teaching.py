@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg.analysis.replay import Replay
 from logreg.charts.chart import Chart, Frames, Slices
+from logreg.charts.selection import sample, thinned
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -17,9 +18,7 @@ from logreg.charts.style import (
     log_axis,
     points,
     round_up,
-    sample,
     text,
-    thinned,
 )
 from logreg.core import Array
 from logreg.experiment import Run

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg.charts.chart import Chart, Figure, Frames
+from logreg.charts.selection import largest
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -43,7 +44,7 @@ def weight_bars(
     else:
         weights = weights.reshape(len(weights), -1)
     sizes = np.abs(weights[-1]).max(axis=1) if by_class else np.abs(weights[-1])
-    drawn = np.sort(np.argsort(-sizes, kind="stable")[:most])
+    drawn = largest(sizes, most)
     shown = weights[:, drawn]
     places = np.argsort(np.argsort(-(sizes[drawn] if by_class else shown[-1]), kind="stable"))
     if len(drawn) < len(sizes):

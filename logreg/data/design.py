@@ -50,6 +50,10 @@ class Design:
         return len(self.classes) == 2
 
     @property
+    def parts(self) -> list[Part]:
+        return [self.train, self.test] if self.test else [self.train]
+
+    @property
     def scored(self) -> Part:
         """The rows that scores are reported on."""
         return self.test or self.train

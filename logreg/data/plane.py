@@ -75,7 +75,7 @@ def suggested_axes(variety: dict[str, int]) -> list[str]:
 def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: int) -> Plane:
     """It keeps the data set's own split, so its test rows are the experiment's test rows."""
     design = design_of(dataset, recipe)
-    parts = [design.train, *([design.test] if design.test else [])]
+    parts = design.parts
     surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.y) for part in parts))
     chosen = [part.rows[~held_out(part.y, surplus, 0, stratified=True)] for part in parts]
     rows = np.concatenate(chosen)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,16 @@ class Target:
     codes: NDArray[np.intp]  # Each row's place in `classes`, or -1 where the target is missing.
     classes: tuple[str, ...]  # Names to show. Two classes are (negative, positive).
     positive: Any  # As it stands in the column; a list if one was given; None for softmax.
+
+    @cached_property
+    def sizes(self) -> NDArray[np.intp]:
+        """The rows of each class."""
+        return np.bincount(self.codes + 1)[1:]
+
+    @property
+    def unlabelled(self) -> int:
+        """The rows whose target is missing."""
+        return len(self.codes) - int(self.sizes.sum())
 
 
 def encode_target(column: pd.Series, positive: Any = None) -> Target:

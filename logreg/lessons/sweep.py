@@ -18,7 +18,7 @@ def _losses(dataset: Dataset, settings: Settings) -> dict[str, Array]:
     optima = solve_path(objective_of(design, settings), LAMS)
     return {
         part.name: np.array([row_losses(scores(part.X, theta), part.y).mean() for theta in optima])
-        for part in (design.train, design.scored)
+        for part in design.parts
     }
 
 

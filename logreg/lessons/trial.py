@@ -87,7 +87,7 @@ class Trial:
 
     @cached_property
     def test(self) -> Replay | None:
-        return Replay.of(self.run, self.run.design.test) if self.run.design.test else None
+        return Replay.of_test(self.run)
 
     @property
     def scored(self) -> Replay:

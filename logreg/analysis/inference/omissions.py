@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from logreg.analysis.inference.columns import Gappy
 from logreg.analysis.inference.finding import Finding, Remedy
 from logreg.analysis.inference.sample import Sample
@@ -28,7 +26,7 @@ def too_many_gaps(gappy: Gappy) -> Iterator[Finding]:
 
 def missing_rows(sample: Sample) -> Iterator[Finding]:
     """Each costly column, and the worst one if many small gaps add up or a class is lost."""
-    total, used = np.count_nonzero(sample.target.codes >= 0), len(sample.y)
+    total, used = sample.target.sizes.sum(), len(sample.y)
     worst_first = sorted(sample.gaps, key=sample.gaps.__getitem__, reverse=True)
     lost = listed(quoted(name) for name in sample.target.classes if name not in sample.classes)
     for place, column in enumerate(worst_first):

@@ -42,7 +42,7 @@ class Analysis:
         self.categorical = list(self.levels)
         self.reference = {name: levels[0] for name, levels in self.levels.items()}
         self.rows_total = len(sample.target.codes)
-        self.rows_without_target = int((sample.target.codes < 0).sum())
+        self.rows_without_target = sample.target.unlabelled
         self.rows_used = len(sample.y)
         self.method = "firth" if fit.firth else "maximum_likelihood"
         self.intervals = intervals

@@ -80,7 +80,7 @@ def _column_summary(dataset: Dataset, name: str) -> tuple[str, str, str]:
 
 def _data(dataset: Dataset, settings: Settings) -> Iterator[str]:
     target = target_of(dataset, settings.positive)
-    unknown, *sizes = np.bincount(target.codes + 1, minlength=len(target.classes) + 1).tolist()
+    unknown, sizes = target.unlabelled, target.sizes.tolist()
     classes = (
         f"“{name}” in {counted(size, 'row')} ({percent(size / sum(sizes))})"
         for name, size in zip(target.classes, sizes, strict=True)
@@ -155,7 +155,7 @@ def _evaluation(run: Run) -> Iterator[str]:
     counts = evaluate(run).counts(threshold)
     for focus in [1] if run.design.binary else range(len(classes)):
         scores = scores_table(evaluate(run, focus), counts)
-        header, *rows = last_frame(scores.table)
+        header, *rows = scores.table
         yield tag("h3", scores.title) + tag("p", scores.note) + table(header, rows)
     charts = [matrix_chart("Confusion matrix", counts[None], classes)]
     if run.design.binary:

@@ -97,7 +97,7 @@ def boundary_scene(
         raise InputError("This picture needs a feature that is a number. Choose a toy shape.")
     plane = plane_of(dataset if own else toy_of(view), settings.recipe, axes, view.degree)
     run = run_on_plane(plane, settings)
-    test = Replay.of(run, run.design.test) if run.design.test else None
+    test = Replay.of_test(run)
     replays = [Replay.of(run, run.design.train), *([test] if test else [])]
 
     message, diagnosis = _invitation(plane, view), diagnose(run, test)

@@ -34,7 +34,7 @@ def playground_controls(settings: Settings) -> list[Control]:
 def playground_scene(dataset: Dataset, settings: Settings, rows: str, ghost: Trace | None) -> Scene:
     run = run_experiment(dataset, settings)
     design = run.design
-    test = Replay.of(run, design.test) if design.test else None
+    test = Replay.of_test(run)
     shown = test if test and rows == "test" else Replay.of(run, design.train)
     cost = cost_chart(run, test, ghost.costs if ghost else None)
     return Scene(

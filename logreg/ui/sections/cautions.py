@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from logreg.data.dataset import Dataset
@@ -55,14 +54,13 @@ def _too_wide(dataset: Dataset) -> None:
 
 
 def _rare_classes(target: Target) -> None:
-    counts = np.bincount(target.codes[target.codes >= 0])
     rare = [
         f"{quoted(name)} has only {counted(int(count), 'row')}"
-        for name, count in zip(target.classes, counts, strict=True)
+        for name, count in zip(target.classes, target.sizes, strict=True)
         if count < FEWEST_ROWS
     ]
     if rare:
-        pool = ", pool it with others under “Positive class”," if len(counts) > 2 else ""
+        pool = ", pool it with others under “Positive class”," if len(target.classes) > 2 else ""
         st.warning(
             f"**{plain(listed(rare, 3))}**, too few to both learn from and test on. A class "
             f"needs at least {FEWEST_ROWS}: add rows{pool} or choose another target."

@@ -54,7 +54,7 @@ def target_chooser(dataset: Dataset) -> None:
         words = f"The model gives the probability of **{positive}**, as opposed to {negative}."
     else:
         words = f"The model gives a probability for each of the {len(target.classes)} classes."
-    if unknown := int((target.codes < 0).sum()):
+    if unknown := target.unlabelled:
         words += f" Set aside for having no target: {counted(unknown, 'row')}."
     st.markdown(words)
 
