@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from logreg import read_table
-from logreg.data.reading import OptionError, ReadOptions, read_bytes
+from logreg.data.reading import ReadOptions, read_bytes
 from logreg.data.values import as_numbers
 from logreg.errors import InputError
 
@@ -54,9 +54,8 @@ def test_a_cover_sheet_is_passed_over_and_any_sheet_can_be_chosen():
     for sheet in ("more", 2):
         assert list(read_table(io.BytesIO(content), sheet=sheet)) == ["a", "b"]
     for sheet in ("absent", 4, "blank"):
-        with pytest.raises(OptionError) as error:
+        with pytest.raises(InputError, match=f"sheet “{sheet}”"):
             read_table(io.BytesIO(content), sheet=sheet)
-        assert error.value.option == "sheet"
 
 
 def test_a_table_placed_anywhere_on_its_sheet():

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from logreg import read_table
-from logreg.data.reading import OptionError, ReadOptions, read_bytes
+from logreg.data.reading import ReadOptions, read_bytes
 from logreg.errors import InputError
 
 CLEAN = pd.DataFrame(
@@ -119,9 +119,8 @@ def test_a_chosen_encoding_is_obeyed():
     content = "город,y\nМосква,1\n".encode("cp1251")
     assert read_table(io.BytesIO(content), encoding="cp1251").iloc[0, 0] == "Москва"
     for encoding in ("utf-8", "no such thing"):
-        with pytest.raises(OptionError) as error:
+        with pytest.raises(InputError, match="Choose another encoding"):
             read_table(io.BytesIO(content), encoding=encoding)
-        assert error.value.option == "encoding"
 
 
 def test_paths_and_files(tmp_path):
@@ -200,9 +199,8 @@ def test_the_decimal_mark_comes_from_evidence(text, expected):
 
 def test_an_ambiguous_number_names_the_option_that_settles_it():
     text = "x;y\n1.500;a\n2.250;b\n"
-    with pytest.raises(OptionError, match=r"“x”, “1\.500”") as error:
+    with pytest.raises(InputError, match=r"“x”, “1\.500”.*Choose the decimal mark"):
         frame(text)
-    assert error.value.option == "decimal"
     assert list(frame(text, decimal=",")["x"]) == [1500, 2250]
     assert list(frame(text, decimal=".")["x"]) == [1.5, 2.25]
 
@@ -272,9 +270,8 @@ def test_refusals_name_the_cause(content, message):
     "option", [{"separator": "::"}, {"decimal": ";"}, {"header": 0}, {"skip_rows": -1}]
 )
 def test_bad_options(option):
-    with pytest.raises(OptionError) as error:
+    with pytest.raises(InputError, match=next(iter(option)).removesuffix("_rows")):
         ReadOptions(**option)
-    assert [error.value.option] == list(option)
 
 
 @pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ".")])

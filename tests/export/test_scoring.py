@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from logreg import load_model
-from logreg.data.reading import OptionError, ReadOptions, read_bytes
+from logreg.data.reading import ReadOptions, read_bytes
 from logreg.errors import InputError
 from logreg.export import model as model_module
 from logreg.export.cells import find_columns
@@ -48,7 +48,7 @@ def test_a_file_scores_as_its_frame_does(model, customers, style, monkeypatch):
 
 def test_the_files_decimal_mark_is_read_and_written():
     text = "age;plan\n1.200;basic\n"
-    with pytest.raises(OptionError, match="decimal mark"):
+    with pytest.raises(InputError, match="decimal mark"):
         scored(SMALL, text)
     table = downloaded(scored(SMALL, text, decimal=","), ";")
     assert table.loc[0, "age"] == "1.200"

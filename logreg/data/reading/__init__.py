@@ -21,7 +21,6 @@ from logreg.data.reading.options import (
     DECIMALS,
     ENCODINGS,
     SEPARATORS,
-    OptionError,
     Reading,
     ReadOptions,
     Reserve,
@@ -37,7 +36,6 @@ __all__ = [
     "DECIMALS",
     "ENCODINGS",
     "SEPARATORS",
-    "OptionError",
     "ReadOptions",
     "Reading",
     "read_bytes",
@@ -134,8 +132,7 @@ def _decimal_mark(grid: Grid, names: list[str], columns: list[Column]) -> str:
         cell, separator = str(column.ambiguous), grid.options.separator
         # Semicolons come from countries that write 1.500 for thousands; commas from the others.
         if separator == ";" or ("," in cell and separator != ","):
-            raise OptionError(
-                "decimal",
+            raise InputError(
                 f"In the column {quoted(name)}, {quoted(cell)} could be a decimal or thousands, "
                 "and nothing else in the file says which. Choose the decimal mark.",
             )

@@ -13,7 +13,7 @@ from pyarrow import csv
 
 from logreg.data.reading.grid import MISSING, Grid, has_values, is_text, reads, rows_reading
 from logreg.data.reading.layout import SAMPLE_ROWS, Row, find_layout
-from logreg.data.reading.options import OptionError, ReadOptions, Reserve
+from logreg.data.reading.options import ReadOptions, Reserve
 from logreg.data.reading.text import Head, to_utf8, wrong_encoding
 from logreg.errors import InputError
 from logreg.limits import MB, check_table
@@ -164,9 +164,8 @@ def _parse_irregular(
     return columns[:width]
 
 
-def _long_row(line: int) -> OptionError:
-    return OptionError(
-        "separator",
+def _long_row(line: int) -> InputError:
+    return InputError(
         f"Row {line:,} of the file has more cells than the table has columns. Put quotation marks "
         "around any cell that contains the separator, or choose another separator.",
     )
@@ -183,8 +182,7 @@ def _fit_header(grid: Grid) -> Grid:
         header = ["", *header]
         grid.notes.append("The header is one name short, so the first column is read as row names.")
     elif unnamed:
-        raise OptionError(
-            "separator",
+        raise InputError(
             f"The header has {len(header)} names, but the rows have {len(columns)} cells. Add the "
             "missing names, quote the cells that contain the separator, or choose another one.",
         )

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from logreg.data.reading.grid import MISSING
 from logreg.data.reading.numerals import Numerals, is_numeral
-from logreg.data.reading.options import OptionError, ReadOptions
+from logreg.data.reading.options import ReadOptions
 from logreg.errors import InputError
 from logreg.words import counted, quoted
 
@@ -42,7 +42,7 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
     }
     if not rows:
         if skipped:
-            raise OptionError("skip_rows", f"No table is left below the first {skipped:,} rows.")
+            raise InputError(f"No table is left below the first {skipped:,} rows.")
         raise InputError("The file is empty.")
     numeric = _numeric_columns(list(rows.values()))
     top = _top_row(rows, numeric) if options.skip_rows is None else min(rows)

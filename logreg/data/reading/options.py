@@ -26,14 +26,6 @@ ENCODINGS = {
 Reserve = Callable[[int], None]
 
 
-class OptionError(InputError):
-    """A file that cannot be read as it is, but may be once `option` of ReadOptions is set."""
-
-    def __init__(self, option: str, message: str) -> None:
-        super().__init__(message)
-        self.option = option
-
-
 @dataclass(frozen=True)
 class ReadOptions:
     """None leaves a choice to the reader."""
@@ -51,14 +43,14 @@ class ReadOptions:
         if separator is not None and (
             len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'
         ):
-            raise OptionError("separator", "The separator must be one character, such as , or ;")
+            raise InputError("The separator must be one character, such as , or ;")
         if self.decimal not in (None, *DECIMALS):
-            raise OptionError("decimal", "The decimal mark must be a point or a comma.")
+            raise InputError("The decimal mark must be a point or a comma.")
         # pandas takes header=0 to mean that there is one, so 0 must not pass for False.
         if not isinstance(self.header, bool | None):
-            raise OptionError("header", "header must be True or False. skip_rows skips title rows.")
+            raise InputError("header must be True or False. skip_rows skips title rows.")
         if skip_rows is not None and not (isinstance(skip_rows, int) and skip_rows >= 0):
-            raise OptionError("skip_rows", "The rows to skip must be a whole number, 0 or more.")
+            raise InputError("The rows to skip must be a whole number, 0 or more.")
 
 
 @dataclass(frozen=True, eq=False)

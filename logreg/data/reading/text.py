@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 import charset_normalizer
 
 from logreg.data.reading.numerals import is_numeral
-from logreg.data.reading.options import SEPARATORS, OptionError, Reserve
+from logreg.data.reading.options import SEPARATORS, Reserve
 from logreg.errors import InputError
 
 NOT_A_TABLE = (
@@ -35,7 +35,7 @@ def to_utf8(content: bytes, encoding: str | None, reserve: Reserve) -> tuple[byt
             sample, cp_isolation=_DETECTED, threshold=100, preemptive_behaviour=False
         )
         if not matches:
-            raise OptionError("encoding", f"{NOT_A_TABLE} If it is one, choose its encoding.")
+            raise InputError(f"{NOT_A_TABLE} If it is one, choose its encoding.")
         # Valid UTF-8 is no accident, though its minus signs may rank below three accented letters.
         encoding = max(
             matches, key=lambda m: m.encoding == "utf_8" and b"\0" not in sample
@@ -55,8 +55,8 @@ def to_utf8(content: bytes, encoding: str | None, reserve: Reserve) -> tuple[byt
     return content, encoding
 
 
-def wrong_encoding(encoding: str) -> OptionError:
-    return OptionError("encoding", f"The file is not text in {encoding}. Choose another encoding.")
+def wrong_encoding(encoding: str) -> InputError:
+    return InputError(f"The file is not text in {encoding}. Choose another encoding.")
 
 
 def _telling_part(content: bytes) -> bytes:

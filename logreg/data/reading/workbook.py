@@ -23,7 +23,7 @@ from logreg.data.reading.extent import DAMAGED, LOCKED, bytes_to_open
 from logreg.data.reading.grid import Grid
 from logreg.data.reading.layout import SAMPLE_ROWS, find_layout
 from logreg.data.reading.numerals import Numerals
-from logreg.data.reading.options import OptionError, ReadOptions, Reserve
+from logreg.data.reading.options import ReadOptions, Reserve
 from logreg.errors import InputError
 from logreg.limits import check_table
 from logreg.words import listed, quoted
@@ -47,7 +47,7 @@ def read_workbook(content: bytes, options: ReadOptions, reserve: Reserve) -> Gri
     check_table(sheet.height - 1, sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
     if not rows:
-        raise OptionError("sheet", f"The sheet {quoted(sheet.name)} is empty.")
+        raise InputError(f"The sheet {quoted(sheet.name)} is empty.")
     sample = [list(map(_text, row)) for row in rows[: SAMPLE_ROWS + (options.skip_rows or 0)]]
     layout = find_layout(sample, replace(options, sheet=sheet.name, separator=None, encoding=None))
     body = zip(*rows[layout.first_data_row :], strict=True)
@@ -69,7 +69,7 @@ def _choose_sheet(
         wanted = names[wanted]
     if not names or wanted not in (None, *names):
         present = listed(map(quoted, names), 30) or "none"
-        raise OptionError("sheet", f"The workbook has no sheet {quoted(wanted)}. It has {present}.")
+        raise InputError(f"The workbook has no sheet {quoted(wanted)}. It has {present}.")
     candidates = names if wanted is None else (str(wanted),)
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates]
     sizes = [sheet.height * max(sheet.width - 1, 0.01) for sheet in sheets]

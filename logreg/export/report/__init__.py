@@ -11,7 +11,6 @@ from logreg.analysis.diagnosis import converged
 from logreg.analysis.evaluation import evaluate
 from logreg.analysis.explanation import effect_of, strongest_columns
 from logreg.analysis.inference import Analysis
-from logreg.charts.chart import last_frame
 from logreg.charts.confusion import matrix_chart
 from logreg.charts.evaluation import (
     calibration_chart,

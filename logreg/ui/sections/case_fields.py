@@ -41,7 +41,8 @@ def case_fields(
 def _field(column: Column, value: Any, on_edit: Callable[[str, Any], None]) -> None:
     # Streamlit may log a key, so the column's name stays out of it.
     key, label = f"case_{hash((type(column), column.name))}", plain(shortened(column.name, 48))
-    common = showing(key, value, partial(on_edit, column.name)) | {"placeholder": "missing"}
+    common = showing(key, value, partial(on_edit, column.name))
+    common["placeholder"] = "missing"
     if isinstance(column, NumberColumn) and column.binary:
         numbers = sorted({column.low, column.high, value} - {None})
         st.selectbox(label, numbers, index=None, format_func=cell_text, **common)

@@ -19,7 +19,7 @@ from logreg.words import counted
 class Failure:
     name: str
     message: str
-    file: File | None  # Kept if other reading options could mend it.
+    file: File | None  # For trying other reading options. None if there was no memory for it.
 
 
 def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None:

@@ -86,9 +86,7 @@ export class Controls {
   }
 
   create(control) {
-    const root = element("div", `control control-${control.widget}`, null, {
-      "data-setting": control.name,
-    });
+    const root = element("div", `control control-${control.widget}`);
     const send = (value) => this.link.ask({ changes: { [control.name]: value } });
     return { root, update: WIDGETS[control.widget](root, send, this.link, control) };
   }

@@ -67,7 +67,6 @@ class Stage {
     if (progress && !this.link.inFlight) this.link.ask();
     this.link.flush();
     this.theme = themeOf(answer.themes);
-    this.root.dataset.theme = this.theme.name;
     this.root.classList.toggle("fills", answer.height === null);
     this.root.style.setProperty("--height", `${answer.height ?? 0}px`);
     this.controls.update(answer.controls);
