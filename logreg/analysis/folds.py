@@ -16,7 +16,7 @@ MOST_CELLS = 1_000_000
 FEWEST_SAMPLED = 5000
 
 
-def sampled_rows(design: Design, seed: int, most: int | None = None) -> Rows:
+def _sampled_rows(design: Design, seed: int, most: int | None) -> Rows:
     """The training rows or, where refitting on them many times would be slow, a stratified few."""
     train = design.train
     most = most or max(MOST_CELLS // train.X.shape[1], FEWEST_SAMPLED)
@@ -26,9 +26,9 @@ def sampled_rows(design: Design, seed: int, most: int | None = None) -> Rows:
 
 
 @remembered(8, if_large=1)
-def sampled_design(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Design:
+def sampled_design(dataset: Dataset, recipe: Recipe, most: int | None) -> Design:
     design = design_of(dataset, recipe)
-    rows = sampled_rows(design, recipe.seed, most)
+    rows = _sampled_rows(design, recipe.seed, most)
     if len(rows) == len(design.train.rows):
         return replace(design, test=None)
     return encode_split(dataset, recipe, rows, rows[:0])

@@ -55,5 +55,5 @@ def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
         [row_losses(scores(fold.scored.X, theta), fold.scored.y).mean() for theta in solve(fold, i)]
         for i, fold in enumerate(folds(dataset, recipe))
     ]
-    design = sampled_design(dataset, recipe)
+    design = sampled_design(dataset, recipe, None)
     return Path(l1_ratio, design.encoder.terms, solve(design, FOLDS)[:, :-1], np.array(losses))
