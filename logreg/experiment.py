@@ -86,7 +86,8 @@ def run_experiment(dataset: Dataset, settings: Settings) -> Run:
 
 def run_on_plane(plane: Plane, settings: Settings) -> Run:
     """Its frames are thinned, because each one carries a whole grid of probabilities."""
-    run = run_experiment(plane.expanded, replace(settings, features=(), positive=()))
+    lam = settings.lam * plane.share  # On a sample, the penalty keeps its strength per row.
+    run = run_experiment(plane.expanded, replace(settings, features=(), positive=(), lam=lam))
     trace, most = run.trace, max(2, 2 * PLANE_FRAMES // len(run.design.classes))
     kept = np.unique(np.linspace(0, len(trace.steps) - 1, most).round().astype(int))
     return replace(run, trace=replace(trace, steps=trace.steps[kept], thetas=trace.thetas[kept]))

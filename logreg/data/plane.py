@@ -24,7 +24,7 @@ class Plane:
     encoder: Encoder  # Standardizes the axes first, since raw powers would be nearly collinear.
     places: Array  # Each row's position on the axes, in their own units.
     expanded: Dataset
-    sampled: bool
+    share: float  # Of the data set's rows, which are sampled if there are many.
 
     def terms_at(self, places: Array) -> pd.DataFrame:
         return _monomials(self.encoder, self.axes, places, self.degree)
@@ -99,4 +99,4 @@ def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: in
         or (() if positive is None else (str(positive),)),
         split=np.arange(len(rows)) >= len(chosen[0]),
     )
-    return Plane(axes, degree, flat.encoder, places, expanded, surplus > 0)
+    return Plane(axes, degree, flat.encoder, places, expanded, 1 - surplus)

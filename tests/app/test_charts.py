@@ -154,3 +154,12 @@ def test_pinned_runs_read_as_the_playground_does(valid_chart):
     assert not {colour for colour, _ in looks} & set(PALETTE[:2])
     assert figure.layout.xaxis.type == "log"
     assert unused_name("a", ["a", "a (2)"]) == "a (3)"
+
+
+def test_a_boundary_on_a_sample_keeps_lambdas_strength_per_row():
+    dataset, settings = noisy_table(2, 50_000), Settings(solver="exact", lam=1000.0)
+    scene = boundary_scene(dataset, settings, BoundaryView("current", degree=1), ("a", "b"))
+    assert "sample of 5,000 rows" in scene.messages[0].text
+    whole = run_experiment(dataset, settings).trace.theta[:-1]
+    sampled = scene.result.trace.theta[:-1]
+    assert np.linalg.norm(sampled) == pytest.approx(np.linalg.norm(whole), rel=0.15)

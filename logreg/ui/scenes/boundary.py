@@ -102,8 +102,8 @@ def boundary_scene(
 
     message, diagnosis = _invitation(plane, view), diagnose(run, test)
     if diagnosis.verdict != "converged":
-        message = diagnosis_message(run, diagnosis, "toy_", "lam" if own else "toy_lam")
-    if plane.sampled:
+        message = diagnosis_message(settings, diagnosis, "toy_", "lam" if own else "toy_lam")
+    if plane.share < 1:
         message = replace(message, text=f"{message.text} Fitted on a sample of {MOST_ROWS:,} rows.")
     if not own and len(view.drawn) == MOST_POINTS:
         message = Message("warn", "That is the most:", f"a link holds {MOST_POINTS} points.")

@@ -46,7 +46,7 @@ def playground_scene(dataset: Dataset, settings: Settings, rows: str, ghost: Tra
         },
         grid=["cost confusion weights", "sigmoid sigmoid weights"],
         columns="10fr 8.5fr 9fr",
-        messages=[diagnosis_message(run, diagnose(run, test))],
+        messages=[diagnosis_message(settings, diagnose(run, test))],
         chart_controls={
             "sigmoid": [Control("threshold")] * design.binary + [Control("rows")] * bool(test)
         },

@@ -35,8 +35,7 @@ def solver_control(settings: Settings, prefix: str = "") -> Control:
     return Control(prefix + "solver", without=without)
 
 
-def _remedies(run: Run, verdict: Verdict, prefix: str, lam: str) -> list[Action]:
-    settings = run.settings
+def _remedies(settings: Settings, verdict: Verdict, prefix: str, lam: str) -> list[Action]:
     if verdict in ("no optimum", "overfitting"):
         raised = float(f"{min(max(10 * settings.lam, 1), LAMBDAS[-1]):.2g}")
         return [Action(f"Raise lambda to {raised:,g}", {lam: raised})] * (raised > settings.lam)
@@ -50,12 +49,12 @@ def _remedies(run: Run, verdict: Verdict, prefix: str, lam: str) -> list[Action]
 
 
 def diagnosis_message(
-    run: Run, diagnosis: Diagnosis, prefix: str = "", lam: str = "lam"
+    settings: Settings, diagnosis: Diagnosis, prefix: str = "", lam: str = "lam"
 ) -> Message:
-    actions = _remedies(run, diagnosis.verdict, prefix, lam)
-    if run.settings.solves and not prefix:
+    actions = _remedies(settings, diagnosis.verdict, prefix, lam)
+    if settings.solves and not prefix:
         actions.append(Action("Back to gradient descent", {"solver": "gd"}))
-    elif not run.settings.solves and diagnosis.verdict not in SETTLED:
+    elif not settings.solves and diagnosis.verdict not in SETTLED:
         actions.append(Action(SOLVE, {prefix + "solver": "exact"}))
     title = diagnosis.verdict.capitalize() + "."
     return Message(TONES[diagnosis.verdict], title, diagnosis.text, actions)
