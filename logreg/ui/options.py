@@ -190,6 +190,7 @@ SCRATCH = Group(
     prefix="toy_",
     only=("solver", "learning_rate", "iterations", "lam", "threshold"),
     page="Boundary",
+    keeps_defaults=True,
 )
 RACE = Group(RaceView(), page="Optimizers")
 RACE_RATE = Group(

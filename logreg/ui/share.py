@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from logreg.ui.options import HIDEABLE
-from logreg.ui.state import current_dataset, group_of, params
+from logreg.ui.state import GROUP_OF, current_dataset, params
 from logreg.ui.widgets import setting_widget
 
 LONGEST_QR = 2000  # Characters. A denser code is too fine to scan from a screen.
@@ -15,7 +15,7 @@ LOCAL_HOSTS = ("//localhost", "//127.0.0.1", "//[::1]")
 def share_link() -> str:
     """The shared experiment and this page's own settings, but not the person's lesson progress."""
     page = st.session_state.page
-    shared = {name: text for name, text in params().items() if group_of(name).page in (None, page)}
+    shared = {name: text for name, text in params().items() if GROUP_OF[name].page in (None, page)}
     address = urlsplit(st.context.url or "")
     return address._replace(path=address.path or "/", query=urlencode(shared, safe=",")).geturl()
 

@@ -10,9 +10,9 @@ from threadpoolctl import threadpool_limits
 
 import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
 from logreg.errors import InputError
+from logreg.ui.address import read_url, write_url
 from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import dragging, hang_up
-from logreg.ui.state import read_url, write_url
 from logreg.ui.text import plain
 
 HERE = Path(__file__).parent

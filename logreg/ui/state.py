@@ -1,9 +1,7 @@
 """A visitor's settings. They are held as their URL text, so the address bar is always complete."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -18,8 +16,7 @@ from logreg.words import quoted
 
 T = TypeVar("T")
 
-_GROUP_OF: dict[str, "Group[Any]"] = {}
-_TRACKING = re.compile(r"^(utm|mc)_|clid$|^(ref|source|trk)$")  # Added by mail and social sites.
+GROUP_OF: dict[str, "Group[Any]"] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +36,7 @@ class Group(Generic[T]):
         for name, kind in kinds_of(type(self.defaults)).items():  # type: ignore[arg-type]
             if name in self.only or not self.only:
                 self.kinds[self.prefix + name] = kind
-                _GROUP_OF[self.prefix + name] = self
+                GROUP_OF[self.prefix + name] = self
 
     def parse(self, texts: Mapping[str, str], defaults: T | None = None) -> T:
         values = {
@@ -60,16 +57,12 @@ class Group(Generic[T]):
 EXPERIMENT = Group(Settings())
 
 
-def group_of(name: str) -> Group[Any]:
-    return _GROUP_OF[name]
-
-
 def kind_of(name: str) -> Kind:
-    return _GROUP_OF[name].kinds[name]
+    return GROUP_OF[name].kinds[name]
 
 
 def value_of(name: str) -> Any:
-    group = _GROUP_OF[name]
+    group = GROUP_OF[name]
     if name in params():
         return group.kinds[name].parse(params()[name])
     return getattr(group.defaults, name.removeprefix(group.prefix))
@@ -96,7 +89,7 @@ def reset_experiment() -> None:
 
 def change_texts(texts: Mapping[str, str]) -> None:
     """Apply the changes that are valid, and leave a notice of each that is not."""
-    known = [name for name in texts if name in _GROUP_OF]
+    known = [name for name in texts if name in GROUP_OF]
     # First those that reset others, and the solver before the penalty that it must support.
     known.sort(key=lambda name: (-len(kind_of(name).resets), "solver" not in name))
     for name in known:
@@ -109,7 +102,7 @@ def change_texts(texts: Mapping[str, str]) -> None:
 
 
 def _changed(name: str, text: str) -> dict[str, str]:
-    group, kind = _GROUP_OF[name], kind_of(name)
+    group, kind = GROUP_OF[name], kind_of(name)
     value = kind.parse(text)
     changed = params() | {name: kind.to_text(value)}
     if name == "data" and value == UPLOAD and "upload" not in st.session_state:
@@ -121,7 +114,7 @@ def _changed(name: str, text: str) -> dict[str, str]:
         stale = {group.prefix + each for each in kind.resets}
         changed = {key: text for key, text in changed.items() if key not in stale}
     if name == "data" and value != value_of(name):
-        changed = {key: text for key, text in changed.items() if not _GROUP_OF[key].of_data}
+        changed = {key: text for key, text in changed.items() if not GROUP_OF[key].of_data}
     if name in ("features", "positive") and value:
         _check_names(name, value)
     group.parse(changed)
@@ -147,27 +140,3 @@ def _check_names(name: str, names: tuple[str, ...]) -> None:
 
 def notify(message: str, *, good: bool = False) -> None:
     st.session_state.setdefault("notices", []).append((message, good))
-
-
-def read_url(page: str) -> None:
-    """Adopt the address if the person changed it: by a link, a reload, or going back."""
-    query = st.query_params.to_dict()
-    if st.session_state.setdefault("page", page) != page:
-        st.session_state.page, st.session_state.has_moved = page, True
-    # A move between pages empties the query, and leaves that bare address in the history too.
-    if query == st.session_state.get("written") or (not query and "has_moved" in st.session_state):
-        return
-    kept = {name: text for name, text in params().items() if _GROUP_OF[name].lasting}
-    st.session_state.params, st.session_state.written = {}, query
-    change_texts(query | kept)
-    for name in query:
-        if name not in _GROUP_OF and not _TRACKING.search(name):
-            meant = get_close_matches(name.lower(), _GROUP_OF, 1)
-            hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
-            notify(f"Ignored {quoted(name)} in the link: there is no such setting.{hint}")
-
-
-def write_url() -> None:
-    st.session_state.written = dict(params())
-    if st.query_params.to_dict() != params():
-        st.query_params.from_dict(params())

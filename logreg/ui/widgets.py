@@ -11,7 +11,8 @@ from logreg.data.dataset import Dataset
 from logreg.data.design import class_names, target_of
 from logreg.data.values import level_key
 from logreg.settings.kinds import Choice, Number, Toggle
-from logreg.ui.state import change, kind_of, value_of, write_url
+from logreg.ui.address import write_url
+from logreg.ui.state import change, kind_of, value_of
 
 T = TypeVar("T")
 

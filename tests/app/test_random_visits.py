@@ -12,7 +12,7 @@ from logreg.errors import InputError
 from logreg.lessons.files import all_lessons
 from logreg.settings.kinds import Choice, Names, Number, Toggle
 from logreg.ui.shell import PAGES
-from logreg.ui.state import _GROUP_OF, kind_of
+from logreg.ui.state import GROUP_OF, kind_of
 from logreg.ui.upload import File, Upload
 
 JUNK = ["", "nan", "-1", "1e999", "0", "<b>", "a,b", "\x00", '"', "９", "1_2_0", "true", "x" * 5000]
@@ -49,7 +49,7 @@ def check(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_random_links(visit, page, seed):
     rng = random.Random(f"{page}{seed}")
-    names = [name for name, group in _GROUP_OF.items() if group.page in (None, page)]
+    names = [name for name, group in GROUP_OF.items() if group.page in (None, page)]
     query = {name: random_text(rng, name) for name in names if rng.random() < 0.6}
     query = {"iterations": 100, **query}
     if page == "Lessons":

@@ -144,3 +144,32 @@ def test_going_back_keeps_the_table_and_an_upload_starts_from_defaults(open_page
 def test_a_link_whose_goal_is_already_met(open_page):
     page = open_page("/lessons?lesson=07-xor&predicted=07-xor.2&lesson_degree=2")
     expect(page.get_by_text("You were right")).to_be_visible()
+
+
+def test_going_back_never_brings_an_earlier_tables_threshold(open_page):
+    page = open_page("/data")
+    upload(page, "first.csv", table("height", 2))
+    go_to(page, "Evaluate")
+    page.get_by_role("slider", name="Threshold").press("ArrowLeft")
+    expect(page).to_have_url(re.compile("threshold=0.49"))
+    go_to(page, "Data")
+    expect(page).to_have_url(re.compile("/data.*threshold=0.49"))
+    upload(page, "second.csv", table("weight", 2))
+    expect(page).not_to_have_url(re.compile("threshold"))
+    page.go_back()
+    expect(page).not_to_have_url(re.compile("threshold"))
+    go_to(page, "Predict")
+    page.get_by_text("Many rows").click()
+    page.get_by_role("button", name="Score the table in use").click()
+    expect(page.get_by_text("The threshold is 0.5.")).to_be_visible()
+
+
+def test_the_boundarys_controls_leave_the_experiment_alone(open_page):
+    page = open_page("/boundary?shape=current&lam=10")
+    lam = page.get_by_role("slider", name="Lambda")
+    expect(lam).to_have_attribute("aria-valuetext", re.compile("^10 "))
+    lam.press("End")
+    page.get_by_role("slider", name="Threshold").press("ArrowLeft")
+    expect(page).to_have_url(re.compile("toy_threshold=0.49"))
+    expect(lam).to_have_attribute("aria-valuetext", re.compile("^1,?000 "))
+    assert re.findall(r"[?&](lam|threshold)=([\d.]+)", page.url) == [("lam", "10")]

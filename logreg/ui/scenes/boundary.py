@@ -34,14 +34,15 @@ def shows_toys() -> bool:
 
 
 def read_boundary() -> tuple[Dataset, Settings, BoundaryView, tuple[str, ...]]:
-    """Toy data has settings of its own. The experiment's data keeps all but its solver."""
+    """The page's controls never change the experiment, though its data opens at its settings."""
     dataset, scratch = current_dataset(), SCRATCH.read()
     if shows_toys():
         return dataset, scratch, BOUNDARY.read(BoundaryView()), AXES
     shared = EXPERIMENT.read()
-    solver = "exact" if shared.l1_ratio and scratch.solver != "gd" else scratch.solver
-    rate, iterations = scratch.learning_rate, scratch.iterations
-    settings = replace(shared, solver=solver, learning_rate=rate, iterations=iterations)
+    own = SCRATCH.read(replace(scratch, lam=shared.lam, threshold=shared.threshold))
+    if shared.l1_ratio and own.solver != "gd":
+        own = replace(own, solver="exact")
+    settings = replace(shared, standardize=True, **{key: getattr(own, key) for key in SCRATCH.only})
     view = BOUNDARY.read(BoundaryView(degree=1))
     return dataset, settings, view, _axes(numeric_features(dataset, settings.features))
 
@@ -71,7 +72,7 @@ def boundary_controls(
             Control("across", options=names, value=across),
             Control("up", options={NO_FEATURE: "Nothing", **names}, without=[across], value=up),
         ]
-    lam = Control("lam" if view.shape == CURRENT else "toy_lam")
+    lam = Control("toy_lam", value=settings.lam)
     descent = [] if settings.solves else descent_controls(replace(settings, solver="gd"), "toy_")
     solver = replace(solver_control(settings, "toy_"), value=settings.solver)
     return [Control("shape"), *data, Control("degree", value=view.degree), *descent, lam, solver]
@@ -85,7 +86,9 @@ def _invitation(plane: Plane, view: BoundaryView) -> Message:
     """What the page says while the run has no problem to report."""
     bend = "A higher degree lets the line bend more, and a higher lambda smooths it."
     if view.shape == CURRENT:
-        return Message("info", f"This model uses just {listed(map(quoted, plane.axes))}.", bend)
+        return Message(
+            "info", f"A separate model, of {listed(map(quoted, plane.axes))} alone.", bend
+        )
     return Message("info", "Click the chart to add a point.", bend)
 
 
@@ -102,7 +105,7 @@ def boundary_scene(
 
     message, diagnosis = _invitation(plane, view), diagnose(run, test)
     if diagnosis.verdict != "converged":
-        message = diagnosis_message(settings, diagnosis, "toy_", "lam" if own else "toy_lam")
+        message = diagnosis_message(settings, diagnosis, "toy_")
     if plane.share < 1:
         message = replace(message, text=f"{message.text} Fitted on a sample of {MOST_ROWS:,} rows.")
     if not own and len(view.drawn) == MOST_POINTS:
@@ -114,7 +117,7 @@ def boundary_scene(
     if own:
         used = "these two features" if len(axes) == 2 else "this feature"
         chart = replace(chart, title=f"{chart.title}, from {used} alone")
-    threshold = [Control("threshold" if own else "toy_threshold")] * run.design.binary
+    threshold = [Control("toy_threshold", value=settings.threshold)] * run.design.binary
     return Scene(
         {"boundary": chart, "cost": cost_chart(run, test), "weights": weights_chart(run, most=10)},
         grid=["boundary cost", "boundary weights"],

@@ -35,10 +35,11 @@ def solver_control(settings: Settings, prefix: str = "") -> Control:
     return Control(prefix + "solver", without=without)
 
 
-def _remedies(settings: Settings, verdict: Verdict, prefix: str, lam: str) -> list[Action]:
+def _remedies(settings: Settings, verdict: Verdict, prefix: str) -> list[Action]:
     if verdict in ("no optimum", "overfitting"):
         raised = float(f"{min(max(10 * settings.lam, 1), LAMBDAS[-1]):.2g}")
-        return [Action(f"Raise lambda to {raised:,g}", {lam: raised})] * (raised > settings.lam)
+        higher = Action(f"Raise lambda to {raised:,g}", {prefix + "lam": raised})
+        return [higher] * (raised > settings.lam)
     if verdict in ("oscillating", "diverged") and not settings.standardize:
         return [Action("Standardize", {"standardize": True})]
     if verdict in ("oscillating", "diverged"):
@@ -48,10 +49,8 @@ def _remedies(settings: Settings, verdict: Verdict, prefix: str, lam: str) -> li
     return []
 
 
-def diagnosis_message(
-    settings: Settings, diagnosis: Diagnosis, prefix: str = "", lam: str = "lam"
-) -> Message:
-    actions = _remedies(settings, diagnosis.verdict, prefix, lam)
+def diagnosis_message(settings: Settings, diagnosis: Diagnosis, prefix: str = "") -> Message:
+    actions = _remedies(settings, diagnosis.verdict, prefix)
     if settings.solves and not prefix:
         actions.append(Action("Back to gradient descent", {"solver": "gd"}))
     elif not settings.solves and diagnosis.verdict not in SETTLED:

@@ -8,6 +8,7 @@ from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
 from logreg.settings import UPLOAD
 from logreg.settings.plane import CURRENT
+from logreg.ui.address import count_upload
 from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.state import change, current_dataset, notify, reset_experiment
 from logreg.ui.text import plain
@@ -36,6 +37,7 @@ def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None
         return
     if before:
         return
+    count_upload()
     reset_experiment()  # What suited the last data would silently spoil this model.
     change(data=UPLOAD, solver="exact")
     change(shape=CURRENT)

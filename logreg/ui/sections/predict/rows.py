@@ -141,6 +141,8 @@ def _summary(name: str, result: _Result) -> None:
     counts, classes = result.counts, result.scored.model.class_names
     top, total = int(counts.argmax()), int(counts.sum())
     note = f"{counts[top]:,} of {counted(total, 'row')} predicted {quoted(classes[top], 30)}."
+    if (threshold := result.scored.model.threshold) is not None:
+        note += f" The threshold is {threshold:g}."
     chart = row_bars(f"Predictions for {shortened(name, 40)}", note, classes, counts)
     show_charts("predictions", {"predictions": chart}, height=110)
 
