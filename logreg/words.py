@@ -1,7 +1,8 @@
 """Numbers and names as a person reads them. An undefined number is a dash, never NaN."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 MISSING_CELL = "(missing)"
 
@@ -34,6 +35,17 @@ def shortened(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     return f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
+
+
+def shortened_apart(names: Sequence[str], length: int) -> list[str]:
+    """Cut at the end, which reads best, except where two names would then look the same."""
+    starts = Counter(name[: length - 1] for name in names)
+    return [
+        shortened(name, length)
+        if len(name) <= length or starts[name[: length - 1]] > 1
+        else name[: length - 1] + "…"
+        for name in names
+    ]
 
 
 def quoted(name: object, length: int = 60) -> str:

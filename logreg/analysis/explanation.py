@@ -6,7 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from logreg.analysis.inference.collinearity import NEARLY
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe, design_of, values_of
@@ -14,6 +16,7 @@ from logreg.data.encoding import CategoryColumn, Column, Encoder, NumberColumn, 
 from logreg.experiment import Run
 
 CURVE_POINTS = 101
+ENTANGLED_ROWS = 20_000  # Enough to judge by, at any allowed width.
 
 Case = Mapping[str, Any]  # A value for each column. None is missing.
 
@@ -84,6 +87,18 @@ class Effect:
     column: Column
     values: list  # Levels, a binary column's two codes, or numbers across the training range.
     probabilities: Array
+    entangled: bool  # Other columns nearly give it, so it never changes alone.
+
+
+@remembered(8, if_large=2)
+def _entangled_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
+    """By variance inflation, with a slight ridge so that exact copies can be inverted too."""
+    X = design_of(dataset, recipe).train.X
+    X = X[:: len(X) // ENTANGLED_ROWS + 1]
+    X = X - X.mean(axis=0)
+    X /= np.linalg.norm(X, axis=0).clip(1e-150)
+    inflation = np.linalg.inv(X.T @ X + 1e-6 * np.eye(X.shape[1])).diagonal()
+    return (inflation > 1 / NEARLY) & X.any(axis=0)
 
 
 def effect_of(run: Run, name: str) -> Effect:
@@ -100,7 +115,8 @@ def effect_of(run: Run, name: str) -> Effect:
     rows = np.tile(_moments(run.dataset, run.settings.recipe)[0], (len(values), 1))
     column.write(cell_values(column, values), rows[:, span])
     rows[:, span] = (rows[:, span] - encoder.centre[span]) / encoder.scale[span]
-    return Effect(column, values, probabilities(scores(rows, theta)))
+    entangled = _entangled_terms(run.dataset, run.settings.recipe)[span].any()
+    return Effect(column, values, probabilities(scores(rows, theta)), bool(entangled))
 
 
 def standardized_theta(run: Run) -> Array:

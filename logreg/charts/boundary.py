@@ -60,7 +60,7 @@ def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure],
             traces.append(points(x, y, label, marker, hovertemplate=hover, showlegend=in_legend))
     if design.test and not design.binary:
         traces.append(points([], [], "test rows", {"symbol": "circle-open"}))
-    advice = "" if listed else " Point at a row for its class."
+    advice = "" if listed else " Hover over or tap a row for its class."
     return traces, sample_note(len(drawn), len(across)) + advice
 
 
@@ -107,7 +107,7 @@ def boundary_chart(run: Run, plane: Plane, replays: list[Replay], reach: float |
         look = {"line": {"width": 2.5, "color": GREY}, "showlegend": False}
         traces.append(_contour(xs, ys, margin, level, level, fill="none", **look))
     dots, sampled = _dots(run, plane.places[:, 0], plane.places[:, 1], "%{x:.4~g}, %{y:.4~g}")
-    shading = " Darker is surer: over 50%, 75%, 90%."
+    shading = " More colour is surer: over 50%, 75%, 90%."
     return Chart(
         "Decision boundary",
         Frames([note + shading + sampled for note in _accuracy_notes(replays)]),

@@ -19,7 +19,7 @@ from logreg.charts.style import (
     label_margin,
     text,
 )
-from logreg.words import counted, figure, percent, quoted
+from logreg.words import counted, figure, percent, quoted, shortened_apart
 
 CELL_NAMES = ("TP", "FN", "FP", "TN")
 MOST_WRITTEN = 20  # Classes. With more, a cell is too small for its count, which is then on hover.
@@ -83,7 +83,8 @@ def matrix_chart(
         notes = [f"{note} The {most} most confused of {len(classes)} are drawn." for note in notes]
     counts = frames[:, order][:, :, order]
     shares = counts / np.maximum(frames[:, order].sum(axis=2, keepdims=True), 1)
-    names = [text(classes[code], 16 if len(order) == 2 else 11) for code in order]
+    short = shortened_apart(classes, 16 if len(order) == 2 else 11)
+    names = [text(short[code]) for code in order]
     heatmap = {
         "type": "heatmap",
         "z": Frames(np.round(shares * (2 * np.eye(len(order)) - 1), 3).tolist()),

@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg.analysis.explanation import Effect, Explanation, original_theta, standardized_theta
 from logreg.charts.chart import Chart, Figure
-from logreg.charts.prediction import chance, curve_chart, levels_chart
+from logreg.charts.prediction import chance, curve_chart, drawn_classes_note, levels_chart
 from logreg.charts.style import (
     GREY,
     axis,
@@ -130,6 +130,8 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
         f"{quoted(classes[moved], 24)} goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"
     )
+    note += " Other columns nearly give it, so even this direction may mislead." * effect.entangled
+    note += drawn_classes_note(p)
     if first == last:
         note = "It makes no difference to the model."
     return replace(chart, title=shortened(column.name, 40), note=note)
@@ -137,7 +139,7 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
 
 def final_weights_chart(run: Run, *, standardized: bool) -> Chart:
     theta = standardized_theta(run) if standardized else original_theta(run)
-    title = "weight per standard deviation" if standardized else "weight per unit"
+    title = "standardized weight" if standardized else "weight per unit"
     chart = weight_bars(theta[None, :-1], run.design.encoder.terms, run.design.classes, title)
     if standardized:
         return chart

@@ -147,9 +147,15 @@ def _followed(p: Array) -> list[int]:
     return largest(p.max(axis=0), MOST_CLASSES).tolist()
 
 
+def drawn_classes_note(p: Array) -> str:
+    count = p.shape[1]
+    return f" The {MOST_CLASSES} likeliest of {count} classes are drawn." * (count > MOST_CLASSES)
+
+
 def _what_if(name: str, classes: Sequence[str], p: Array, figure: Figure, aside: str) -> Chart:
     code = max(_followed(p), key=lambda code: np.ptp(p[:, code]))
     low, high = chance(p[:, code].min()), chance(p[:, code].max())
     moves = f"stays at {low}" if low == high else f"ranges from {low} to {high}"
     note = f"With all else as it is, {quoted(classes[code], 30)} {moves}.{aside}"
+    note += drawn_classes_note(p)
     return Chart(f"What if {quoted(name, 32)} were different?", note, figure)

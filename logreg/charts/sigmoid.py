@@ -21,9 +21,11 @@ from logreg.charts.style import (
     too_many,
 )
 from logreg.core import Array, sigmoid
+from logreg.words import quoted
 
 MOST_BOLD_RINGS = 25
 MOST_MISTAKES_ON_CURVE = 50  # More would merge into one band, so the rows then leave the curve.
+STRIP = 0.5
 
 
 def _ring(mistakes: int) -> Figure:
@@ -32,8 +34,9 @@ def _ring(mistakes: int) -> Figure:
 
 
 def _strips(on_top: NDArray) -> Array:
-    """Heights that scatter the rows over a strip at the top and another at the bottom."""
-    return np.abs(on_top - 0.3 * np.random.default_rng(0).random(on_top.shape[1]))
+    """Heights in a strip above 1 and another below 0, where none can pass for a probability."""
+    beyond = STRIP * np.random.default_rng(0).uniform(0.2, 0.9, on_top.shape[1])
+    return np.where(on_top, 1 + beyond, -beyond)
 
 
 def sigmoid_chart(replay: Replay) -> Chart:
@@ -54,6 +57,9 @@ def sigmoid_chart(replay: Replay) -> Chart:
         marker |= {"color": faded(marker["color"], 0.75), "size": 6 if crowded else 8}
         return points(*places, name, marker, customdata=labels, hovertemplate=hover)
 
+    y_axis: Figure = {"range": [-0.08, 1.08], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
+    if crowded:
+        y_axis = {"range": [-STRIP, 1 + STRIP], "tickvals": [0, 0.5, 1]}
     traces = [line(curve, sigmoid(curve), color=GREY, width=2)]
     if too_many(classes):
         labels = [f"{row}, {text(classes[code], 24)}" for row, code in zip(rows, y, strict=True)]
@@ -70,7 +76,7 @@ def sigmoid_chart(replay: Replay) -> Chart:
         cut = np.log(replay.threshold / (1 - replay.threshold))
         corner = np.array([low, cut, cut]), np.array([replay.threshold] * 2 + [-0.08])
         if crowded:
-            corner = np.full(2, cut), np.array([-0.08, 1.08])
+            corner = np.full(2, cut), np.array(y_axis["range"])
         traces.append(line(*corner, "threshold", width=1, dash="dash"))
         x_title, y_title = "score z = w·x + b", f"P({text(classes[1], 20)})"
     else:
@@ -80,13 +86,14 @@ def sigmoid_chart(replay: Replay) -> Chart:
     mistakes = total - np.trace(replay.counts, axis1=1, axis2=2)
     ending = f"of {total:,} {part.name} rows misclassified.{sample_note(len(shown), total)}"
     if crowded:
-        ending += f" Rows lie in strips, by {'class' if design.binary else 'right or wrong'}."
+        upper = quoted(classes[1], 20) if design.binary else "correct"
+        ending += f" The {upper} rows lie above the curve."
     return Chart(
         "Sigmoid and samples",
         Frames([f"{n:,} {ending}" for n in mistakes.tolist()]),
         figure_of(
             traces,
             axis(x_title, [low, high]),
-            axis(y_title, [-0.08, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1]),
+            axis(y_title, **y_axis),
         ),
     )

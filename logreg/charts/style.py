@@ -13,7 +13,17 @@ from logreg.charts.chart import Figure
 from logreg.words import shortened
 
 # Okabe and Ito's colour-blind-safe hues, at lightnesses that hold on white and on near-black.
-PALETTE = ("#2b87d1", "#e07b00", "#00a078", "#c9609f", "#8f7ae0", "#a8920a", "#d1483a", "#3fb0c9")
+PALETTE: tuple[str, ...] = (
+    "#2b87d1",
+    "#e07b00",
+    "#00a078",
+    "#c9609f",
+    "#8f7ae0",
+    "#a8920a",
+    "#d1483a",
+    "#3fb0c9",
+)
+PALETTE += ("#d633d6", "#96603a", "#7cc02c", "#6b7f99")  # Less safe, but shapes set them apart.
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "star", "cross", "triangle-down", "x")
 GREY = "#8a92a3"
 ACCENT = "#8067ee"
@@ -51,7 +61,7 @@ def class_colour(classes: Sequence[str], code: int) -> str:
 
 def class_marker(classes: Sequence[str], code: int, **style: Any) -> Figure:
     rank = _rank(classes, code)
-    symbol = SYMBOLS[(rank + rank // len(PALETTE)) % len(SYMBOLS)]
+    symbol = SYMBOLS[(rank + rank // len(SYMBOLS)) % len(SYMBOLS)]
     return {"color": class_colour(classes, code), "symbol": symbol, "size": 8, **style}
 
 

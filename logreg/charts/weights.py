@@ -104,13 +104,12 @@ def weight_bars(
 def _weights_note(final: Array, terms: Sequence[str], classes: Sequence[str]) -> str:
     if not final.any():
         return "Every weight is zero, so the model ignores the features."
+    term, code = divmod(int(np.abs(final).argmax()), final.shape[1])
+    favours = bool(final[term, code] > 0)
     if final.shape[1] == 1:
-        term = int(np.abs(final).argmax())
-        favoured = int(final[term, 0] > 0)
-    else:
-        term, favoured = divmod(int(final.argmax()), final.shape[1])
-    strongest, name = quoted(terms[term], LONGEST_LABEL), quoted(classes[favoured], 24)
-    note = f"The strongest, {strongest}, favours {name}."
+        code, favours = int(favours), True
+    strongest, name = quoted(terms[term], LONGEST_LABEL), quoted(classes[code], 24)
+    note = f"The strongest, {strongest}, {'favours' if favours else 'counts against'} {name}."
     if zeros := int((final == 0).sum()):
         note += f" {zeros:,} of {final.size:,} weights are exactly zero."
     return note

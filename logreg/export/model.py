@@ -124,7 +124,8 @@ def _labels(dataset: Dataset, positive: tuple[str, ...]) -> tuple[Label, ...]:
     for code, name in enumerate(target.classes):
         counts = column[target.codes == code].value_counts()
         held = counts.index[counts > 0].tolist()
-        labels.append(_label(held[0]) if len(set(map(level_key, held))) == 1 else name)
+        pooled = name.removeprefix(f"{dataset.target} = ")
+        labels.append(_label(held[0]) if len(set(map(level_key, held))) == 1 else pooled)
     return tuple(labels)
 
 

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
+from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from logreg.analysis.explanation import (
     Explanation,
@@ -84,3 +85,13 @@ def test_every_chart_is_valid(name, messy, valid_chart):
     valid_chart(final_weights_chart(run, standardized=False))
     for column in strongest_columns(run)[:6]:
         valid_chart(effect_chart(effect_of(run, column), run.design.classes))
+
+
+def test_an_effect_is_entangled_where_statsmodels_finds_an_inflation_over_100():
+    run = run_experiment(built_in("breast_cancer"), Settings())
+    X = np.column_stack([run.design.train.X, np.ones(455)])
+    inflated = [variance_inflation_factor(X, place) > 100 for place in range(30)]
+    assert 0 < sum(inflated) < 30
+    effects = [effect_of(run, name) for name in run.dataset.features]
+    assert [effect.entangled for effect in effects] == inflated
+    assert ["mislead" in effect_chart(e, run.design.classes).note for e in effects] == inflated

@@ -7,6 +7,7 @@ from logreg.charts.chart import last_frame
 from logreg.charts.confusion import matrix_chart
 from logreg.charts.cost import overlay_chart
 from logreg.charts.style import PALETTE, class_colour
+from logreg.charts.weights import weight_bars
 from logreg.core import sigmoid
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
@@ -99,8 +100,8 @@ def test_many_classes_are_named_and_not_told_apart_by_colour(valid_chart):
 def test_many_mistakes_leave_the_curve_for_a_strip_a_class():
     charts = playground(noisy_table(2, 2000), solver="exact", positive=("class 1",))
     drawn = traces(charts["sigmoid"])
-    assert drawn["class 0"]["y"].max() < 0.31
-    assert drawn["class 1"]["y"].min() > 0.69
+    assert drawn["class 0"]["y"].max() < 0
+    assert drawn["class 1"]["y"].min() > 1
     few = traces(playground()["sigmoid"])["benign"]
     np.testing.assert_allclose(few["y"], sigmoid(few["x"]))
 
@@ -163,3 +164,16 @@ def test_a_boundary_on_a_sample_keeps_lambdas_strength_per_row():
     whole = run_experiment(dataset, settings).trace.theta[:-1]
     sampled = scene.result.trace.theta[:-1]
     assert np.linalg.norm(sampled) == pytest.approx(np.linalg.norm(whole), rel=0.15)
+
+
+def test_the_strongest_weight_is_the_longest_bar_even_if_negative():
+    weights = np.array([[[-3.0, 1, 2], [0.5, -2.5, 2.5]]])
+    chart = weight_bars(weights, ["x", "y"], ["a", "b", "c"], "weight")
+    assert last_frame(chart.note) == "The strongest, “x”, counts against “a”."
+
+
+def test_long_class_names_keep_their_start_unless_they_share_it():
+    names = ["Billing question", "Technical (app)", "Technical (web)"]
+    chart = matrix_chart("", np.eye(3, dtype=int)[None], names)
+    shown = chart.figure["layout"]["yaxis"]["ticktext"]
+    assert shown == ["Billing qu…", "Techn…(app)", "Techn…(web)"]

@@ -13,6 +13,7 @@ from logreg import load_model
 from logreg.analysis.explanation import by_influence
 from logreg.core import probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
+from logreg.data.dataset import Dataset
 from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.export.case import probabilities_if, typical_case
@@ -164,3 +165,9 @@ def test_a_column_of_0_and_1_stays_a_choice_when_reopened(dataset_of):
     model = reopened(model_of(dataset_of(b"smokes,share,y\n" + rows), Settings()))
     assert [column.binary for column in model.encoder.columns] == [True, False]
     assert typical_case(model)["smokes"] in (0, 1)
+
+
+def test_pooled_codes_are_named_as_the_single_ones_are():
+    frame = pd.DataFrame({"x": np.arange(30.0) % 7, "race": [1, 2, 3] * 10})
+    dataset = Dataset("pooled", frame, "race", ("x",), positive=("2", "3"))
+    assert model_of(dataset, Settings()).classes == (1, "2 or 3")

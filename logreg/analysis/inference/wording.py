@@ -15,7 +15,7 @@ def ratio(log: float) -> str:
         return f"1e{log / math.log(10):+.0f}"
     if 1e-10 < abs(log) < 0.05:
         return f"{math.exp(log):.{1 - math.floor(math.log10(abs(log)))}f}"
-    return figure(math.exp(log))
+    return figure(float(f"{math.exp(log):.3g}"))
 
 
 def describe_terms(design: Design, classes: list[str], table: pd.DataFrame) -> pd.DataFrame:

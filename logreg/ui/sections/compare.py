@@ -93,5 +93,6 @@ def compare() -> None:
                 st.rerun()
             st.button("Remove", key=f"remove_{slot.number}", on_click=slots.remove, args=(slot,))
     table = comparison_table(pins)
-    st.dataframe(in_words(table), hide_index=True, alt="What differs, and the scores")
+    # Above the table, whose toolbar would otherwise cover the last Remove on a phone.
     download("Download the table", "runs.csv", partial(to_csv, table))
+    st.dataframe(in_words(table), hide_index=True, alt="What differs, and the scores")

@@ -19,6 +19,8 @@ def effects_view(run: Run) -> None:
         st.segmented_control(**offered("units", units), required=True)
         chart = final_weights_chart(run, standardized=units == "standardized")
         show_charts("weights", {"weights": chart}, 470)
+        if run.dataset.categorical & set(strongest_columns(run)):
+            st.caption("A level's weight is against the commonest level of its column.")
         numbers = st.expander("The weights as numbers", key="weight_table", on_change="rerun")
         if numbers.open:
             numbers.html(weight_table(run))

@@ -43,7 +43,7 @@ def _one_case(model: Model) -> None:
     with form:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("A typical case, strongest column first. Change any value.", width="stretch")
-            st.button("Reset", on_click=entries.clear, disabled=not typed)
+            st.button("Undo edits", on_click=entries.clear, disabled=not typed)
         case_fields(columns, case, store, FIELDS_A_PAGE)
         flagged = [(name, f) for name in typed for f in case_flags(named[name], case[name])]
         for name, flag in flagged[-MOST_WARNINGS:]:
