@@ -29,8 +29,14 @@ class Coordinates:
             self.loss = replace(self.loss, X=self._rotated(X - self._centre, objective.lam > 0))
         elif X.size <= CACHED_CELLS:
             self.loss = replace(self.loss, X=np.subtract(X, self._centre, order="F"))
-        elif self._centre.any():
-            self.loss = replace(self.loss, centre=self._centre)
+        else:
+            # Centring here doubles the cost of every pass. A rare level's standardized column has
+            # no spread between these quantiles, yet under a penalty its small offset does no harm.
+            slight = (self._centre != 0) & (np.abs(median) < 0.5) & (objective.lam > 0)
+            if slight.any():
+                self._centre[slight & (self.loss.moments[1] > median**2)] = 0
+            if self._centre.any():
+                self.loss = replace(self.loss, centre=self._centre)
 
     def _rotated(self, X: Array, penalized: bool) -> Array:
         require_finite(size := np.sqrt(np.einsum("ij,ij->j", X, X)))

@@ -179,3 +179,12 @@ def test_extra_memory_is_under_one_copy_of_x(simulate, shape, order, solver, l1_
 def test_an_enormous_hessian_is_refused(simulate):
     with pytest.raises(InputError, match="limit is 10,000"):
         train(Objective(*simulate(300, 200, 60), 60), "newton")
+
+
+@pytest.mark.parametrize("l1_ratio", [0, 1])
+@pytest.mark.parametrize("lam", [1e-3, 1])
+def test_a_tall_table_with_rare_levels_and_a_constant(simulate, solved, lam, l1_ratio):
+    X, y = simulate(40_000, 2)
+    levels = np.random.default_rng(0).random((len(y), 5)) < [0.1, 0.03, 0.01, 1e-3, 1e-4]
+    X = np.column_stack([X, scale(levels), np.full(len(y), 0.1)])
+    assert solved(Objective(X, y, lam=lam, l1_ratio=l1_ratio)).theta[-2] == 0
