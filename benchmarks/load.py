@@ -33,7 +33,7 @@ from benchmarks.visitor import Visitor
 APPS = {"logreg": LOGREG, "obvious app": OBVIOUS}
 ROOM, PAUSE, SESSION = 50, 3.0, 120
 HALF_A_SECOND, ALLOWANCE_MB = 0.5, 690
-SIZES = (5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 120, 140, 160, 180, 200, 240)
+SIZES = (1, 2, 3, 4, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 100, 120, 160, 200)
 
 
 def megabytes(server: Server) -> float:
@@ -170,12 +170,11 @@ async def memory() -> None:
         await asyncio.gather(*(one() for _ in range(ROOM)))
         content = table_csv(1_000_000, mixed=False)
         readings.append(await asyncio.to_thread(bring_a_table, server, content))
-        await arrive(server, 1)  # Streamlit's own loop holds on to the last session that it served.
-        await asyncio.sleep(180)  # Streamlit keeps a session for two minutes, for a reconnection.
+        await asyncio.sleep(150)  # Streamlit keeps a session for two minutes, for a reconnection.
         return [f"{mb:,.0f}" for mb in [*readings, megabytes(server)]]
 
     header = ["MB at the start", "500 moves", "1,000", "1,500", "2,000"]
-    header += ["then a million-row table", "3 minutes after all have left"]
+    header += ["then a million-row table", "150 s after all have left"]
     print_table(header, [await warm("logreg", part)])
 
 

@@ -4,7 +4,9 @@ Streamlit has no hook for this. It drops an ended session only when another one 
 reference cycles, and holds the latest in its own loop. Hence the use of its internals.
 """
 
+import ctypes
 import gc
+import platform
 import threading
 import time
 from typing import Any
@@ -47,3 +49,5 @@ def _empty(sessions: set[Any]) -> None:
     if had_tables:  # A collection pauses everyone, so it must be worth it.
         gc.collect()
         pyarrow.default_memory_pool().release_unused()
+        if platform.libc_ver()[0] == "glibc":  # It keeps each thread's freed memory for reuse.
+            ctypes.CDLL(None).malloc_trim(0)
