@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.analysis.inference.collinearity import NEARLY
+from logreg.analysis.overlap import nearly_given
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe, design_of, values_of
@@ -16,7 +16,6 @@ from logreg.data.encoding import CategoryColumn, Column, Encoder, NumberColumn, 
 from logreg.experiment import Run
 
 CURVE_POINTS = 101
-ENTANGLED_ROWS = 20_000  # Enough to judge by, at any allowed width.
 
 Case = Mapping[str, Any]  # A value for each column. None is missing.
 
@@ -92,13 +91,7 @@ class Effect:
 
 @remembered(8, if_large=2)
 def _entangled_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
-    """By variance inflation, with a slight ridge so that exact copies can be inverted too."""
-    X = design_of(dataset, recipe).train.X
-    X = X[:: len(X) // ENTANGLED_ROWS + 1]
-    X = X - X.mean(axis=0)
-    X /= np.linalg.norm(X, axis=0).clip(1e-150)
-    inflation = np.linalg.inv(X.T @ X + 1e-6 * np.eye(X.shape[1])).diagonal()
-    return (inflation > 1 / NEARLY) & X.any(axis=0)
+    return nearly_given(design_of(dataset, recipe).train.X)
 
 
 def effect_of(run: Run, name: str) -> Effect:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logreg.analysis.overlap import NEARLY
+
 EXACT = 5e-7  # a term that others give to this share of its size in every row is theirs, rounded
-NEARLY = 0.01  # the share of variance left unexplained at a variance inflation of 100
 UNSTABLE = 1e-6  # below this share, cross-products keep too few digits of what is left
 
 

@@ -13,19 +13,19 @@ CURVES, MOST_CURVES = 4, 12
 
 
 def effects_view(run: Run) -> None:
+    ranked = strongest_columns(run)
     weights, curves = st.columns([2, 3], gap="small")
     with weights:
         units = choices().units
         st.segmented_control(**offered("units", units), required=True)
         chart = final_weights_chart(run, standardized=units == "standardized")
         show_charts("weights", {"weights": chart}, 470)
-        if run.dataset.categorical & set(strongest_columns(run)):
+        if run.dataset.categorical & set(ranked):
             st.caption("A level's weight is against the commonest level of its column.")
         numbers = st.expander("The weights as numbers", key="weight_table", on_change="rerun")
         if numbers.open:
             numbers.html(weight_table(run))
     with curves:
-        ranked = strongest_columns(run)
         names = [name for name in choices().curves if name in ranked][:MOST_CURVES]
         names = st.multiselect(
             "Each column's effect on the probability, with the others at their average",
