@@ -1,6 +1,7 @@
 """The data before any model: the classes' sizes, and one feature within each class."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from logreg.charts.prediction import MOST_CLASSES, row_bars
 from logreg.charts.selection import largest, sample
 from logreg.charts.style import (
     axis,
+    bar_in_group,
     class_colour,
     figure_of,
     label_axis,
@@ -72,20 +74,16 @@ def feature_chart(dataset: Dataset, name: str, target: Target) -> Chart:
 
 
 def distribution_chart(name: str, values: Values, target: Target) -> Chart:
-    """The classes' bars stand side by side, since overlapping colours mix into a third."""
     classes, drawn = target.classes, largest(target.sizes, MOST_CLASSES)
     if isinstance(values, pd.Categorical):
         (note, drawing), slot = _levels(values, target), 1.0
     else:
         note, drawing, slot = _histogram(name, values, target, BARS // len(drawn))
-    # Placed here: Plotly's own grouping holds the next chart's ticks to this one's spacing.
-    width = 0.85 * slot / len(drawn)
     drawing["layout"]["barmode"] = "overlay"
+    bar = partial(bar_in_group, count=len(drawn), room=0.85 * slot)
     drawing["data"] = [
         drawing["data"][code]
-        | {"type": "bar", "name": text(classes[code], 24)}
-        | {"width": width, "offset": width * (place - len(drawn) / 2)}
-        | {"marker": {"color": class_colour(classes, code), "line": {"width": 0}}}
+        | bar(place, name=text(classes[code], 24), colour=class_colour(classes, code))
         for place, code in enumerate(drawn.tolist())
     ]
     if len(drawn) < len(classes):

@@ -11,6 +11,7 @@ from logreg.charts.style import (
     ACCENT,
     GREY,
     axis,
+    bar_in_group,
     class_colour,
     figure_of,
     line,
@@ -131,18 +132,10 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
     cells = codes * BINS + np.minimum(p * BINS, BINS - 1).astype(np.intp)
     counts = np.bincount(cells, minlength=len(groups) * BINS).reshape(-1, BINS)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    width = 0.9 / BINS / len(groups)
-    bars: list[Figure] = [
-        {
-            "type": "bar",
-            "x": (np.arange(BINS) + 0.5) / BINS,
-            "y": shares[place],
-            "width": width,
-            "offset": width * (place - len(groups) / 2),
-            "name": text(name, 20),
-            "marker": {"color": colour, "line": {"width": 0}},
-            "hovertemplate": "%{y:.1%} of these rows",
-        }
+    centres = (np.arange(BINS) + 0.5) / BINS
+    bars = [
+        bar_in_group(place, len(groups), 0.9 / BINS, text(name, 20), colour)
+        | {"x": centres, "y": shares[place], "hovertemplate": "%{y:.1%} of these rows"}
         for place, (name, colour) in enumerate(groups)
     ]
     own, others = (percent(p[rows].mean() if rows.any() else np.nan) for rows in (inside, ~inside))

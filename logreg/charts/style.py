@@ -81,6 +81,21 @@ def points(x: Any, y: Any, name: str, marker: Figure, **rest: Any) -> Figure:
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **named, **rest}
 
 
+def bar_in_group(place: int, count: int, room: float, name: str, colour: str) -> Figure:
+    """One of `count` bars that stand side by side in `room`, under barmode "overlay".
+
+    Overlapping colours mix into a third, and Plotly's own grouping holds the next chart's ticks to
+    this one's spacing.
+    """
+    width = room / count
+    placing = {"width": width, "offset": width * (place - count / 2)}
+    return {
+        "type": "bar",
+        "name": name,
+        "marker": {"color": colour, "line": {"width": 0}},
+    } | placing
+
+
 def band(x: NDArray, low: NDArray, high: NDArray, colour: str) -> Figure:
     outline = line(np.r_[x, x[::-1]], np.r_[high, low[::-1]], width=0)
     return outline | {"fill": "toself", "fillcolor": faded(colour, 0.18)}
