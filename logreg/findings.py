@@ -15,7 +15,16 @@ Kind = Literal[
     "extreme_values",
     "too_many_gaps",
     "missing_rows",
+    "counts",
+    "repeated",
+    "duplicates",
+    "time",
+    "drift",
     "leak",
+    "near_leak",
+    "missing_code",
+    "nonlinear",
+    "interaction",
     "left_out",
 ]
 
