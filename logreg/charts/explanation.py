@@ -20,6 +20,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.charts.weights import weight_bars
+from logreg.core import probabilities
 from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
 from logreg.words import MISSING_CELL, counted, plain_number, quoted, shortened
@@ -68,7 +69,8 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
             "marker": {"color": class_colour(classes, favoured), "line": {"width": 0}},
         }
 
-    before, after = map(chance, explanation.probabilities[:, code].tolist())
+    # The bars set two classes against each other, so the ends leave any others out as well.
+    before, after = map(chance, probabilities(levels[[0, -1]]).tolist())
     ends = points(levels[[0, -1]].tolist(), [0, len(labels) - 1], "", {"size": 11})
     ends |= {"mode": "markers+text", "text": [f"<b>{before}</b>", f"<b>{after}</b>"]}
     ends |= {"textposition": ["top center", "bottom center"], "cliponaxis": False}
@@ -82,14 +84,20 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     low, high = min(levels.min(), 0), max(levels.max(), 0)
     room = 0.18 * (high - low) or 1
     name, other = classes[code], classes[rival]
-    note = (
-        f"The probability of {quoted(name, 24)} goes from {before} for the average row to "
-        f"{after} here."
+    change = f"goes from {before} for the average row to {after} here"
+    note, title = (
+        f"The probability of {quoted(name, 24)} {change}.",
+        f"log-odds of {text(name, 24)}",
     )
+    if len(classes) > 2:
+        note = (
+            f"Against {quoted(other, 24)} alone, the probability of {quoted(name, 24)} {change} "
+            f"({chance(explanation.probabilities[1, code])} among all {len(classes)} classes)."
+        )
+        title += f" against {text(other, 24)}"
     if pushes.any():
         favoured = name if pushes[order[0]] > 0 else other
         note += f" {quoted(cells[order[0]][0], 30)} pushes hardest, towards {quoted(favoured, 24)}."
-    title = f"log-odds of {text(name, 24)}" + f" against {text(other, 24)}" * (len(classes) > 2)
     return Chart(
         "Each column's push, added up in log-odds",
         note,

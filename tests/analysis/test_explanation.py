@@ -1,7 +1,9 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import logit
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
@@ -60,6 +62,17 @@ def test_the_waterfall_ends_at_the_rows_log_odds_when_columns_are_pooled():
     assert ends["x"][1] == pytest.approx(
         logit(probabilities(scores(run.design.test.X, run.trace.theta))[3])
     )
+
+
+@pytest.mark.parametrize("code", [None, 0, 1, 2])
+def test_with_three_classes_the_printed_ends_follow_from_the_bars(code):
+    run = solved(built_in("wine"))
+    for row in (0, 83, 150):
+        why = Explanation.of(run, case_of(run, row))
+        _, down, up, ends = waterfall_chart(why, *why.contest(code)).figure["data"]
+        levels = ends["x"][0] + np.array([0, sum(down["x"] + up["x"])])
+        printed = [float(re.search(r"[\d.]+(?=%)", label)[0]) for label in ends["text"]]
+        assert printed == pytest.approx(100 * expit(levels), abs=0.1)
 
 
 def test_original_weights_and_the_effect_curve_are_the_published_challenger_fit():
