@@ -119,7 +119,7 @@ def _cap_memory() -> None:
 def capped(function: Callable[..., tuple[str, float]], *arguments: object) -> tuple[str, float]:
     """Raises MemoryError or multiprocessing.TimeoutError at a cap. For Linux only."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["logreg.estimator", "logreg.analysis.inference"])
+    context.set_forkserver_preload(["logreg.estimator", "logreg.inference"])
     with context.Pool(1, _cap_memory) as pool:
         return pool.apply_async(function, arguments).get(CAP_SECONDS)
 

@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from logreg.analysis.inference import analyze
     from logreg.data.reading import read_table
     from logreg.estimator import LogisticRegression
     from logreg.export.model_file import load_model
+    from logreg.inference import analyze
 
 __all__ = ["LogisticRegression", "analyze", "load_model", "read_table"]
 
 # Loaded on first use, so that the app's first page does not wait for all four.
 _HOMES = {
     "LogisticRegression": "logreg.estimator",
-    "analyze": "logreg.analysis.inference",
+    "analyze": "logreg.inference",
     "load_model": "logreg.export.model_file",
     "read_table": "logreg.data.reading",
 }

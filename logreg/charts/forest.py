@@ -4,8 +4,6 @@ import math
 
 import numpy as np
 
-from logreg.analysis.inference import Analysis
-from logreg.analysis.inference.wording import ratio
 from logreg.charts.chart import Chart
 from logreg.charts.selection import largest
 from logreg.charts.style import (
@@ -20,6 +18,8 @@ from logreg.charts.style import (
     points,
     text,
 )
+from logreg.inference import Analysis
+from logreg.inference.wording import ratio
 from logreg.words import counted, figure, plain_number, quoted, shortened
 
 MOST_TERMS = 40

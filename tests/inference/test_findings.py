@@ -7,8 +7,8 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from logreg import analyze
-from logreg.analysis.inference import Remedy
 from logreg.errors import InputError
+from logreg.inference import Remedy
 
 
 def only(result, kind):

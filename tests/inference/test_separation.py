@@ -9,8 +9,8 @@ from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_iris
 
 from logreg import analyze
-from logreg.analysis.inference import Remedy, separation
 from logreg.data.builtin import BUILT_IN, built_in
+from logreg.inference import Remedy, separation
 
 NUMBERS = ["estimate", "std_error"]
 

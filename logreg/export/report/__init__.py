@@ -10,7 +10,6 @@ import pandas as pd
 from logreg.analysis.diagnosis import converged
 from logreg.analysis.evaluation import evaluate
 from logreg.analysis.explanation import effect_of, strongest_columns
-from logreg.analysis.inference import Analysis
 from logreg.charts.confusion import matrix_chart
 from logreg.charts.evaluation import (
     calibration_chart,
@@ -33,6 +32,7 @@ from logreg.export.report.tables import (
     contrast_with_model,
     weight_table,
 )
+from logreg.inference import Analysis
 from logreg.settings import SOLVER_NAMES, Settings, penalty_name
 from logreg.words import counted, figure, listed, percent, plain_number
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from logreg.analysis.inference import Analysis
 from logreg.export.report.cells import fixed, p_text, span, term_rows
 from logreg.export.report.markup import bullets, footnote, table
 from logreg.export.report.tables import intercepts_last
+from logreg.inference import Analysis
 from logreg.progress import report
 from logreg.words import counted, figure, listed, percent
 

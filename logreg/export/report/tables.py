@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from logreg.analysis.explanation import original_theta, standardized_theta
-from logreg.analysis.inference import Analysis
-from logreg.analysis.inference.wording import ratio
 from logreg.charts.forest import INTERVAL_NAMES
 from logreg.experiment import Run
 from logreg.export.report.cells import p_text, span, term_rows
 from logreg.export.report.markup import footnote, table
+from logreg.inference import Analysis
+from logreg.inference.wording import ratio
 from logreg.words import figure
 
 

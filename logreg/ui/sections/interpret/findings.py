@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from logreg.analysis.inference import Analysis
 from logreg.data.dataset import Dataset
+from logreg.inference import Analysis
 from logreg.ui.sections.interpret.remedies import buttons_for
 from logreg.ui.text import plain
 from logreg.words import counted

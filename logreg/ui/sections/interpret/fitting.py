@@ -6,11 +6,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from logreg.analysis.inference import Analysis, analyze
-from logreg.analysis.inference.columns import Gappy, read_columns
-from logreg.analysis.inference.omissions import too_many_gaps
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import target_of, values_of
+from logreg.inference import Analysis, analyze
+from logreg.inference.columns import Gappy, read_columns
+from logreg.inference.omissions import too_many_gaps
 from logreg.progress import report
 from logreg.ui.options import InterpretView
 from logreg.ui.sections.columns import used_features

@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from logreg.analysis.inference import Analysis
 from logreg.charts.forest import forest_chart
 from logreg.data.dataset import Dataset
 from logreg.errors import InputError
@@ -19,6 +18,7 @@ from logreg.export.report.tables import (
     contrast_with_model,
 )
 from logreg.export.spreadsheet import to_csv
+from logreg.inference import Analysis
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
 from logreg.ui.sections.interpret.findings import show_findings
 from logreg.ui.sections.interpret.fitting import (

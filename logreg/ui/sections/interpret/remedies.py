@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from logreg.analysis.inference import Analysis, Finding
 from logreg.data.dataset import Dataset
+from logreg.inference import Analysis, Finding
 from logreg.ui.sections.columns import edit_upload
 from logreg.ui.sections.interpret.choices import choose
 from logreg.ui.sections.interpret.fitting import choose_columns, table_columns

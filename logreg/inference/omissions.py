@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from logreg.analysis.inference.columns import Gappy
-from logreg.analysis.inference.sample import Sample
 from logreg.findings import Finding, Remedy
+from logreg.inference.columns import Gappy
+from logreg.inference.sample import Sample
 from logreg.words import counted, listed, quoted
 
 COSTLY_SHARE = 0.1  # of the rows

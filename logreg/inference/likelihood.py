@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from logreg.analysis.inference.newton import Point
 from logreg.core import Objective, probabilities, scores
+from logreg.inference.newton import Point
 
 
 def with_bias(X: np.ndarray) -> np.ndarray:

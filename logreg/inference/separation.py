@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg.analysis.inference.likelihood import Likelihood, class_scores, with_bias
-from logreg.analysis.inference.newton import Point, level_directions, solve
 from logreg.errors import InputError
+from logreg.inference.likelihood import Likelihood, class_scores, with_bias
+from logreg.inference.newton import Point, level_directions, solve
 
 TIE = 1e-9  # the share of a vector's length below which it counts as rounding
 BATCH = 300  # pairs added to the working set in one round, beyond two a coefficient

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.inference.columns import (
+from logreg.data.encoding import Values
+from logreg.data.roles import ColumnRole
+from logreg.data.target import Target, encode_target
+from logreg.data.values import as_levels, level_key
+from logreg.errors import InputError
+from logreg.inference.columns import (
     Gappy,
     choose_features,
     gaps_in,
     known,
     read_columns,
 )
-from logreg.data.encoding import Values
-from logreg.data.roles import ColumnRole
-from logreg.data.target import Target, encode_target
-from logreg.data.values import as_levels, level_key
-from logreg.errors import InputError
 from logreg.limits import check_matrix
 from logreg.words import listed, quoted
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.profile import Profile
+from logreg.inference.fit import Fit
+from logreg.inference.profile import Profile
 
 
 @dataclass(frozen=True)

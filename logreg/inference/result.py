@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from logreg.analysis.inference import diagnostics, effects, table, wording
-from logreg.analysis.inference.design import label_index
-from logreg.analysis.inference.findings import all_findings
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.sample import Sample
-from logreg.analysis.inference.statistics import FitStatistics, column_tests, fit_statistics
+from logreg.inference import diagnostics, effects, table, wording
+from logreg.inference.design import label_index
+from logreg.inference.findings import all_findings
+from logreg.inference.fit import Fit
+from logreg.inference.sample import Sample
+from logreg.inference.statistics import FitStatistics, column_tests, fit_statistics
 from logreg.words import listed, quoted
 
 Intervals = Literal["wald", "profile"]

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.table import standard_errors, term_index
 from logreg.analysis.metrics import Z95
+from logreg.inference.fit import Fit
+from logreg.inference.table import standard_errors, term_index
 
 
 def marginal_effects(fit: Fit, classes: list[str]) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.likelihood import with_bias
-from logreg.analysis.inference.newton import solve
-from logreg.analysis.inference.table import standard_errors
+from logreg.inference.fit import Fit
+from logreg.inference.likelihood import with_bias
+from logreg.inference.newton import solve
+from logreg.inference.table import standard_errors
 
 FAR = 6  # in units of a term's scale: about seven standard deviations of a normal column
 HANDFUL = 3

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.inference.collinearity import make_independent
-from logreg.analysis.inference.sample import Sample
 from logreg.data.encoding import NumberColumn, Values
 from logreg.errors import InputError
+from logreg.inference.collinearity import make_independent
+from logreg.inference.sample import Sample
 from logreg.limits import COLUMNS, check_matrix
 from logreg.words import quoted
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from logreg.analysis.inference.design import build_design
-from logreg.analysis.inference.fit import fit_design
-from logreg.analysis.inference.result import Analysis, Intervals, Progress, ignore_progress
-from logreg.analysis.inference.sample import select_sample
-from logreg.analysis.inference.statistics import FitStatistics
 from logreg.errors import InputError
 from logreg.findings import Finding, Remedy
+from logreg.inference.design import build_design
+from logreg.inference.fit import fit_design
+from logreg.inference.result import Analysis, Intervals, Progress, ignore_progress
+from logreg.inference.sample import select_sample
+from logreg.inference.statistics import FitStatistics
 from logreg.words import quoted
 
 __all__ = ["Analysis", "Finding", "FitStatistics", "Remedy", "analyze"]

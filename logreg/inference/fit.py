@@ -8,10 +8,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import chdtri
 
-from logreg.analysis.inference.design import Design
-from logreg.analysis.inference.firth import FirthLikelihood
-from logreg.analysis.inference.likelihood import Likelihood, class_scores
-from logreg.analysis.inference.newton import (
+from logreg.core import Objective, train
+from logreg.errors import InputError
+from logreg.inference.design import Design
+from logreg.inference.firth import FirthLikelihood
+from logreg.inference.likelihood import Likelihood, class_scores
+from logreg.inference.newton import (
     Evaluate,
     Point,
     highest_peak,
@@ -19,9 +21,7 @@ from logreg.analysis.inference.newton import (
     maximize,
     solve,
 )
-from logreg.analysis.inference.separation import Pairs, Separation, proves_overlap
-from logreg.core import Objective, train
-from logreg.errors import InputError
+from logreg.inference.separation import Pairs, Separation, proves_overlap
 
 # Each column tried costs a linear program, and a longer list would help nobody.
 MOST_COLUMNS_TO_WHITTLE = 40

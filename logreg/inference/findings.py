@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.inference import omissions
-from logreg.analysis.inference.design import Design, Overlap
-from logreg.analysis.inference.diagnostics import dominating_values
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.sample import Sample
-from logreg.analysis.inference.separation import Separation
 from logreg.findings import Finding, Remedy
+from logreg.inference import omissions
+from logreg.inference.design import Design, Overlap
+from logreg.inference.diagnostics import dominating_values
+from logreg.inference.fit import Fit
+from logreg.inference.sample import Sample
+from logreg.inference.separation import Separation
 from logreg.words import counted, figure, listed, plain_number, quoted
 
 EVENTS_PER_TERM = 10

@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.likelihood import Likelihood
-from logreg.analysis.inference.newton import (
+from logreg.analysis.metrics import Z95
+from logreg.errors import InputError
+from logreg.inference.fit import Fit
+from logreg.inference.likelihood import Likelihood
+from logreg.inference.newton import (
     MAX_STEPS,
     NO_CONVERGENCE,
     Point,
@@ -17,8 +19,6 @@ from logreg.analysis.inference.newton import (
     maximize,
     solve,
 )
-from logreg.analysis.metrics import Z95
-from logreg.errors import InputError
 
 
 @dataclass(frozen=True)

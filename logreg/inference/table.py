@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from logreg.analysis.inference.design import INTERCEPT, label_index
-from logreg.analysis.inference.fit import Fit
-from logreg.analysis.inference.profile import Profile
 from logreg.analysis.metrics import Z95
+from logreg.inference.design import INTERCEPT, label_index
+from logreg.inference.fit import Fit
+from logreg.inference.profile import Profile
 
 
 def coefficient_table(

@@ -8,9 +8,9 @@ With w = p(1 - p), hat matrix P, leverages h = diag(P) and u = (1 - 2p) x for ea
 
 import numpy as np
 
-from logreg.analysis.inference.likelihood import with_bias
-from logreg.analysis.inference.newton import Point
 from logreg.core import row_losses, sigmoid
+from logreg.inference.likelihood import with_bias
+from logreg.inference.newton import Point
 
 # The sum over pairs is quadratic in the rows, and nearly all of it comes from those of highest
 # leverage. Leaving out the rest shortens the steps a little and does not move the optimum.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.inference.design import Design, Term
+from logreg.inference.design import Design, Term
 from logreg.words import figure
 
 
