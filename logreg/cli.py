@@ -39,10 +39,8 @@ def main() -> None:
     parser = _parser()
     arguments = parser.parse_args()
 
-    from streamlit import net_util
-    from streamlit.web import cli
-
     from logreg.limits import FILE_MB
+    from logreg.ui.internals import network_address, run_server
 
     try:
         options: dict[str, object] = {"server.maxUploadSize": FILE_MB.value}
@@ -58,7 +56,7 @@ def main() -> None:
             parser.error("\n".join(faults))
     everywhere = arguments.host in ("0.0.0.0", "::")
     options["server.address"] = arguments.host
-    options["browser.serverAddress"] = net_util.get_internal_ip() if everywhere else arguments.host
+    options["browser.serverAddress"] = network_address() if everywhere else arguments.host
     if arguments.port:
         options["server.port"] = arguments.port
     if arguments.no_browser:
@@ -66,4 +64,4 @@ def main() -> None:
     # While the server starts and the browser loads, get the first page's libraries ready.
     threading.Thread(target=import_module, args=("logreg.experiment",), daemon=True).start()
     flags = [f"--{name}={value}" for name, value in options.items()]
-    sys.exit(cli.main(["run", str(entry_point()), *flags], prog_name="logreg"))
+    sys.exit(run_server(entry_point(), flags))

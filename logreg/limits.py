@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,8 @@ from logreg.errors import InputError
 
 MB = 2**20  # The megabyte of Streamlit's upload limit.
 
-# Where a container sees its own limit, under cgroups v2 and v1.
-CGROUP_LIMITS = (
-    Path("/sys/fs/cgroup/memory.max"),
-    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
-)
+OWN_CGROUPS = Path("/proc/self/cgroup")
+CGROUP_MOUNT = Path("/sys/fs/cgroup")
 
 
 @dataclass(frozen=True)
@@ -67,11 +65,24 @@ def check_matrix(rows: int, columns: int) -> None:
 
 
 def memory_allowance() -> int:
-    """The bytes this process may use: the container's limit, or else the machine's memory."""
+    """The bytes this process may use: its cgroups' lowest limit, or else the machine's."""
     if megabytes := _from_environment("LOGREG_MEMORY_MB"):
         return megabytes * MB
-    stated = [path.read_text().strip() for path in CGROUP_LIMITS if path.exists()]
+    stated = [path.read_text().strip() for path in _cgroup_limits() if os.access(path, os.R_OK)]
     return min([psutil.virtual_memory().total, *(int(text) for text in stated if text != "max")])
+
+
+def _cgroup_limits() -> Iterator[Path]:
+    """Where the memory limits of this process's cgroup and of those above it would be stated."""
+    for line in OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else ():
+        _, controllers, name = line.split(":", 2)
+        group = Path(name.lstrip("/"))
+        # Up to the mount itself, which is where a container may see its own group.
+        for folder in (group, *group.parents):
+            if not controllers:  # Version 2
+                yield CGROUP_MOUNT / folder / "memory.max"
+            elif "memory" in controllers.split(","):
+                yield CGROUP_MOUNT / "memory" / folder / "memory.limit_in_bytes"
 
 
 def _from_environment(variable: str) -> int | None:

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logreg.data.dataset import Dataset
 from logreg.data.design import matrix_bytes
@@ -19,11 +16,9 @@ from logreg.data.target import MAX_CLASSES, encode_target, suggest_target
 from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB
+from logreg.ui.internals import accept_uploads, drop_uploaded_file
 from logreg.ui.memory import Claim, free_bytes
 from logreg.words import counted, quoted
-
-# Starlette would pass any upload over 1 MB through a temporary file.
-MultiPartParser.spool_max_size = 2**62
 
 WORKING_COPIES = 3  # The design matrix, a fold's copy of it, and a solver's working space.
 LITTLE_MB = 20  # A cap below this would puzzle a visitor, unless it is explained.
@@ -55,13 +50,12 @@ def file_picker(label: str, key: str, on_file: Callable[[str, bytes], None]) -> 
     turn = st.session_state.setdefault(f"{key}_turn", 0)
 
     def take() -> None:
-        file, context = st.session_state[f"{key}_{turn}"], get_script_run_ctx()
-        if file and context:
+        if file := st.session_state[f"{key}_{turn}"]:
             st.session_state[f"{key}_turn"] = turn + 1
-            files = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
-            files.remove_file(context.session_id, file.file_id)
+            drop_uploaded_file(file.file_id)
             on_file(file.name, file.getvalue())
 
+    accept_uploads(FILE_MB.value)
     # Receiving a file takes twice its size before any of our code sees it.
     most = max(1, min(FILE_MB.value, free_bytes() // (2 * MB)))
     st.file_uploader(label, key=f"{key}_{turn}", on_change=take, max_upload_size=most)

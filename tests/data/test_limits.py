@@ -36,10 +36,23 @@ def test_a_host_changes_a_limit(monkeypatch):
         limits.check_matrix(1, 1)
 
 
-def test_the_memory_allowance_follows_the_host(monkeypatch, tmp_path):
-    stated = tmp_path / "memory.max"
-    monkeypatch.setattr(limits, "CGROUP_LIMITS", [stated])
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/system.slice/logreg.service", "system.slice/logreg.service/memory.max"),
+        ("0::/system.slice/logreg.service", "system.slice/memory.max"),
+        ("4:memory:/jobs/7", "memory/jobs/7/memory.limit_in_bytes"),
+        ("4:cpu,memory:/docker/abc", "memory/memory.limit_in_bytes"),
+    ],
+)
+def test_the_memory_allowance_follows_the_own_cgroup(monkeypatch, tmp_path, line, place):
+    monkeypatch.setattr(limits, "OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(limits, "CGROUP_MOUNT", tmp_path)
     assert limits.memory_allowance() == psutil.virtual_memory().total
+    (tmp_path / "own").write_text(f"8:pids:/\n{line}\n")
+    stated = tmp_path / place
+    stated.parent.mkdir(parents=True, exist_ok=True)
     stated.write_text("max\n")
     assert limits.memory_allowance() == psutil.virtual_memory().total
     stated.write_text("123456789\n")

@@ -1,0 +1,68 @@
+"""Every use of Streamlit's and Starlette's internals. Ruff bans their imports anywhere else.
+
+Each function here does something that they have no public call for. tests/app/test_internals.py
+exercises each on the real objects, so it fails when an upgrade moves one.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from starlette.formparsers import MultiPartParser
+from streamlit import config, net_util, runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def run_server(script: Path, flags: Sequence[str]) -> Any:
+    """Do `streamlit run` in this process, and give its exit status."""
+    from streamlit.web import cli
+
+    return cli.main(["run", str(script), *flags], prog_name="logreg")
+
+
+def network_address() -> str | None:
+    """This machine's address on its own network."""
+    return net_util.get_internal_ip()
+
+
+def accept_uploads(megabytes: int) -> None:
+    """Let the server receive files of up to this size, in memory only."""
+    # Starlette would pass any upload over 1 MB through a temporary file.
+    MultiPartParser.spool_max_size = 2**62
+    # The upload route reads this on each request, but st.set_option refuses server options.
+    config.set_option("server.maxUploadSize", megabytes)
+
+
+def drop_uploaded_file(file_id: str) -> None:
+    """Remove a file from Streamlit's store, which would hold it until the session ends."""
+    if context := get_script_run_ctx():
+        files = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
+        files.remove_file(context.session_id, file_id)
+
+
+def _session_manager() -> Any:
+    return runtime.get_instance()._session_mgr
+
+
+def has_sessions() -> bool:
+    """Whether this is a real server. The runtime of Streamlit's AppTest has no sessions."""
+    return runtime.exists() and hasattr(runtime.get_instance(), "_session_mgr")
+
+
+def unexpired_sessions() -> set[AppSession]:
+    """The sessions that are connected, or that Streamlit still keeps for a reconnection."""
+    manager = _session_manager()
+    with manager._storage_lock:
+        manager._session_storage._cache.expire()  # Or it would wait until another session ends.
+        return {info.session for info in manager.list_sessions()}
+
+
+def empty_session(session: AppSession) -> None:
+    """Drop all that an ended session refers to. Streamlit leaves it in reference cycles."""
+    session.shutdown()
+    session.session_state.clear()
+    # Widgets' callbacks and fragments hold tables too.
+    session.session_state._new_widget_state.widget_metadata.clear()
+    session._fragment_storage.clear()
