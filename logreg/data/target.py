@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.data.values import as_levels, is_numeral_level, level_key
+from logreg.data.attrs import style_of
+from logreg.data.meanings import event_of
+from logreg.data.values import as_levels, is_numeral_level, level_key, match_levels
 from logreg.errors import InputError
 from logreg.words import quoted
 
@@ -19,7 +21,6 @@ MAX_CLASSES = 50
 _MAX_WHOLE_CLASSES, _MAX_FRACTIONAL_CLASSES = 20, 10
 _SAMPLE_ROWS = 5000
 _NAMED_IN_FULL = 3
-_YES_OF_NO = {"0": "1", "false": "true", "f": "t", "no": "yes", "n": "y"}
 _TARGET_WORDS = re.compile(
     r"target|label|class|outcome|y|result|response|diagnosis|species|status|surviv(ed|al)|died"
     r"|death|churn(ed)?|exited|attrition|default(ed)?|fraud|spam|admit(ted)?|approved|passed"
@@ -57,7 +58,7 @@ def encode_target(column: pd.Series, positive: Any = None) -> Target:
 
     several = pd.api.types.is_list_like(positive)
     if positive is None:
-        chosen = [_default_positive(levels)]
+        chosen = [_default_positive(column, levels)]
     else:
         chosen = _find(list(positive) if several else [positive], names, name)
     rest = [level for place, level in enumerate(names) if place not in chosen]
@@ -131,10 +132,11 @@ def _classes_of(column: pd.Series, name: str) -> pd.Categorical:
     return levels
 
 
-def _default_positive(levels: pd.Categorical) -> int:
-    keys = [level_key(level) for level in levels.categories]
-    for place in (0, 1):
-        if _YES_OF_NO.get(keys[1 - place]) == keys[place]:
+def _default_positive(column: pd.Series, levels: pd.Categorical) -> int:
+    """The class whose name says that it is the event, or else its code, or else the rarer."""
+    coded = {label: f"{code:g}" for label, code in style_of(column).codes}
+    for names in (levels.categories, [coded.get(name, "") for name in levels.categories]):
+        if (place := event_of(*names)) is not None:
             return place
     codes = levels.codes[levels.codes >= 0]
     counts = np.bincount(codes)
@@ -143,14 +145,14 @@ def _default_positive(levels: pd.Categorical) -> int:
 
 
 def _find(wanted: list[Any], names: list[str], column_name: str) -> list[int]:
-    places = {level_key(level): place for place, level in enumerate(names)}
-    for value in wanted:
-        if level_key(value) not in places:
+    places = match_levels(names, wanted).tolist()
+    for value, place in zip(wanted, places, strict=True):
+        if place < 0:
             raise InputError(
                 f"{quoted(column_name)} has no class {quoted(value)}. "
                 f"Its classes are: {', '.join(names)}."
             )
-    return list(dict.fromkeys(places[level_key(value)] for value in wanted))
+    return list(dict.fromkeys(places))
 
 
 def _display(column_name: str, levels: list[str]) -> str:

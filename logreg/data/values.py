@@ -1,7 +1,9 @@
-"""The two ways to see a column: as levels of a category, or as numbers."""
+"""The ways to see a column: as levels of a category, as numbers, or as dates."""
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,42 +11,117 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from logreg.data.attrs import PLAIN, ColumnStyle, style_of
+from logreg.data.meanings import YES_AND_NO
+
 _WHOLE_FLOAT = re.compile(r"(-?\d{1,20})\.0+")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
+_ALLELES = re.compile(r"(([a-z])[/|]?\2 ?){1,4}")  # Aa, A/a and AaBb, in lower case.
 
 
 def level_key(value: Any) -> str:
-    """Equal for values that are one level: "Yes" and "YES ", or 2, 2.0 and "2"."""
-    return _key_of_name(_level_name(value))
+    """Equal for values that differ only in spelling: "Yes" and "YES ", or 2, 2.0 and "2"."""
+    return _folded(level_name(value))
 
 
-def as_levels(column: pd.Series) -> pd.Categorical:
-    """The column's levels in sorted order, each named by its commonest spelling."""
+def level_name(value: Any) -> str:
+    """The value as the name of a level, with its letter case kept."""
+    name = unicodedata.normalize("NFC", " ".join(str(value).split()))
+    whole = _WHOLE_FLOAT.fullmatch(name)
+    return str(int(whole[1])) if whole else name
+
+
+def match_levels(known: Sequence[Any], values: Iterable[Any]) -> NDArray[np.intp]:
+    """Each value's place in `known`: as spelt, or else in any case if only one fits, or else -1."""
+    spelt = {level_name(level): place for place, level in enumerate(known)}
+    alike: dict[str, int] = {}
+    for place, key in enumerate(map(level_key, known)):
+        alike[key] = -1 if key in alike else place
+    places = [spelt.get(level_name(value), alike.get(level_key(value), -1)) for value in values]
+    return np.array(places, dtype=np.intp)
+
+
+def case_matters(names: Iterable[str]) -> bool:
+    """Whether levels that differ only in letter case mean different things, as AA and Aa do."""
+    spellings: dict[str, set[str]] = {}
+    for name in filter(None, names):
+        spellings.setdefault(level_key(name), set()).add(name)
+    clashes = {key: spelt for key, spelt in spellings.items() if len(spelt) > 1}
+    # Merging B and b would leave nothing to tell rows apart. X and x are only a tick.
+    if len(spellings) == len(clashes) == 1 and len(key := min(clashes)) <= 2:
+        return key not in {*YES_AND_NO, "x", "ok"}
+    return any(
+        _ALLELES.fullmatch(key) and not all(name.isupper() or name.islower() for name in spelt)
+        for key, spelt in clashes.items()
+    )
+
+
+def as_levels(column: pd.Series, exact: bool | None = None) -> pd.Categorical:
+    """The column's levels, each named by its commonest spelling: sorted, unless it has an order.
+
+    `exact` says whether letter case tells levels apart. By default the levels themselves do.
+    """
+    ordered = isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered
     try:
-        codes, uniques = pd.factorize(column)
+        codes, uniques = pd.factorize(column, sort=bool(ordered))
     except TypeError:  # Lists and dicts have no hash.
         codes, uniques = pd.factorize(column.astype("str"))
     # Through numpy, a float32 keeps its short spelling.
     names = list(
-        map(_level_name, uniques.to_numpy() if uniques.dtype.kind == "f" else uniques.tolist())
+        map(level_name, uniques.to_numpy() if uniques.dtype.kind == "f" else uniques.tolist())
     )
-    keys = [_key_of_name(name) for name in names]
+    keys = list(map(_folded, names))
+    if exact is None and len(set(keys)) < len(keys):
+        exact = ordered or style_of(column).exact or case_matters(names)
+    keys = names if exact else keys
     counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
     spelling: dict[str, str] = {}
     for index in np.argsort(-counts, kind="stable"):
         spelling.setdefault(keys[index], names[index])
-    spelling.pop("", None)
-    position = {key: place for place, key in enumerate(sorted(spelling, key=_sort_key))}
+    order = dict.fromkeys(keys) if ordered else sorted(spelling, key=_sort_key)
+    position = {key: place for place, key in enumerate(filter(None, order))}
     # The last entry is where the code -1, a missing cell, lands.
     recode = np.array([position.get(key, -1) for key in keys] + [-1], dtype=np.int32)
-    levels = pd.Index([spelling[key] for key in position], dtype="str")
-    return pd.Categorical.from_codes(recode[codes], levels, validate=False)
+    levels = pd.CategoricalDtype(
+        pd.Index([spelling[key] for key in position], dtype="str"), ordered
+    )
+    return pd.Categorical.from_codes(recode[codes], dtype=levels, validate=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: NDArray[np.float64]  # NaN for whatever is missing, unreadable or infinite.
+    converted: NDArray[np.bool_]  # From another unit, as 150 lb among kilograms.
+    foreign: NDArray[np.bool_]  # In a unit that cannot be converted, and so NaN.
+    bounded: NDArray[np.bool_]  # Such as >80, which is read as 80.
+
+
+def read_numbers(cells: pd.Series, style: ColumnStyle) -> Numbers:
+    """Cells as numbers in the style's unit. Nothing outside the column has a say."""
+    return Numbers(as_numbers(cells, style.decimal or "."), *np.zeros((3, len(cells)), bool))
+
+
+def read_dates(cells: pd.Series, style: ColumnStyle) -> pd.Series:
+    """Cells as dates, with NaT for those that are none."""
+    return pd.to_datetime(cells, errors="coerce", format="mixed", dayfirst=bool(style.day_first))
+
+
+def learn_style(column: pd.Series) -> ColumnStyle:
+    """The style that the reader found, or else the one that the column's own text shows."""
+    return style_of(column) or PLAIN
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether text is numbers after all, as when pandas has read a column with one stray word."""
+    from logreg.data.reading.columns import convert
+
+    return convert(pa.chunked_array(column.astype("str")), ".").values.dtype.kind in "if"
 
 
 def as_numbers(column: pd.Series, decimal: str = ".") -> NDArray[np.float64]:
     """The column as floats, with NaN for whatever is missing, unreadable or infinite.
 
-    `decimal` is the mark assumed for text, such as 1,500, that does not prove its own.
+    Dates are days since 1970. `decimal` is the mark for text, such as 1,500, that proves none.
     """
     if column.dtype == np.float64:
         values = column.to_numpy()
@@ -52,6 +129,8 @@ def as_numbers(column: pd.Series, decimal: str = ".") -> NDArray[np.float64]:
         values = column.to_numpy(dtype=np.float64, na_value=np.nan)
     elif column.dtype.kind == "m":
         values = as_numbers(column.dt.total_seconds())
+    elif column.dtype.kind == "M":
+        values = as_numbers(column - pd.Timestamp(0, unit="s", tz=column.dt.tz)) / 86_400
     else:
         # Imported here, so that the built-in data sets do not wait for the reader.
         from logreg.data.reading.columns import numbers_in
@@ -65,15 +144,10 @@ def is_numeral_level(name: str) -> bool:
     return _PLAIN_NUMBER.fullmatch(name) is not None
 
 
-def _level_name(value: Any) -> str:
-    name = " ".join(str(value).split())
-    whole = _WHOLE_FLOAT.fullmatch(name)
-    return str(int(whole[1])) if whole else name
-
-
-def _key_of_name(name: str) -> str:
+def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _sort_key(key: str) -> tuple[float, str]:
-    return (float(key) if is_numeral_level(key) else np.inf, key)
+def _sort_key(key: str) -> tuple[float, str, str]:
+    """Numbers by value, then words. Lower case comes first, as in R: aa, Aa, AA."""
+    return (float(key) if is_numeral_level(key) else np.inf, key.casefold(), key.swapcase())

@@ -135,7 +135,7 @@ def test_paths_and_files(tmp_path):
 def test_the_reading_says_what_was_done():
     result = reading("Report\n\n" + SAME_TABLE["euros"] + ";;;\n")
     assert result.options == ReadOptions(None, ";", ",", "utf-8", True, 2)
-    assert result.notes == (
+    assert tuple(map(str, result.notes)) == (
         "Skipped 1 row above the table, from “Report”.",
         "Skipped 1 empty row.",
         "In “income”, the numbers are read as written, without “€”.",
@@ -236,7 +236,7 @@ def test_an_id_keeps_its_digits_however_late(code):
 def test_a_late_cell_unlike_the_sample(cell, value):
     result = reading(f"{LONG}3001,{cell},b\n")
     np.testing.assert_array_equal(result.frame["x"], [*(np.arange(3000) / 8 + 0.01), value])
-    assert any("“lost”" in note for note in result.notes) == (cell == "lost")
+    assert any("“lost”" in note.text for note in result.notes) == (cell == "lost")
 
 
 def test_ids_that_are_partly_numbers_stay_text():

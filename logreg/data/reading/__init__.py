@@ -10,13 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from logreg.data.attrs import attach
 from logreg.data.reading.columns import Column, as_strings, convert
 from logreg.data.reading.delimited import read_delimited
 from logreg.data.reading.extent import OLD_EXCEL, ZIP
-from logreg.data.reading.grid import Grid
+from logreg.data.reading.grid import MISSING, Grid
+from logreg.data.reading.notes import Note
 from logreg.data.reading.options import (
     DECIMALS,
     ENCODINGS,
@@ -35,7 +38,9 @@ from logreg.words import listed, quoted
 __all__ = [
     "DECIMALS",
     "ENCODINGS",
+    "MISSING",
     "SEPARATORS",
+    "Note",
     "ReadOptions",
     "Reading",
     "read_bytes",
@@ -91,7 +96,11 @@ def read_bytes(
             values = [column.values for column in _convert_all(grid, names)]
         frame = pd.DataFrame(dict(zip(names, values, strict=True)), copy=False)
         grid.columns.clear()
-        return Reading(frame, grid.options, grid.sheets, tuple(grid.notes))
+        first = (grid.options.skip_rows or 0) + bool(grid.header) + 1
+        attach(frame, grid.notes, {}, np.arange(len(frame)) + first)
+        kind = {ZIP: "xlsx", OLD_EXCEL: "xls", PARQUET: "parquet"}.get(content[:4], "text")
+        notes, decimal = tuple(map(Note, grid.notes)), grid.options.decimal or "."
+        return Reading(frame, grid.options, grid.sheets, notes, kind, decimal)
     finally:
         pa.default_memory_pool().release_unused()
 

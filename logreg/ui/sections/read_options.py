@@ -24,7 +24,7 @@ def reading_popover(file: File, reading: Reading | None, load: Load) -> None:
     label += f" ({counted(len(notes), 'note')})" if notes else ""
     with st.popover(label), st.container(width=420):
         for note in notes[:MOST_NOTES]:
-            st.caption(plain(note))
+            st.caption(plain(note.text))
         _option_widgets(file, reading, load)
 
 
