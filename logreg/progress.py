@@ -1,7 +1,7 @@
 """How slow work tells whoever is waiting how far it has got, and how they cancel it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -31,3 +31,15 @@ def watched(watcher: Callable[[Progress], None]) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def overheard(listener: Callable[[Progress], None]) -> AbstractContextManager[None]:
+    """A block whose reports go to `listener` as well as to the present watcher."""
+    watcher = _watcher.get()
+
+    def tell_both(progress: Progress) -> None:
+        listener(progress)
+        if watcher:
+            watcher(progress)
+
+    return watched(tell_both)

@@ -6,7 +6,7 @@ from logreg.ui.header import page_header
 from logreg.ui.scenes.boundary import boundary_controls, boundary_scene, read_boundary, shows_toys
 from logreg.ui.sections.toy_points import edit_points, toy_tools
 from logreg.ui.shell import live
-from logreg.ui.stage import live_stage
+from logreg.ui.stage import Plan, live_stage
 
 toys = shows_toys()
 page_header(
@@ -14,12 +14,16 @@ page_header(
 )
 
 
+def plan() -> Plan:
+    shown = read_boundary()
+    return Plan(boundary_controls(*shown), boundary_scene, *shown)
+
+
 @live
 def stage() -> None:
     if shows_toys() != toys:
         st.rerun()  # The header goes with the points.
-    shown = read_boundary()
-    live_stage("boundary", boundary_controls(*shown), boundary_scene, *shown, on_click=edit_points)
+    live_stage("boundary", plan, on_click=edit_points)
 
 
 stage()

@@ -7,20 +7,23 @@ from logreg.ui.options import EVALUATE, NO_CELL
 from logreg.ui.scenes.evaluate import evaluate_controls, evaluate_scene, pick_cell
 from logreg.ui.sections.evaluate import cell_rows, rivals
 from logreg.ui.shell import live
-from logreg.ui.stage import live_stage
+from logreg.ui.stage import Plan, live_stage
 from logreg.ui.state import EXPERIMENT, current_dataset
+from logreg.ui.waiting import waited_run
 
 page_header(__file__, "How good is the model?", {"Compare models": rivals})
 
 
+def plan() -> Plan:
+    shown = current_dataset(), EXPERIMENT.read(), replace(EVALUATE.read(), cell=NO_CELL)
+    return Plan(evaluate_controls(*shown), evaluate_scene, *shown)
+
+
 @live
 def stage() -> None:
-    view = EVALUATE.read()
-    shown = current_dataset(), EXPERIMENT.read(), replace(view, cell=NO_CELL)
-    controls = evaluate_controls(*shown)
-    scene = live_stage("evaluate", controls, evaluate_scene, *shown, on_click=pick_cell)
-    if scene and scene.result and view.cell != NO_CELL:
-        cell_rows(scene.result, view.cell)
+    scene, cell = live_stage("evaluate", plan, on_click=pick_cell), EVALUATE.read().cell
+    if scene and cell != NO_CELL and (run := waited_run()):
+        cell_rows(run, cell)
 
 
 stage()

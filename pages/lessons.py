@@ -15,8 +15,7 @@ from logreg.ui.sections.lesson.progress import (
 )
 from logreg.ui.sections.lesson.words import lesson_words
 from logreg.ui.shell import live
-from logreg.ui.stage import live_stage
-from logreg.ui.stage.mount import dragging
+from logreg.ui.stage import Plan, live_stage
 from logreg.ui.text import plain
 
 lessons, faults = all_lessons()
@@ -27,16 +26,20 @@ for fault in faults:
     st.error(plain(f"A lesson file was skipped. {fault}"))
 
 
+def plan() -> Plan:
+    lesson = current_lesson(lessons)
+    changes, left = learner_changes(lesson), goals_left(lesson) if prediction(lesson) else None
+    controls = lesson_controls(lesson, changes, locked=left is None)
+    return Plan(controls, lesson_scene, lesson, changes, left)
+
+
 @live
 def classroom() -> None:
     lesson = current_lesson(lessons)
-    changes, left = learner_changes(lesson), goals_left(lesson) if prediction(lesson) else None
     words, stage = st.columns([3, 7], gap="small")
     with stage:
-        controls = lesson_controls(lesson, changes, locked=left is None)
-        key = f"lesson-{list(lessons).index(lesson.name)}"
-        scene = live_stage(key, controls, lesson_scene, lesson, changes, left)
-    if scene and scene.result and not dragging():
+        scene = live_stage(f"lesson-{list(lessons).index(lesson.name)}", plan)
+    if scene and scene.result:
         mark_reached(lesson, scene.result)
         st.rerun()
     with words, st.container(key="lesson_words"):

@@ -49,6 +49,7 @@ class Chart:
     least_height: int = 0  # Pixels, for a chart whose labels would collide in less.
     table: Sequence[Sequence[str]] = ()  # In place of a figure. The first row is the header.
     button: str = ""  # Its label. A press reaches the page as a click at x = the frame on show.
+    ghost: Figure | None = None  # A trace that stays behind when another run takes its place.
 
 
 def last_frame(value: Any) -> Any:

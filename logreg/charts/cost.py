@@ -44,7 +44,7 @@ def _frames_follow(costs: Array, steps: NDArray) -> bool:
     return bool((np.abs(joined - costs) <= STRAY * costs).all())
 
 
-def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> Chart:
+def cost_chart(run: Run, test: Replay | None) -> Chart:
     costs, steps = run.trace.costs, run.trace.steps
     drawn = np.union1d(thinned(costs), steps)
     so_far = np.searchsorted(drawn, steps, side="right")
@@ -82,9 +82,6 @@ def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> 
         best = np.full(2, run.optimum.costs[-1])
         traces.append(line(np.array([0, end]), best, "optimum", width=1, dash="dash"))
         in_view.append(best)
-    if previous is not None:
-        ghost = thinned(previous[: end + 1])
-        traces.append(line(ghost, previous[ghost], "previous", color=faded(GREY, 0.45), width=3))
     return Chart(
         "Cost history",
         f"{note}, before the penalty.",
@@ -95,6 +92,13 @@ def cost_chart(run: Run, test: Replay | None, previous: Array | None = None) -> 
             margin={"r": 20},
         ),
     )
+
+
+def ghost_line(run: Run) -> Figure:
+    """The run's cost, as the next run's chart shows it."""
+    costs = run.trace.costs
+    drawn = np.union1d(thinned(costs), run.trace.steps)  # The next run may be a short one.
+    return line(drawn, costs[drawn], "previous", color=faded(GREY, 0.45), width=3)
 
 
 def _whole(end: int) -> Figure:

@@ -1,6 +1,5 @@
 """A table with its roles decided, and the cache of everything worked out from it."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -8,7 +7,8 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache
+
+from logreg.data.cache import SharedCache
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,10 +29,7 @@ class Dataset:
     # How to choose the test rows, or else a mask of them.
     split: Literal["stratified", "shuffled", "none"] | np.ndarray = "stratified"
     private: bool = False  # A visitor's own table: no name or value of it may reach a URL.
-    caches: dict[object, LRUCache] = field(default_factory=dict, init=False, repr=False)
-
-
-_lock = threading.Lock()
+    caches: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
 
 def remembered(
@@ -49,18 +46,10 @@ def remembered(
     ) -> Callable[Concatenate[Dataset, P], T]:
         @wraps(function)
         def lookup(dataset: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
-            key: Any = (args, *kwargs.items())
-            size = if_large if dataset.frame.size > LARGE_CELLS else entries
-            with _lock:
-                cache = dataset.caches.setdefault(function, LRUCache(size))
-                if key in cache:
-                    return cache[key]
-                if len(cache) == size:
-                    cache.popitem()  # Before the work, so that two large results never coexist.
-            result = function(dataset, *args, **kwargs)
-            with _lock:
-                cache[key] = result
-            return result
+            if (cache := dataset.caches.get(function)) is None:
+                size = if_large if dataset.frame.size > LARGE_CELLS else entries
+                cache = dataset.caches.setdefault(function, SharedCache(size))
+            return cache.get((args, *kwargs.items()), lambda: function(dataset, *args, **kwargs))
 
         return lookup
 

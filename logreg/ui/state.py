@@ -1,6 +1,7 @@
 """A visitor's settings. They are held as their URL text, so the address bar is always complete."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -99,6 +100,17 @@ def change_texts(texts: Mapping[str, str]) -> None:
             notify(str(error))
         except ValueError as error:
             notify(f"Ignored {quoted(name)} in the link: it must be {error}.")
+
+
+@contextmanager
+def supposing(texts: Mapping[str, str]) -> Iterator[None]:
+    """A block that reads the settings as they would be after these changes."""
+    actual, notices = params(), list(st.session_state.get("notices", []))
+    try:
+        change_texts(texts)
+        yield
+    finally:
+        st.session_state.params, st.session_state.notices = actual, notices
 
 
 def _changed(name: str, text: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from logreg.experiment import Run, run_experiment
 from logreg.progress import Progress, watched
 from logreg.settings import Settings
 from logreg.ui.scenes.training import unconverged_messages
-from logreg.ui.stage import Scene, live_stage
+from logreg.ui.stage import Plan, Scene, live_stage
 from logreg.ui.stage.mount import PATIENCE, POLL
 from logreg.ui.state import EXPERIMENT, current_dataset
 from logreg.ui.text import plain
@@ -29,7 +29,8 @@ def trained_run() -> Run | None:
     None while it trains, or if it cannot: its progress or the cause is then on the page, and the
     page reruns when there is more to show.
     """
-    scene = live_stage("model", [], _model_scene, current_dataset(), EXPERIMENT.read(), height=0)
+    plan = Plan([], _model_scene, current_dataset(), EXPERIMENT.read())
+    scene = live_stage("model", lambda: plan, height=0)
     return scene.result if scene else None
 
 

@@ -19,7 +19,7 @@ from logreg.data.toys import AXES
 from logreg.experiment import run_experiment
 from logreg.settings import Settings
 from logreg.ui.options import RACE_RATE, BoundaryView
-from logreg.ui.scenes.boundary import boundary_scene
+from logreg.ui.scenes.boundary import boundary_run, boundary_scene
 from logreg.ui.sections.toy_points import PRESETS
 
 RECIPE = Settings().recipe
@@ -29,7 +29,7 @@ def preset(label, **changes):
     view = PRESETS[label] | changes
     settings = Settings(solver="exact", lam=view.pop("toy_lam"))
     scene = boundary_scene(None, settings, BoundaryView(**view), AXES)
-    run = scene.result
+    _, run = boundary_run(None, settings, BoundaryView(**view), AXES)
     assert run.trace.status == "converged"
     test = Replay.of(run, run.design.test)
     accuracy = (test.predicted[-1] == test.part.y).mean()

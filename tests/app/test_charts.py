@@ -15,7 +15,7 @@ from logreg.data.plane import numeric_features
 from logreg.experiment import run_experiment
 from logreg.settings import Settings
 from logreg.ui.options import BoundaryView, EvaluateView, RaceView
-from logreg.ui.scenes.boundary import boundary_scene
+from logreg.ui.scenes.boundary import boundary_run, boundary_scene
 from logreg.ui.scenes.evaluate import evaluate_scene
 from logreg.ui.scenes.optimizers import race_scene
 from logreg.ui.scenes.playground import playground_scene
@@ -27,7 +27,7 @@ def test_every_chart_is_valid_plotly_with_titled_axes(data, valid_chart):
     shown = built_in(data), Settings(data=data)
     numeric = tuple(numeric_features(shown[0], ()))
     scenes = [
-        playground_scene(*shown, "test", None),
+        playground_scene(*shown, "test"),
         boundary_scene(*shown, BoundaryView(shape="current"), numeric[:2]),
         race_scene(*shown, RaceView(solid=data == "iris")),
         regularization_scene(*shown),
@@ -48,7 +48,7 @@ def traces(chart):
 
 def playground(dataset=None, **settings):
     dataset = dataset or built_in("breast_cancer")
-    return playground_scene(dataset, Settings(**settings), "test", None).charts
+    return playground_scene(dataset, Settings(**settings), "test").charts
 
 
 @pytest.mark.parametrize(
@@ -159,10 +159,10 @@ def test_pinned_runs_read_as_the_playground_does(valid_chart):
 
 def test_a_boundary_on_a_sample_keeps_lambdas_strength_per_row():
     dataset, settings = noisy_table(2, 50_000), Settings(solver="exact", lam=1000.0)
-    scene = boundary_scene(dataset, settings, BoundaryView("current", degree=1), ("a", "b"))
-    assert "sample of 5,000 rows" in scene.messages[0].text
+    shown = dataset, settings, BoundaryView("current", degree=1), ("a", "b")
+    assert "sample of 5,000 rows" in boundary_scene(*shown).messages[0].text
     whole = run_experiment(dataset, settings).trace.theta[:-1]
-    sampled = scene.result.trace.theta[:-1]
+    sampled = boundary_run(*shown)[1].trace.theta[:-1]
     assert np.linalg.norm(sampled) == pytest.approx(np.linalg.norm(whole), rel=0.15)
 
 

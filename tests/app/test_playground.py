@@ -1,12 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 from logreg.data.builtin import built_in
-from logreg.experiment import run_experiment
 from logreg.export.model import model_of
 from logreg.settings import Settings
-from logreg.ui.scenes.playground import Ghost
 
 
 def scene(page):
@@ -85,16 +81,6 @@ def test_a_reset_forgets_the_choices_that_named_the_old_datas_rows_and_columns(v
     app.session_state["data_panel"] = True
     reset.click().run()
     assert app.session_state["params"] == {"passes": "20"}
-
-
-def test_no_previous_run_is_drawn_from_a_table_that_has_gone():
-    ghost, dataset, before, now = Ghost(), built_in("iris"), Settings(), Settings(lam=2.0)
-    trace = run_experiment(dataset, before).trace
-    for _ in range(20):
-        assert ghost.behind(dataset, now) is None
-        ghost.settled = before, trace
-        dataset = replace(dataset)
-        dataset = replace(dataset)  # Python tends to give this one the address of the first.
 
 
 @pytest.mark.parametrize(("iterations", "converged"), [(100, False), (600, True)])

@@ -11,7 +11,7 @@ from logreg.data.dataset import Dataset
 from logreg.data.plane import MOST_ROWS, Plane, numeric_features, plane_of, suggested_axes
 from logreg.data.toys import AXES, REACH, toy
 from logreg.errors import InputError
-from logreg.experiment import run_on_plane
+from logreg.experiment import Run, run_on_plane
 from logreg.settings import Settings
 from logreg.settings.kinds import MOST_POINTS
 from logreg.settings.plane import CURRENT
@@ -92,14 +92,21 @@ def _invitation(plane: Plane, view: BoundaryView) -> Message:
     return Message("info", "Click the chart to add a point.", bend)
 
 
+def boundary_run(
+    dataset: Dataset, settings: Settings, view: BoundaryView, axes: tuple[str, ...]
+) -> tuple[Plane, Run]:
+    if not axes:
+        raise InputError("This picture needs a feature that is a number. Choose a toy shape.")
+    points = dataset if view.shape == CURRENT else toy_of(view)
+    plane = plane_of(points, settings.recipe, axes, view.degree)
+    return plane, run_on_plane(plane, settings)
+
+
 def boundary_scene(
     dataset: Dataset, settings: Settings, view: BoundaryView, axes: tuple[str, ...]
 ) -> Scene:
     own = view.shape == CURRENT
-    if not axes:
-        raise InputError("This picture needs a feature that is a number. Choose a toy shape.")
-    plane = plane_of(dataset if own else toy_of(view), settings.recipe, axes, view.degree)
-    run = run_on_plane(plane, settings)
+    plane, run = boundary_run(dataset, settings, view, axes)
     test = Replay.of_test(run)
     replays = [Replay.of(run, run.design.train), *([test] if test else [])]
 
@@ -125,6 +132,5 @@ def boundary_scene(
         messages=[message],
         chart_controls={"boundary": threshold + [Control("tool")] * (not own)},
         clickable=[] if own else ["boundary"],
-        result=run,
         **playback(run),
     )

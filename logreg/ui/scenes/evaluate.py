@@ -98,5 +98,4 @@ def evaluate_scene(dataset: Dataset, settings: Settings, view: EvaluateView) -> 
         + ([_suggestion(run, view)] if evaluation.binary else []),
         chart_controls={"confusion": [Control("cell", options=cells)]},
         clickable=["confusion"],
-        result=run,
     )

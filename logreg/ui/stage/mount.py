@@ -14,7 +14,7 @@ from logreg.errors import InputError
 from logreg.progress import Progress
 from logreg.ui.stage.assets import stage_component
 from logreg.ui.stage.job import Job
-from logreg.ui.stage.scene import Control, Message, Scene
+from logreg.ui.stage.scene import Message, Plan, Scene
 from logreg.ui.stage.wire import describe_controls, describe_scene, pack
 from logreg.ui.state import change_texts
 
@@ -92,9 +92,8 @@ def awaited_job(key: str, work: Callable[..., Any], *arguments: Any) -> Job:
 
 def live_stage(
     key: str,
-    controls: Sequence[Control],
-    build: Callable[..., Scene],
-    *arguments: Any,
+    plan: Callable[[], Plan],
+    *,
     height: int | None = None,
     on_click: Click | None = None,
 ) -> Scene | None:
@@ -103,19 +102,20 @@ def live_stage(
     Call this inside a fragment. `build` runs in another thread, so it must not use Streamlit.
     Without a `height` for the charts, the stage fills the window.
     """
-    talk, job = _talk(key), awaited_job(key, build, *arguments)
+    planned = plan()
+    talk, job = _talk(key), awaited_job(key, planned.build, *planned.arguments)
     try:
         scene = job.result()
     except InputError as error:
         scene = Scene({}, messages=[Message("bad", "Nothing to show.", str(error))])
     answer = {
         "answered": talk.answered,
-        "controls": describe_controls(controls),
+        "controls": describe_controls(planned.controls),
         "scene": scene and describe_scene(scene),
         "progress": None if scene else _describe_progress(job.progress),
     }
     _mount(key, answer, height, on_request_change=partial(_receive, key, on_click))
-    return scene
+    return None if talk.dragging else scene
 
 
 def show_charts(

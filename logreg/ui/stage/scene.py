@@ -1,6 +1,6 @@
 """What a page asks the stage to show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,6 +17,7 @@ class Control:
     without: Sequence[Any] = ()  # Options that make no sense with the other settings.
     options: Mapping[Any, str] | None = None  # Options that depend on the data.
     value: Any = None  # For a setting that is read against other defaults than its own.
+    typed: bool = False  # A box for any number, in place of a slider.
 
 
 @dataclass(frozen=True)
@@ -45,4 +46,17 @@ class Scene:
     run: str = ""  # Names what the frames show: playback keeps its place while this is the same.
     chart_controls: Mapping[str, Sequence[Control]] = field(default_factory=dict)
     clickable: Sequence[str] = ()
-    result: Any = None  # For the page; never sent.
+    result: Any = None  # For the page; never sent. It is kept with the charts, so keep it small.
+
+
+class Plan:
+    """The controls for the present settings, and the call that builds their scene.
+
+    `build` runs in another thread, and its scene is shared by all who plan the same call. So it
+    must depend on its arguments alone, and a data set must be the first of them.
+    """
+
+    def __init__(
+        self, controls: Sequence[Control], build: Callable[..., Scene], *arguments: Any
+    ) -> None:
+        self.controls, self.build, self.arguments = controls, build, arguments

@@ -68,6 +68,9 @@ def _control(control: Control) -> dict[str, Any]:
         "disabled": control.disabled,
         "value": kind.to_text(value),
     }
+    if isinstance(kind, Number) and control.typed:
+        limits = {"min": kind.stops[0], "max": kind.stops[-1], "step": 1 if kind.whole else "any"}
+        return sent | {"widget": "number", "limits": limits}
     if isinstance(kind, Number) and not (control.menu or control.options):
         nearest = min(range(len(kind.stops)), key=lambda i: abs(kind.stops[i] - value))
         slider = {"options": _stops(control.name), "index": nearest, "text": kind.describe(value)}

@@ -55,6 +55,17 @@ function menu(root, send) {
   };
 }
 
+function number(root, send) {
+  const label = element("span", "control-label", element("div", "control-head", root));
+  const input = element("input", "", root, { type: "number", inputmode: "decimal", required: "" });
+  input.onchange = () => input.reportValidity() && send(input.value);
+  return (control) => {
+    setText(label, control.label);
+    input.setAttribute("aria-label", control.label);
+    Object.assign(input, control.limits, { value: control.value });
+  };
+}
+
 function checkbox(parent, text) {
   const label = element("label", "control-check", parent);
   const input = element("input", "", label, { type: "checkbox" });
@@ -78,7 +89,7 @@ function checks(root, send, _, { label, options }) {
   };
 }
 
-const WIDGETS = { slider, menu, toggle, checks };
+const WIDGETS = { slider, number, menu, toggle, checks };
 
 export class Controls {
   constructor(root, link) {
