@@ -1,0 +1,172 @@
+"""The design matrix: the one place where raw columns become numbers to fit."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from logreg.core import Array
+from logreg.data.weighted import take
+from logreg.errors import InputError
+from logreg.limits import check_matrix
+from logreg.model.columns import INFERENCE, LARGEST_VALUE, PREDICTION, Column, Policy, Rows, Values
+from logreg.model.specification import columns_read
+from logreg.model.terms import Label, Missing, Term, Training
+from logreg.words import quoted
+
+__all__ = ["INFERENCE", "PREDICTION", "Encoder", "complete_rows", "learn_terms", "read_values"]
+
+
+def read_values(frame: pd.DataFrame, terms: Iterable[Term]) -> dict[Any, Values]:
+    """The raw columns that the terms read, as numbers or as levels."""
+    return {name: kind.read(frame[name]) for name, kind in columns_read(terms).items()}
+
+
+def complete_rows(values: Mapping[Any, Values]) -> NDArray[np.bool_]:
+    """A mask of the rows that have no gap."""
+    return ~np.logical_or.reduce([pd.isna(column) for column in values.values()])
+
+
+def learn_terms(
+    terms: Sequence[Term],
+    values: Mapping[Any, Any],
+    rows: Rows | slice = slice(None),
+    *,
+    policy: Policy = PREDICTION,
+    weights: Array | None = None,
+    references: Mapping[Hashable, Any] | None = None,
+) -> tuple[tuple[Column, ...], tuple[Term, ...]]:
+    """The raw columns and the terms, as these rows decide them. No matrix is made."""
+    weights, references, kinds = take(weights, rows), references or {}, columns_read(terms)
+    for name in references.keys() - kinds.keys():
+        raise InputError(f"{quoted(name)} is not a category in this model, so it has no reference.")
+    columns = {
+        name: kind.learn(name, values[name][rows], weights, policy, references.get(name))
+        for name, kind in kinds.items()
+    }
+    marked = {name for name, column in columns.items() if getattr(column, "flagged", False)}
+    training, learned = Training(terms, columns, values, rows, weights), []
+    for term in terms:
+        learned.append(term.learn(training))
+        for name in (name for name in term.columns if name in marked):
+            marked.remove(name)
+            learned.append(Missing(name, dated=kinds[name].kind == "date").learn(training))
+    return tuple(columns.values()), tuple(learned)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Each matrix column is (value - centre) / scale; unstandardized, those are 0 and 1."""
+
+    columns: tuple[Column, ...]
+    terms: tuple[Term, ...]
+    centre: Array
+    scale: Array
+
+    @classmethod
+    def learn(
+        cls,
+        terms: Sequence[Term],
+        values: Mapping[Any, Values],
+        rows: Rows | slice = slice(None),
+        *,
+        policy: Policy = PREDICTION,
+        weights: Array | None = None,
+        references: Mapping[Hashable, Any] | None = None,
+        standardize: bool = False,
+    ) -> tuple[Self, Array]:
+        """The encoder learned from these rows, and their matrix.
+
+        `weights` has the number of cases in each row of `values`. Under INFERENCE, the rows must
+        be complete.
+        """
+        columns, learned = learn_terms(
+            terms, values, rows, policy=policy, weights=weights, references=references
+        )
+        width = sum(term.width for term in learned)
+        check_matrix(len(next(iter(values.values()), ())), width)
+        plain = cls(columns, learned, np.zeros(width), np.ones(width))
+        matrix = plain.unscaled(values, rows)
+        for term, span in zip(learned, plain.spans, strict=True):
+            if len(term.factors) > 1 and not abs(matrix[:, span]).max(initial=0) <= LARGEST_VALUE:
+                raise InputError(f"{quoted(term.name)} goes beyond 1e100. Rescale its columns.")
+        if not standardize:
+            return plain, matrix
+        centre, scale = _standardize(matrix, take(weights, rows))
+        return replace(plain, centre=centre, scale=scale), matrix
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [label for term in self.terms for label in term.labels]
+
+    @property
+    def names(self) -> list[Any]:
+        """Of the matrix's columns."""
+        return [label.name for label in self.labels]
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Where each term lies in the matrix."""
+        ends = np.cumsum([term.width for term in self.terms]).tolist()
+        return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+    @cached_property
+    def _by_name(self) -> dict[Hashable, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def _readers(self) -> dict[Hashable, list[int]]:
+        readers: dict[Hashable, list[int]] = {}
+        for place, term in enumerate(self.terms):
+            for name in term.columns:
+                readers.setdefault(name, []).append(place)
+        return readers
+
+    def column(self, name: Hashable) -> Column:
+        return self._by_name[name]
+
+    def positions(self, name: Hashable) -> Rows:
+        """The matrix columns that change with a raw column."""
+        spans = [self.spans[place] for place in self._readers[name]]
+        return np.concatenate([np.arange(span.start, span.stop) for span in spans])
+
+    def only(self, name: Hashable) -> "Encoder":
+        """The encoder of just those matrix columns."""
+        terms, own = tuple(self.terms[place] for place in self._readers[name]), self.positions(name)
+        columns = tuple(map(self.column, columns_read(terms)))
+        return Encoder(columns, terms, self.centre[own], self.scale[own])
+
+    def values(self, frame: pd.DataFrame) -> dict[Any, Values]:
+        return read_values(frame, self.terms)
+
+    def encode(self, values: Mapping[Any, Values], rows: Rows | slice = slice(None)) -> Array:
+        matrix = self.unscaled(values, rows)
+        matrix -= self.centre
+        matrix /= self.scale
+        return matrix
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def unscaled(self, values: Mapping[Any, Any], rows: Rows | slice = slice(None)) -> Array:
+        height = len(values[self.columns[0].name][rows]) if self.columns else 0
+        # Column-major, because it is written and scaled a column at a time.
+        matrix = np.empty((height, len(self.scale)), order="F")
+        for term, span in zip(self.terms, self.spans, strict=True):
+            term.write({name: values[name][rows] for name in term.columns}, matrix[:, span])
+        return matrix
+
+
+def _standardize(matrix: Array, weights: Array | None) -> tuple[Array, Array]:
+    """Each column's mean and deviation, which are made 0 and 1 in place."""
+    centre, scale = np.empty((2, matrix.shape[1]))
+    cases = len(matrix) if weights is None else weights.sum()
+    for place, x in enumerate(matrix.T):
+        # A constant's computed mean can be off by rounding, which scaling would blow up.
+        centre[place] = x[0] if x.min() == x.max() else np.average(x, weights=weights)
+        x -= centre[place]
+        scale[place] = np.sqrt((x if weights is None else x * weights) @ x / cases) or 1.0
+        x /= scale[place]
+    return centre, scale
