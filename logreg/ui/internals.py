@@ -4,13 +4,15 @@ Each function here does something that they have no public call for. tests/app/t
 exercises each on the real objects, so it fails when an upgrade moves one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, cast
+from uuid import uuid4
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util, runtime
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -40,6 +42,25 @@ def drop_uploaded_file(file_id: str) -> None:
     if context := get_script_run_ctx():
         files = cast(MemoryUploadedFileManager, context.uploaded_file_mgr)
         files.remove_file(context.session_id, file_id)
+
+
+def hold_download(content: bytes, mime: str, name: str) -> Callable[[], None]:
+    """Keep a deferred download's file on the server, and give the function that lets it go.
+
+    Streamlit files it under no session, so two runs by anyone delete it before it is fetched.
+    """
+    files, holder = runtime.get_instance().media_file_mgr, uuid4().hex
+    with files._lock:
+        # The ID is a hash of these, so it is the one that Streamlit is about to give the file.
+        file_id = files._storage.load_and_get_id(content, mime, MediaFileKind.DOWNLOADABLE, name)
+        files._files_by_session_and_coord[holder] = {name: file_id}
+
+    def release() -> None:
+        files.clear_session_refs(holder)
+        files.remove_orphaned_files()  # The first call only marks a download.
+        files.remove_orphaned_files()
+
+    return release
 
 
 def _session_manager() -> Any:

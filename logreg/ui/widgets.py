@@ -1,6 +1,7 @@
 """The Streamlit widgets that several pages share, among them those made from a setting."""
 
 import math
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -12,9 +13,13 @@ from logreg.data.design import class_names, target_of
 from logreg.data.values import level_key
 from logreg.settings.kinds import Choice, Number, Toggle
 from logreg.ui.address import write_url
+from logreg.ui.internals import hold_download
 from logreg.ui.state import change, kind_of, value_of
 
 T = TypeVar("T")
+
+BINARY = "application/octet-stream"
+DOWNLOAD_SECONDS = 60  # How long a browser has to ask for a file that was built for it.
 
 
 def showing(key: str, value: Any, on_pick: Callable[[Any], object]) -> dict[str, Any]:
@@ -30,9 +35,21 @@ def paged(items: list[T], size: int, width: int) -> list[T]:
     return items[start : start + size]
 
 
-def download(label: str, name: str, build: Callable[[], bytes | str], **style: Any) -> None:
-    """The file is built only when the button is pressed."""
-    st.download_button(label, build, name, on_click="ignore", icon=":material/download:", **style)
+def download(
+    label: str, name: str, build: Callable[[], bytes | str], mime: str = BINARY, **style: Any
+) -> None:
+    """A button that saves a file, which is built only when the button is pressed."""
+
+    def build_and_hold() -> bytes:
+        built = build()
+        content = built.encode() if isinstance(built, str) else built
+        timer = threading.Timer(DOWNLOAD_SECONDS, hold_download(content, mime, name))
+        timer.daemon = True
+        timer.start()
+        return content
+
+    icon = ":material/download:"
+    st.download_button(label, build_and_hold, name, mime, on_click="ignore", icon=icon, **style)
 
 
 def _store(name: str, value: Any) -> None:

@@ -168,3 +168,20 @@ def test_the_server_starts_through_streamlits_own_command(monkeypatch, tmp_path)
         internals.run_server(tmp_path / "app.py", ["--server.port=8765"])
     assert started.flag_options["server_port"] == 8765
     assert callable(internals.net_util.get_internal_ip)
+
+
+def test_a_held_download_outlasts_the_cleanup_until_it_is_released(in_runtime):
+    async def test(runtime, _session):
+        files = runtime.media_file_mgr
+        release = internals.hold_download(b"rows", "text/csv", "rows.csv")
+        url = files.execute_deferred(
+            files.add_deferred(lambda: b"rows", "text/csv", "", "rows.csv")
+        )
+        file_id = url.rpartition("/")[2].removesuffix(".csv")
+        for _ in range(3):
+            files.remove_orphaned_files()
+        assert files.read_file(file_id).content == b"rows"
+        release()
+        assert files.read_file(file_id) is None
+
+    in_runtime(test)
