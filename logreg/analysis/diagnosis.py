@@ -1,4 +1,4 @@
-"""One sentence on how a run went, and what to try next."""
+"""One sentence on how a run went."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from logreg.analysis.replay import Replay
+from logreg.core import Trace
 from logreg.experiment import Run
 from logreg.words import counted, figure
 
@@ -13,7 +14,10 @@ Verdict = Literal[
     "converged", "still descending", "oscillating", "diverged", "overfitting", "no optimum"
 ]
 
+UNSTABLE = ("oscillating", "diverged")
+
 CLOSE_ENOUGH = 1e-3  # The cost above the optimum, relative to it.
+OVERSHOOT = 1.1  # A cost against the lowest before it. Smaller rises are ripples or noise.
 OVERFIT_GAP = 0.05  # Test loss above training loss.
 OVERFIT_RISE = 1.25  # Test loss against the lowest that it reached on the way.
 
@@ -25,9 +29,14 @@ class Diagnosis:
 
 
 def converged(run: Run) -> bool:
-    if run.optimum.status != "converged" or run.trace.status in ("diverged", "oscillating"):
+    if run.optimum.status != "converged" or run.trace.status in UNSTABLE:
         return False
     return bool(run.trace.costs[-1] <= run.optimum.costs[-1] * (1 + CLOSE_ENOUGH))
+
+
+def overshoots(trace: Trace) -> bool:
+    """Whether the cost ever rose clearly."""
+    return bool((trace.costs > OVERSHOOT * np.minimum.accumulate(trace.costs)).any())
 
 
 def diagnose(run: Run, test: Replay | None) -> Diagnosis:
@@ -37,21 +46,17 @@ def diagnose(run: Run, test: Replay | None) -> Diagnosis:
     if trace.status == "diverged":
         return Diagnosis(
             "diverged",
-            f"The steps overshoot and the cost explodes, so training was stopped after {taken}: "
-            "lower the learning rate or lambda.",
+            f"The steps overshoot and the cost explodes, so training was stopped after {taken}.",
         )
     if trace.status == "oscillating":
-        remedy = "" if settings.standardize else "standardize the features or "
         return Diagnosis(
-            "oscillating",
-            f"The steps overshoot, so the cost bounces and never settles: {remedy}lower the "
-            "learning rate.",
+            "oscillating", "The steps overshoot, so the cost bounces and never settles."
         )
     if run.optimum.status == "no_optimum":
         return Diagnosis(
             "no optimum",
             "A boundary separates training rows perfectly, so with no penalty the weights grow "
-            "for ever and no finite optimum exists: raise lambda above 0.",
+            "for ever and no finite optimum exists.",
         )
     if test and (overfit := _overfitting(run, test)):
         return overfit
@@ -65,18 +70,16 @@ def diagnose(run: Run, test: Replay | None) -> Diagnosis:
     if settings.solves:
         return Diagnosis(
             "still descending",
-            f"The solver stopped after {taken} without reaching the optimum: raise lambda.",
+            f"The solver stopped after {taken} without reaching the optimum.",
         )
+    text = f"The cost ends at {figure(cost)} against an optimum of {figure(best)}"
     # Stopping early shrinks the weights as a penalty does, which leaves the penalty little to do.
     shrunk = np.linalg.norm(trace.theta[:-1]) < 0.8 * np.linalg.norm(run.optimum.theta[:-1])
-    hides = ", and stopping this early hides most of lambda's effect" if shrunk else ""
-    remedy = "raise the rate"
-    if settings.solver == "sgd" and not shrunk:
-        remedy = "small batches are noisy, so try larger ones"
-    return Diagnosis(
-        "still descending",
-        f"The cost ends at {figure(cost)} against an optimum of {figure(best)}{hides}: {remedy}.",
-    )
+    if overshoots(trace):
+        text += ", after steps that overshot and raised it"
+    elif shrunk and settings.lam:
+        text += ", and stopping this early hides most of lambda's effect"
+    return Diagnosis("still descending", text + ".")
 
 
 def _overfitting(run: Run, test: Replay) -> Diagnosis | None:
@@ -87,5 +90,5 @@ def _overfitting(run: Run, test: Replay) -> Diagnosis | None:
     return Diagnosis(
         "overfitting",
         f"The loss is {figure(max(trained, 0))} on the training rows but has climbed to "
-        f"{figure(tested)} on the test rows: raise lambda.",
+        f"{figure(tested)} on the test rows.",
     )

@@ -28,6 +28,7 @@ SOLVER_NAMES = {
     "exact": "Exact",
 }
 RATES = log_stops(-4, 2)
+ITERATIONS = tuple(filter(float.is_integer, log_stops(0, 4)))
 LAMBDAS = (0.0, *log_stops(-3, 3))
 THRESHOLDS = (0.001, 0.002, 0.005, *even_stops(0.01, 0.99, 0.01), 0.995, 0.998, 0.999)
 
@@ -79,7 +80,7 @@ class Settings:
         Number(
             "Iterations",
             "How many passes over the training rows.",
-            stops=tuple(filter(float.is_integer, log_stops(0, 4))),
+            stops=ITERATIONS,
             whole=True,
         ),
     )

@@ -1,6 +1,7 @@
 """The Boundary page: a model of two features, on toy data or on the experiment's."""
 
 from dataclasses import replace
+from functools import partial
 
 from logreg.analysis.diagnosis import diagnose
 from logreg.analysis.replay import Replay
@@ -112,7 +113,7 @@ def boundary_scene(
 
     message, diagnosis = _invitation(plane, view), diagnose(run, test)
     if diagnosis.verdict != "converged":
-        message = diagnosis_message(settings, diagnosis, "toy_")
+        message = diagnosis_message(diagnosis, settings, partial(run_on_plane, plane), "toy_")
     if plane.share < 1:
         message = replace(message, text=f"{message.text} Fitted on a sample of {MOST_ROWS:,} rows.")
     if not own and len(view.drawn) == MOST_POINTS:

@@ -1,6 +1,7 @@
 """The Playground: one run, in four charts."""
 
 from dataclasses import replace
+from functools import partial
 
 from logreg.analysis.diagnosis import diagnose
 from logreg.analysis.replay import Replay
@@ -40,7 +41,9 @@ def playground_scene(dataset: Dataset, settings: Settings, rows: str) -> Scene:
         },
         grid=["cost confusion weights", "sigmoid sigmoid weights"],
         columns="10fr 8.5fr 9fr",
-        messages=[diagnosis_message(settings, diagnose(run, test))],
+        messages=[
+            diagnosis_message(diagnose(run, test), settings, partial(run_experiment, dataset))
+        ],
         chart_controls={
             "sigmoid": [Control("threshold")] * design.binary + [Control("rows")] * bool(test)
         },

@@ -1,11 +1,13 @@
 """The controls, the diagnosis and the playback labels that the pages with a run share."""
 
+from collections.abc import Callable
 from typing import Any
 
-from logreg.analysis.diagnosis import Diagnosis, Verdict, converged
+from logreg.analysis.advice import SOLVE, advise
+from logreg.analysis.diagnosis import Diagnosis, converged
 from logreg.core import SOLVERS, supports_l1
 from logreg.experiment import Run, effective
-from logreg.settings import LAMBDAS, RATES, Settings
+from logreg.settings import Settings
 from logreg.ui.stage import Action, Control, Message
 
 TONES: dict[str, Any] = {
@@ -17,7 +19,7 @@ TONES: dict[str, Any] = {
     "diverged": "bad",
 }
 SETTLED = ("converged", "no optimum", "overfitting")  # Solving on would not help these.
-SOLVE = "Solve to the optimum"
+SOLVE_LABEL = "Solve to the optimum"
 
 
 def descent_controls(settings: Settings, prefix: str = "") -> list[Control]:
@@ -35,26 +37,18 @@ def solver_control(settings: Settings, prefix: str = "") -> Control:
     return Control(prefix + "solver", without=without)
 
 
-def _remedies(settings: Settings, verdict: Verdict, prefix: str) -> list[Action]:
-    if verdict in ("no optimum", "overfitting"):
-        raised = float(f"{min(max(10 * settings.lam, 1), LAMBDAS[-1]):.2g}")
-        higher = Action(f"Raise lambda to {raised:,g}", {prefix + "lam": raised})
-        return [higher] * (raised > settings.lam)
-    if verdict in ("oscillating", "diverged") and not settings.standardize:
-        return [Action("Standardize", {"standardize": True})]
-    if verdict in ("oscillating", "diverged"):
-        rate = float(f"{max(settings.learning_rate / 10, RATES[0]):.2g}")
-        lower = Action(f"Lower the rate to {rate:g}", {prefix + "learning_rate": rate})
-        return [lower] * (rate < settings.learning_rate)
-    return []
-
-
-def diagnosis_message(settings: Settings, diagnosis: Diagnosis, prefix: str = "") -> Message:
-    actions = _remedies(settings, diagnosis.verdict, prefix)
+def diagnosis_message(
+    diagnosis: Diagnosis, settings: Settings, train: Callable[[Settings], Run], prefix: str = ""
+) -> Message:
+    """The diagnosis of `train(settings)`, with buttons that treat it."""
+    actions = []
+    if (advice := advise(diagnosis.verdict, settings, train)) and advice.changes != SOLVE:
+        changes = {prefix + name: value for name, value in advice.changes.items()}
+        actions.append(Action(advice.label, changes))
     if settings.solves and not prefix:
         actions.append(Action("Back to gradient descent", {"solver": "gd"}))
     elif not settings.solves and diagnosis.verdict not in SETTLED:
-        actions.append(Action(SOLVE, {prefix + "solver": "exact"}))
+        actions.append(Action(SOLVE_LABEL, {prefix + "solver": "exact"}))
     title = diagnosis.verdict.capitalize() + "."
     return Message(TONES[diagnosis.verdict], title, diagnosis.text, actions)
 
@@ -68,7 +62,7 @@ def unconverged_messages(run: Run) -> list[Message]:
         fix = Action("Raise lambda to 1 and solve", {"lam": 1, "solver": "exact"})
         return [Message("warn", "This model has no optimum.", text, [fix])]
     text = "Training stopped short of the optimum."
-    fix = Action(SOLVE, {"solver": "exact"})
+    fix = Action(SOLVE_LABEL, SOLVE)
     return [Message("warn", "This model has not converged.", text, [fix])]
 
 
