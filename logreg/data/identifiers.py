@@ -26,7 +26,7 @@ _SERIAL_NAME = re.compile(
     r"(\b(no|nr|num|number|code|key|ref|serial|phone)|(customer|user|patient|passenger)id|#)$"
     r"|^(unnamed|index|idx|row|rownames|obs|case|subject|patient|participant|record)$"
 )
-_AMOUNT_NAME = re.compile(
+AMOUNT_NAME = re.compile(
     r"\b(dos(e|age|is)|age|time|(second|minute|hour|day|week|month|year)s?|duration|tenure|distance"
     r"|temp(erature?)?|pressure|conc(entration)?|level|score|size|length|height|depth|weight|load"
     r"|speed|price|amount|quantity|percent(ile)?|[mk]?g|ml|[mck]m|rank|income|salary|revenue|sales"
@@ -52,7 +52,7 @@ def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bo
         return None
     if _SERIAL_NAME.search(words):
         return NAMED_ID
-    if _AMOUNT_NAME.search(words) or (values.min() >= 1800 and values.max() <= 2100):  # Or years.
+    if AMOUNT_NAME.search(words) or (values.min() >= 1800 and values.max() <= 2100):  # Or years.
         return None
     # A table sorted by class gives its row numbers a trend, so their order alone decides.
     if _counts_rows(values, first):
