@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,7 @@ class Course:
     objective: Objective
     optimum: Trace
     terms: list[str]
+    reach: tuple[float, ...] = (0.0, 0.0)  # The picture extends to here, in multiples of `size`.
 
     @property
     def has_optimum(self) -> bool:
@@ -75,11 +76,11 @@ class Course:
     @cached_property
     def axes(self) -> Array:
         if self.whole:
-            reach = 1.2 * self.size * np.array([-1, 1])
-            spans = self.optimum.theta[:, None] / 2 + reach
+            spans = self.optimum.theta[:, None] / 2 + 1.2 * self.size * np.array([-1, 1])
         else:
             spans = self.size * np.array(VIEW)
-        return np.linspace(spans[:, 0], spans[:, 1], GRID, axis=1)
+        ends = np.column_stack([spans, self.size * np.array(self.reach)])
+        return np.linspace(ends.min(axis=1), ends.max(axis=1), GRID, axis=1)
 
     @cached_property
     def landscape(self) -> Array:
@@ -116,6 +117,22 @@ def course_of(dataset: Dataset, problem: Problem) -> Course:
     objective = Objective(rows.X, rows.y, len(design.classes), lam, problem.l1_ratio)
     optimum = train(objective, progress=lambda done, _: report("Finding the optimum", done))
     return Course(objective, optimum, design.encoder.terms)
+
+
+def course_showing(dataset: Dataset, problem: Problem, start: tuple[float, float]) -> Course:
+    """The course, with its picture widened if the start would lie outside it."""
+    course = course_of(dataset, problem)
+    # In steps of a half, so that the axes seldom change under a moving slider.
+    reach = tuple(
+        0.0 if low < at < high else math.copysign(math.ceil(2 * abs(at) + 0.2) / 2, at)
+        for at, (low, high) in zip(start, course.axes[:, [0, -1]] / course.size, strict=True)
+    )
+    return _widened(dataset, problem, reach) if any(reach) else course
+
+
+@remembered(8, if_large=2)
+def _widened(dataset: Dataset, problem: Problem, reach: tuple[float, ...]) -> Course:
+    return replace(course_of(dataset, problem), reach=reach)
 
 
 @dataclass(frozen=True)
@@ -171,6 +188,14 @@ class Sweep:
     outcomes: list[str]
     safe_rate: float  # Rounded down to two digits, so that it is safe as it is written.
 
+    def calmer_rate(self, rate: float) -> float | None:
+        """The lowest rate that does well, if `rate` is past all those that do."""
+        outcomes = np.array(self.outcomes)
+        right, wild = self.rates[outcomes == "right"], self.rates[outcomes != "right"]
+        if len(right) and ((wild > right[-1]) & (wild <= rate)).any():
+            return float(right[0])
+        return None
+
 
 @remembered(16, if_large=4)
 def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
@@ -180,7 +205,7 @@ def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
     diverges = 2 / objective.l2 if objective.l2 else 0
     low = min(-4, np.floor(np.log10(safe)) - 2)
     high = np.clip(np.ceil(np.log10(max(3 * diverges, 100))), 2, 7)
-    rates = np.logspace(low, high, 21)
+    rates = np.array([float(f"{rate:.2g}") for rate in np.logspace(low, high, 21)])
     traces: list[Trace] = []
     for rate in rates:
         report("Sweeping the learning rate", len(traces) / len(rates))

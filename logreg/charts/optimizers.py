@@ -127,7 +127,8 @@ def landscape_chart(course: Course, traces: Mapping[str, Trace], steps: list[int
     )
     gone = [SOLVER_NAMES[solver] for solver, trace in traces.items() if not course.shows(trace)]
     note = _landscape_note(course) + " Click to choose the start."
-    note += f" Partly out of view: {listed(gone)}." * bool(gone)
+    if gone:
+        note += f" Partly out of view: {listed(gone)}."
     return Chart("The cost landscape", note, figure_of(drawn, *axes), least_height=280)
 
 

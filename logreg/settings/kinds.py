@@ -32,6 +32,10 @@ class Kind:
     def to_text(self, value: Any) -> str:
         return str(value)
 
+    def outdated(self, before: Any, after: Any) -> tuple[str, ...]:
+        """The settings that this change returns to their defaults."""
+        return self.resets if before != after else ()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Kind):

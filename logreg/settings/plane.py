@@ -8,11 +8,19 @@ from logreg.settings.kinds import Choice, Number, even_stops, setting
 CURRENT = "current"  # In place of a toy shape: the experiment's own data.
 
 
+class ShapeChoice(Choice):
+    def outdated(self, before: str, after: str) -> tuple[str, ...]:
+        """A model that was tuned to toy points says nothing of real data, nor the reverse."""
+        crosses = (before == CURRENT) != (after == CURRENT)
+        tuned = ("degree", "toy_lam", "toy_threshold") if crosses else ()
+        return (*super().outdated(before, after), *tuned)
+
+
 @dataclass(frozen=True)
 class PlaneSettings:
     shape: str = setting(
         "moons",
-        Choice(
+        ShapeChoice(
             "Points",
             resets=("drawn", "erased"),
             options={name: shape[0] for name, shape in SHAPES.items()} | {CURRENT: "Current data"},

@@ -193,13 +193,15 @@ SCRATCH = Group(
     keeps_defaults=True,
 )
 RACE = Group(RaceView(), page="Optimizers")
-RACE_RATE = Group(
+RACE_SETTINGS = Group(
     Settings(learning_rate=0.2),
     prefix="race_",
-    only=("learning_rate",),
+    only=("learning_rate", "batch_size", "lam"),
     page="Optimizers",
     keeps_defaults=True,
 )
+# The penalty on show while the experiment's solver cannot train with L1.
+PATH_PENALTY = Group(Settings(), prefix="path_", only=("l1_ratio",), page="Regularization")
 EVALUATE = Group(EvaluateView(), page="Evaluate")
 SHARING = Group(Sharing())
 PLAYGROUND = Group(PlaygroundView(), page="Playground")

@@ -1,5 +1,7 @@
 """What the Boundary, Optimizers and Regularization pages, and the live maths, claim."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,15 @@ from sklearn.metrics import log_loss
 from logreg.analysis.diagnosis import diagnose
 from logreg.analysis.folds import folds
 from logreg.analysis.maths import formulas
-from logreg.analysis.optimizers import Entry, Problem, course_of, leaders, race, sweep
+from logreg.analysis.optimizers import (
+    Entry,
+    Problem,
+    course_of,
+    course_showing,
+    leaders,
+    race,
+    sweep,
+)
 from logreg.analysis.paths import LAMS, path_of
 from logreg.analysis.replay import Replay
 from logreg.data.builtin import BUILT_IN, built_in
@@ -18,8 +28,9 @@ from logreg.data.plane import plane_of
 from logreg.data.toys import AXES
 from logreg.experiment import run_experiment
 from logreg.settings import Settings
-from logreg.ui.options import RACE_RATE, BoundaryView
+from logreg.ui.options import RACE_SETTINGS, BoundaryView, RaceView
 from logreg.ui.scenes.boundary import boundary_run, boundary_scene
+from logreg.ui.scenes.optimizers import race_scene
 from logreg.ui.sections.toy_points import PRESETS
 
 RECIPE = Settings().recipe
@@ -38,6 +49,8 @@ def preset(label, **changes):
 
 def test_xor_fails_then_succeeds():
     assert preset("XOR fails")[0] < 0.65
+    assert "opposite corners" in preset("XOR fails")[3].text
+    assert preset("XOR fails", **preset("XOR fails")[3].actions[0].changes)[0] > 0.95
     assert preset("XOR succeeds")[0] > 0.95
 
 
@@ -96,12 +109,34 @@ def test_a_race_starts_where_it_is_told():
     assert course.project(trace.thetas)[0] / course.size == pytest.approx([0.5, -1])
 
 
+@pytest.mark.parametrize("data", ["breast_cancer", "challenger"])
+def test_every_start_lies_in_the_picture(data):
+    for start in itertools.product((-2, -0.65, -0.3, 0, 0.8, 1.8, 2), repeat=2):
+        course = course_showing(built_in(data), Problem(RECIPE, 1.0, 0.0), start)
+        place = course.size * np.array(start)
+        assert ((course.axes[:, 0] < place) & (place < course.axes[:, -1])).all()
+
+
+@pytest.mark.parametrize("data", BUILT_IN)
+def test_the_race_offers_only_a_rate_that_its_chart_calls_right(data):
+    dataset, view = built_in(data), RaceView(racers=("gd",))
+    rates = sweep(dataset, Problem(RECIPE, 1.0, 0.0), view.passes)
+    called = dict(zip(rates.rates.tolist(), rates.outcomes, strict=True))
+    offered = {
+        rate: action.changes["race_learning_rate"]
+        for rate in (0.2, 1, 5, 30, 100)
+        for action in race_scene(dataset, Settings(learning_rate=rate), view).messages[0].actions
+    }
+    assert 100 in offered
+    assert all(lower < rate and called[lower] == "right" for rate, lower in offered.items())
+
+
 @pytest.mark.parametrize("data", BUILT_IN)
 def test_the_opening_race_goes_far_and_stays_in_view(data):
     dataset, problem = built_in(data), Problem(RECIPE, 1.0, 0.0)
     course = course_of(dataset, problem)
     for solver in ("gd", "sgd", "momentum", "adam", "newton"):
-        entry = Entry(solver, RACE_RATE.defaults.learning_rate, 60, 32, (0, 0))
+        entry = Entry(solver, RACE_SETTINGS.defaults.learning_rate, 60, 32, (0, 0))
         trace = race(dataset, problem, entry)
         assert course.shows(trace)
         assert np.linalg.norm(course.project(trace.thetas)[-1]) > course.size / 3

@@ -30,7 +30,7 @@ def test_every_chart_is_valid_plotly_with_titled_axes(data, valid_chart):
         playground_scene(*shown, "test"),
         boundary_scene(*shown, BoundaryView(shape="current"), numeric[:2]),
         race_scene(*shown, RaceView(solid=data == "iris")),
-        regularization_scene(*shown),
+        regularization_scene(*shown, 0.0),
         evaluate_scene(*shown, EvaluateView()),
     ]
     for chart in (chart for scene in scenes for chart in scene.charts.values()):
@@ -128,7 +128,7 @@ def test_a_cut_down_matrix_holds_the_commonest_mistake():
 
 @pytest.mark.parametrize("data", ["breast_cancer", "challenger", "iris"])
 def test_no_path_over_lambda_is_cut_off(data):
-    for chart in regularization_scene(built_in(data), Settings(data=data)).charts.values():
+    for chart in regularization_scene(built_in(data), Settings(data=data), 0.0).charts.values():
         axis = chart.figure["layout"]["yaxis"]
         low, high = 10 ** np.array(axis["range"]) if "type" in axis else axis["range"]
         for trace in traces(chart).values():
@@ -137,7 +137,7 @@ def test_no_path_over_lambda_is_cut_off(data):
 
 def test_lambda_zero_is_not_marked_as_the_smallest_on_the_axis():
     dataset = built_in("breast_cancer")
-    zero, two = (regularization_scene(dataset, Settings(lam=lam)) for lam in (0.0, 2.0))
+    zero, two = (regularization_scene(dataset, Settings(lam=lam), 0.0) for lam in (0.0, 2.0))
     assert traces(two.charts["loss"])["your lambda"]["x"].tolist() == [2, 2]
     assert "your lambda" not in traces(zero.charts["loss"])
     assert "Your lambda, 0, lies off the log axes" in zero.messages[0].text

@@ -6,6 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from logreg.data.toys import toy
+from logreg.settings import Settings
 
 
 def controls(page):
@@ -54,12 +55,29 @@ def test_the_races_rate(visit, query, rate):
     assert controls(visit("optimizers", **query)).get("race_learning_rate") == rate
 
 
-def test_racers_out_of_view_are_named_and_a_button_brings_them_back(visit):
-    wild = visit("optimizers", race_learning_rate=0.5).stages[0]["scene"]
-    assert "Partly out of view: Adam." in wild["charts"][0]["note"]
-    calm = visit("optimizers", **wild["messages"][0]["actions"][0]["changes"]).stages[0]["scene"]
-    assert "out of view" not in calm["charts"][0]["note"]
-    assert calm["messages"][0]["title"] == "Newton is fastest,"
+def test_racers_out_of_view_are_named(visit):
+    for rate, named in ((0.2, False), (0.5, True)):
+        scene = visit("optimizers", race_learning_rate=rate).stages[0]["scene"]
+        assert ("Partly out of view: Adam." in scene["charts"][0]["note"]) is named
+
+
+def test_the_race_opens_at_the_experiments_lambda_and_no_slider_changes_the_experiment(visit):
+    shown = controls(visit("optimizers", lam=10, batch_size=8))
+    assert (shown["race_lam"], shown["race_batch_size"]) == ("10", "8")
+    assert not shown.keys() & vars(Settings()).keys()
+    assert controls(visit("optimizers", lam=10, race_lam=1))["race_lam"] == "1"
+
+
+def test_regularization_offers_l1_after_adam_was_chosen(visit):
+    stage = visit("regularization", solver="adam", path_l1_ratio=1).stages[0]
+    assert [label for _, label in stage["controls"][1]["options"]] == ["L2", "Elastic net", "L1"]
+    (message,) = stage["scene"]["messages"]
+    assert "under L1" in message["title"]
+    adopted = visit("regularization", **message["actions"][0]["changes"]).stages[0]["scene"]
+    assert (adopted["messages"][0]["tone"], adopted["messages"][0]["title"]) == (
+        "good",
+        message["title"],
+    )
 
 
 def test_the_eraser_spares_the_last_training_point_of_a_colour():

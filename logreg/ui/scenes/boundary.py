@@ -28,6 +28,13 @@ from logreg.ui.state import EXPERIMENT, current_dataset, value_of
 from logreg.words import counted, listed, quoted, shortened
 
 UNEDITED = {"drawn": (), "erased": ()}
+# The toy shapes that need degree 2, and why.
+BEYOND_A_LINE = {
+    "xor": "Each colour holds two opposite corners, and at degree 1 the boundary is straight. "
+    "Degree 2 adds x·y, whose sign tells the colours apart.",
+    "circles": "One colour surrounds the other, and at degree 1 the boundary is straight. "
+    "Degree 2 adds x² and y², which measure the distance from the centre.",
+}
 
 
 def shows_toys() -> bool:
@@ -90,6 +97,9 @@ def _invitation(plane: Plane, view: BoundaryView) -> Message:
         return Message(
             "info", f"A separate model, of {listed(map(quoted, plane.axes))} alone.", bend
         )
+    if view.degree == 1 and view.shape in BEYOND_A_LINE and not (view.drawn or view.erased):
+        bent = Action("Raise the degree to 2", {"degree": 2})
+        return Message("info", "No line can split these.", BEYOND_A_LINE[view.shape], [bent])
     return Message("info", "Click the chart to add a point.", bend)
 
 
@@ -119,19 +129,19 @@ def boundary_scene(
     if not own and len(view.drawn) == MOST_POINTS:
         message = Message("warn", "That is the most:", f"a link holds {MOST_POINTS} points.")
     if not own and (edits := len(view.drawn) + len(view.erased)):
-        undo = Action(f"Undo {counted(edits, 'edit')}", UNEDITED)
+        undo = Action(f"Clear {counted(edits, 'edit')}", UNEDITED)
         message = replace(message, actions=[*message.actions, undo])
     chart = boundary_chart(run, plane, replays, None if own else REACH)
     if own:
         used = "these two features" if len(axes) == 2 else "this feature"
         chart = replace(chart, title=f"{chart.title}, from {used} alone")
-    threshold = [Control("toy_threshold", value=settings.threshold)] * run.design.binary
+    tools = [Control("toy_threshold", value=settings.threshold)] if run.design.binary else []
     return Scene(
         {"boundary": chart, "cost": cost_chart(run, test), "weights": weights_chart(run, most=10)},
         grid=["boundary cost", "boundary weights"],
         columns="3fr 2fr",
         messages=[message],
-        chart_controls={"boundary": threshold + [Control("tool")] * (not own)},
+        chart_controls={"boundary": tools if own else [*tools, Control("tool")]},
         clickable=[] if own else ["boundary"],
         **playback(run),
     )

@@ -1,7 +1,8 @@
 """The Optimizers page: several solvers on the experiment's problem."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from logreg.analysis.optimizers import (
     Course,
     Entry,
     Problem,
+    Sweep,
     course_of,
+    course_showing,
     leaders,
     race,
     race_steps,
@@ -21,7 +24,7 @@ from logreg.charts.optimizers import landscape_chart, race_chart, surface_chart,
 from logreg.core import Trace, supports_l1
 from logreg.data.dataset import Dataset
 from logreg.settings import RATES, SOLVER_NAMES, Settings
-from logreg.ui.options import RACE_RATE, RACERS, START_REACH, RaceView
+from logreg.ui.options import RACE_SETTINGS, RACERS, START_REACH, RaceView
 from logreg.ui.stage import Action, Control, Message, Scene
 from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.words import counted, listed
@@ -32,18 +35,21 @@ def _problem(settings: Settings) -> Problem:
 
 
 def race_settings() -> Settings:
-    """The experiment's, but for the reference rate, at which the paths would barely move."""
+    """The experiment's, under the page's own sliders, which leave the experiment as it is."""
     shared = EXPERIMENT.read()
-    changed = shared.learning_rate != Settings.learning_rate
-    own = RACE_RATE.read(shared if changed else None)
-    return replace(shared, learning_rate=own.learning_rate)
+    if shared.learning_rate == Settings.learning_rate:  # At this rate the paths barely move.
+        shared = replace(shared, learning_rate=RACE_SETTINGS.defaults.learning_rate)
+    return RACE_SETTINGS.read(shared)
 
 
 def race_controls(settings: Settings, view: RaceView) -> list[Control]:
+    def own(name: str) -> Control:
+        return Control(RACE_SETTINGS.prefix + name, value=getattr(settings, name))
+
     unable = [name for name in RACERS if settings.l1_ratio and not supports_l1(name)]
-    batches = [Control("batch_size")] * ("sgd" in view.racers and "sgd" not in unable)
-    rate = Control("race_learning_rate", value=settings.learning_rate)
-    return [rate, Control("passes"), *batches, Control("lam"), Control("racers", without=unable)]
+    batches = [own("batch_size")] if "sgd" in view.racers and "sgd" not in unable else []
+    racers = Control("racers", without=unable)
+    return [own("learning_rate"), Control("passes"), *batches, own("lam"), racers]
 
 
 def _result(course: Course, traces: Mapping[str, Trace]) -> Message:
@@ -52,7 +58,7 @@ def _result(course: Course, traces: Mapping[str, Trace]) -> Message:
     first = leaders(course, traces)
     names, one = listed(SOLVER_NAMES[solver] for solver in first), len(first) == 1
     if (passes := course.finish(traces[first[0]])) is None:
-        title, text = f"{names} end{'s' * one} lowest,", "short of the optimum."
+        title, text = f"{names} {'ends' if one else 'end'} lowest,", "short of the optimum."
     else:
         title = f"{names} {'is' if one else 'are'} fastest,"
         text = f"in {counted(passes, 'pass', 'passes')}."
@@ -64,35 +70,43 @@ def _result(course: Course, traces: Mapping[str, Trace]) -> Message:
 
 
 def _message(
-    course: Course, traces: Mapping[str, Trace], settings: Settings, safe: float
+    course: Course, traces: Mapping[str, Trace], settings: Settings, actions: list[Action]
 ) -> Message:
     if not course.has_optimum:
         text = "With lambda 0 the classes are separable, so costs are above the lowest one found."
-        return Message("warn", "No optimum.", text, [Action("Raise lambda to 1", {"lam": 1})])
+        return Message("warn", "No optimum.", text, [Action("Raise lambda to 1", {"race_lam": 1})])
     if settings.l1_ratio:
         text = "Of these solvers, only gradient descent can reach L1's exact zeros."
-        return Message("warn", "A race of one.", text, [Action("Use L2", {"l1_ratio": 0})])
-    actions, calm = [], min(safe, RACE_RATE.defaults.learning_rate)
-    wild = settings.learning_rate > safe or not all(map(course.shows, traces.values()))
-    if wild and not settings.standardize:
-        actions = [Action("Standardize", {"standardize": True})]
-    elif wild and settings.learning_rate > calm >= RATES[0]:
-        actions = [Action(f"Lower the rate to {calm:g}", {"race_learning_rate": calm})]
+        use_l2 = Action("Use L2 on every page", {"l1_ratio": 0})
+        return Message("warn", "A race of one.", text, [use_l2])
     return replace(_result(course, traces), actions=actions)
+
+
+def _remedies(settings: Settings, rates: Sweep, descend: Callable[[float], Trace]) -> list[Action]:
+    """For a rate at which the sweep shows gradient descent overshooting."""
+    rate = settings.learning_rate
+    if not settings.standardize and rate > rates.safe_rate:
+        return [Action("Standardize on every page", {"standardize": True})]
+    calmer = rates.calmer_rate(rate)
+    if calmer and calmer >= RATES[0] and descend(calmer).costs[-1] < descend(rate).costs[-1]:
+        return [Action(f"Lower the rate to {calmer:g}", {"race_learning_rate": calmer})]
+    return []
 
 
 def race_scene(dataset: Dataset, settings: Settings, view: RaceView) -> Scene:
     problem, rate = _problem(settings), settings.learning_rate
-    course, start = course_of(dataset, problem), (view.start_across, view.start_up)
-    traces = {
-        name: race(dataset, problem, Entry(name, rate, view.passes, settings.batch_size, start))
-        for name in view.racers
-        if supports_l1(name) or not settings.l1_ratio
-    }
+    start = view.start_across, view.start_up
+    course = course_showing(dataset, problem, start)
+
+    def run(solver: str, rate: float) -> Trace:
+        return race(dataset, problem, Entry(solver, rate, view.passes, settings.batch_size, start))
+
+    able = [name for name in view.racers if supports_l1(name) or not settings.l1_ratio]
+    traces = {name: run(name, rate) for name in able}
     steps, rates = race_steps(view.passes), sweep(dataset, problem, view.passes)
 
-    message = _message(course, traces, settings, rates.safe_rate)
-    rewind = [Action("Start from zeros", {"start_across": 0, "start_up": 0})] * any(start)
+    message = _message(course, traces, settings, _remedies(settings, rates, partial(run, "gd")))
+    rewind = [Action("Start from zeros", {"start_across": 0, "start_up": 0})] if any(start) else []
     text = message.text + sample_remark(dataset, settings.recipe, MOST_ROWS)
     message = replace(message, text=text, actions=[*message.actions, *rewind])
     landscape = (
@@ -116,6 +130,6 @@ def race_scene(dataset: Dataset, settings: Settings, view: RaceView) -> Scene:
 
 
 def choose_start(_chart: str, x: float, y: float) -> None:
-    size = course_of(current_dataset(), _problem(EXPERIMENT.read())).size
+    size = course_of(current_dataset(), _problem(race_settings())).size
     across, up = np.clip(np.array([x, y]) / size, -START_REACH, START_REACH).round(2).tolist()
     change(start_across=across, start_up=up)

@@ -3,32 +3,43 @@
 from logreg.analysis.folds import sample_remark
 from logreg.analysis.paths import LAMS, path_of
 from logreg.charts.paths import WeightScale, nonzero_chart, validation_chart, weight_path_chart
+from logreg.core import supports_l1
 from logreg.data.dataset import Dataset
 from logreg.data.design import target_of
 from logreg.settings import Settings, penalty_name
-from logreg.ui.stage import Action, Message, Scene
+from logreg.ui.options import PATH_PENALTY
+from logreg.ui.stage import Action, Control, Message, Scene
 from logreg.words import figure
 
 
-def regularization_scene(dataset: Dataset, settings: Settings) -> Scene:
-    ratio, lam, recipe = settings.l1_ratio, settings.lam, settings.recipe
+def shown_penalty(settings: Settings) -> Control:
+    """The page solves exactly, so it offers L1 even if the experiment's solver cannot use it."""
+    if supports_l1(settings.solver):
+        return Control("l1_ratio", menu=True, value=settings.l1_ratio)
+    return Control("path_l1_ratio", menu=True, value=PATH_PENALTY.read().l1_ratio)
+
+
+def regularization_scene(dataset: Dataset, settings: Settings, ratio: float) -> Scene:
+    lam, recipe = settings.lam, settings.recipe
     ratios = (0.0, ratio if 0 < ratio < 1 else 0.5, 1.0)
     paths = [path_of(dataset, recipe, each) for each in ratios]
     chosen = paths[ratios.index(ratio)]
     classes = target_of(dataset, settings.positive).classes
     best = float(LAMS[chosen.best])
-    adopted = settings.solves and lam == best
+    adopted = settings.solves and (lam, settings.l1_ratio) == (best, ratio)
     text = (
         f"with a log loss of {figure(chosen.loss[chosen.best])} over five folds of the training "
         f"rows. Every point here is a converged fit.{sample_remark(dataset, recipe)}"
     )
-    text += f" Your lambda, {lam:g}, lies off the log axes, to their left." * bool(lam < LAMS[-1])
-    label = f"Adopt lambda {best:g}" + " and solve" * (not settings.solves)
+    if lam < LAMS[-1]:
+        text += f" Your lambda, {lam:g}, lies off the log axes, to their left."
+    penalty = "" if ratio == settings.l1_ratio else f" with {penalty_name(ratio)}"
+    label = f"Adopt lambda {best:g}{penalty}{'' if settings.solves else ' and solve'}"
     message = Message(
         "good" if adopted else "info",
         f"Lambda {best:g} predicts best under {penalty_name(ratio)},",
         text,
-        [] if adopted else [Action(label, {"lam": best, "solver": "exact"})],
+        [] if adopted else [Action(label, {"lam": best, "solver": "exact", "l1_ratio": ratio})],
     )
     scale = WeightScale.of(paths)
     charts = {

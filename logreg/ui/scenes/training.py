@@ -23,7 +23,7 @@ SOLVE_LABEL = "Solve to the optimum"
 
 
 def descent_controls(settings: Settings, prefix: str = "") -> list[Control]:
-    names = ["learning_rate", "iterations", *(["batch_size"] * (settings.solver == "sgd"))]
+    names = ["learning_rate", "iterations", *(["batch_size"] if settings.solver == "sgd" else [])]
     return [Control(prefix + name, disabled=settings.solves) for name in names]
 
 

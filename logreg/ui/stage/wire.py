@@ -92,7 +92,7 @@ def _control(control: Control) -> dict[str, Any]:
 
 def _is_hidden(name: str) -> bool:
     """A lesson's controls never are, since its goals need them."""
-    return name.removeprefix("toy_").removeprefix("race_") in value_of("hide")
+    return name.removeprefix("toy_").removeprefix("race_").removeprefix("path_") in value_of("hide")
 
 
 def describe_controls(controls: Sequence[Control]) -> list[dict[str, Any]]:
