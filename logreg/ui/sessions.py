@@ -4,17 +4,12 @@ Streamlit has no hook for this. It drops an ended session only when another one 
 reference cycles, and holds the latest in its own loop.
 """
 
-import ctypes
-import gc
-import platform
 import threading
 import time
 from typing import Any
 
-import pyarrow
-
+from logreg.memory import is_claimed, return_to_system
 from logreg.ui.internals import empty_session, has_sessions, unexpired_sessions
-from logreg.ui.memory import is_claimed
 
 SWEEP_EVERY = 2  # Seconds
 
@@ -38,8 +33,5 @@ def _empty(sessions: set[Any]) -> None:
     had_tables = is_claimed()
     while sessions:
         empty_session(sessions.pop())
-    if had_tables:  # A collection pauses everyone, so it must be worth it.
-        gc.collect()
-        pyarrow.default_memory_pool().release_unused()
-        if platform.libc_ver()[0] == "glibc":  # It keeps each thread's freed memory for reuse.
-            ctypes.CDLL(None).malloc_trim(0)
+    if had_tables:
+        return_to_system()

@@ -16,8 +16,8 @@ from logreg.data.target import MAX_CLASSES, encode_target, suggest_target
 from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB
+from logreg.memory import Claim, free_bytes
 from logreg.ui.internals import accept_uploads, drop_uploaded_file
-from logreg.ui.memory import Claim, free_bytes
 from logreg.words import counted, quoted
 
 WORKING_COPIES = 3  # The design matrix, a fold's copy of it, and a solver's working space.

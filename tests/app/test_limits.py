@@ -10,9 +10,9 @@ from logreg.data.builtin import built_in
 from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.limits import MB
+from logreg.memory import SERVER_NEEDS, Claim, free_bytes
 from logreg.progress import report
 from logreg.settings import Settings
-from logreg.ui.memory import SERVER_NEEDS, Claim, free_bytes
 from logreg.ui.stage.job import Job
 from logreg.ui.upload import File, Upload
 

@@ -11,7 +11,7 @@ from logreg.errors import InputError
 from logreg.export.model import Model
 from logreg.export.model_file import load_model
 from logreg.limits import MB, MODEL_MB
-from logreg.ui.memory import Claim
+from logreg.memory import Claim
 from logreg.ui.state import notify
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker

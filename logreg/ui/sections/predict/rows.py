@@ -15,7 +15,7 @@ from logreg.export.case import cell_text, typical_case
 from logreg.export.cells import Flag
 from logreg.export.model import Model
 from logreg.export.scoring import NewRows, Scored, score, template
-from logreg.ui.memory import Claim
+from logreg.memory import Claim
 from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
