@@ -44,7 +44,6 @@ def _pairs(text: str) -> set[tuple[str, str]]:
     return {(event, other) for event, other in pairs}
 
 
-YES_AND_NO = frozenset(word for pair in _pairs(_YES_NO) for word in pair)
 _OPPOSITES = _pairs(_YES_NO) | _pairs(_EVENT_AND_NONE) | {("1", "0"), ("1", "-1"), ("+1", "-1")}
 _NEGATING_WORDS = set(_NEGATIONS.split())
 

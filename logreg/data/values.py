@@ -12,7 +12,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from logreg.data.attrs import PLAIN, ColumnStyle, style_of
-from logreg.data.meanings import YES_AND_NO
 
 _WHOLE_FLOAT = re.compile(r"(-?\d{1,20})\.0+")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
@@ -47,9 +46,9 @@ def case_matters(names: Iterable[str]) -> bool:
     for name in filter(None, names):
         spellings.setdefault(level_key(name), set()).add(name)
     clashes = {key: spelt for key, spelt in spellings.items() if len(spelt) > 1}
-    # Merging B and b would leave nothing to tell rows apart. X and x are only a tick.
-    if len(spellings) == len(clashes) == 1 and len(key := min(clashes)) <= 2:
-        return key not in {*YES_AND_NO, "x", "ok"}
+    # Merging AA and aa would leave nothing to tell rows apart.
+    if len(spellings) == len(clashes) == 1 and _ALLELES.fullmatch(min(clashes)):
+        return True
     return any(
         _ALLELES.fullmatch(key) and not all(name.isupper() or name.islower() for name in spelt)
         for key, spelt in clashes.items()
