@@ -30,6 +30,11 @@ def plain_number(value: float) -> str:
     return f"{value:,.6g}"
 
 
+def amount(value: float) -> str:
+    """A sum, such as a cost: in full however large, and with cents only while they matter."""
+    return f"{value:,.0f}" if abs(value) >= 1000 else plain_number(round(value, 2) or value)
+
+
 def shortened(text: str, length: int) -> str:
     """Cut from the middle, since related names tend to differ at their ends."""
     if len(text) <= length:

@@ -16,7 +16,7 @@ from logreg.data.values import level_key
 from logreg.export.case import typical_case
 from logreg.export.cells import Flag
 from logreg.export.model import Flagged, Model
-from logreg.export.spreadsheet import to_csv
+from logreg.export.spreadsheet import Dialect, to_csv
 from logreg.limits import CELLS
 
 FLAGS_A_ROW = 3
@@ -58,7 +58,7 @@ class Scored:
         added = self.added.copy(deep=False)
         added.iloc[:, 1:-1] = _rounded(added.iloc[:, 1:-1].to_numpy(), self.model.threshold)
         table = pd.concat([self.rows.cells, added], axis=1)
-        return to_csv(table, separator=";" if semicolons else ",", decimal=decimal)
+        return to_csv(table, Dialect(";" if semicolons else ",", decimal))
 
 
 def score(model: Model, rows: NewRows) -> Scored:

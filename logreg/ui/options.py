@@ -139,7 +139,7 @@ class RaceView:
 
 
 NO_CELL = -1
-_COSTS = tuple(filter(float.is_integer, log_stops(0, 3)))
+_COSTS = (0.001, 1e9)  # They are typed, so only the ends matter.
 
 
 @dataclass(frozen=True)

@@ -21,3 +21,9 @@ def test_a_threshold_that_only_imitates_a_fixed_answer_says_so(visit, query, ans
 def test_a_useful_threshold_is_set_beside_the_usual_one(visit):
     text = suggestion(visit, 3, miss_cost=10)
     assert text.endswith(" at 0.5.") and "Always" not in text
+
+
+def test_typed_costs_give_the_total(visit):
+    """The reference run misses 1 row and raises 3 false alarms."""
+    stage = visit("evaluate", miss_cost=2500, false_alarm_cost=0.5).stages[0]
+    assert "total cost" in str(stage) and "'2,502'" in str(stage)

@@ -1,6 +1,7 @@
 """The Evaluate page: six views of one model, linked by the threshold."""
 
 from logreg.analysis.evaluation import evaluate
+from logreg.analysis.gains import Costs
 from logreg.analysis.threshold import cross_validated_mistakes
 from logreg.charts.confusion import matrix_chart, shown_order
 from logreg.charts.evaluation import (
@@ -19,7 +20,7 @@ from logreg.ui.options import NO_CELL, EvaluateView
 from logreg.ui.scenes.training import unconverged_messages
 from logreg.ui.stage import Action, Control, Message, Scene
 from logreg.ui.state import change, current_dataset, value_of
-from logreg.words import counted, quoted, shortened
+from logreg.words import amount, counted, quoted, shortened
 
 
 def evaluate_controls(dataset: Dataset, settings: Settings, view: EvaluateView) -> list[Control]:
@@ -27,7 +28,7 @@ def evaluate_controls(dataset: Dataset, settings: Settings, view: EvaluateView) 
     if len(classes) > 2:
         names = {code: shortened(name, 30) for code, name in enumerate(classes)}
         return [Control("focus", options=names, value=min(view.focus, len(classes) - 1))]
-    costs = [Control(name, view.aim != "costs") for name in ("miss_cost", "false_alarm_cost")]
+    costs = [Control(name, typed=True) for name in ("miss_cost", "false_alarm_cost")]
     return [Control("threshold"), Control("aim"), *costs]
 
 
@@ -84,10 +85,14 @@ def evaluate_scene(dataset: Dataset, settings: Settings, view: EvaluateView) -> 
     counts = evaluation.counts(threshold)
     scores = evaluation.scores(counts)
     cells = {NO_CELL: "pick a cell", **cell_names(evaluation.classes)}
+    confusion = matrix_chart("Confusion matrix", counts[None], evaluation.classes)
+    if evaluation.binary:
+        total = Costs(view.miss_cost, view.false_alarm_cost).total(counts[1, 0], counts[0, 1])
+        confusion.stats["total cost"] = amount(total)
     return Scene(
         {
             "probabilities": probabilities_chart(evaluation, threshold),
-            "confusion": matrix_chart("Confusion matrix", counts[None], evaluation.classes),
+            "confusion": confusion,
             "scores": scores_table(evaluation, counts),
             "roc": roc_chart(evaluation, scores),
             "precision": precision_recall_chart(evaluation, scores),

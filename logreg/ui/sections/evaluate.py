@@ -1,23 +1,20 @@
 """What the Evaluate page shows on request."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from logreg.analysis.evaluation import evaluate
 from logreg.charts.evaluation import contest_chart
+from logreg.data.attrs import sheet_rows
 from logreg.errors import InputError
 from logreg.experiment import Run
-from logreg.export.spreadsheet import to_csv
 from logreg.ui.options import NO_CELL
 from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset
+from logreg.ui.tables import rows_table, sortable, table_download
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
-from logreg.ui.widgets import download
 from logreg.words import counted
-
-MOST_LISTED = 500
 
 
 @st.dialog("Rows in this cell", width="large", on_dismiss=lambda: change(cell=NO_CELL))
@@ -30,25 +27,24 @@ def cell_rows(run: Run, cell: int) -> None:
     surest_first = np.argsort(-p if about == called else p)
     rows = run.design.scored.rows[inside][surest_first]
 
-    def listing(most: int | None = None) -> pd.DataFrame:
-        frame = run.dataset.frame.iloc[rows[:most]]
-        added = {"row": rows + 1, f"P({evaluation.classes[about]})": p[surest_first]}
-        for place, (name, values) in enumerate(added.items()):
-            while name in frame.columns:
-                name += " "
-            frame.insert(place, name, values[:most])
-        return frame
+    listing = run.dataset.frame.iloc[rows]
+    added = {
+        "row": sheet_rows(run.dataset.frame)[rows],
+        f"P({evaluation.classes[about]})": p[surest_first],
+    }
+    for place, (name, values) in enumerate(added.items()):
+        while name in listing.columns:
+            name += " "
+        listing.insert(place, name, values)
 
     names = [plain(evaluation.classes[code]) for code in (true, called)]
     st.markdown(
         f"{counted(len(rows), evaluation.rows_name + ' row')} of **{names[0]}** called "
         f"**{names[1]}**, surest first."
-        + f" The first {MOST_LISTED} are listed."
-        * (len(rows) > MOST_LISTED)
     )
     if len(rows):
-        st.dataframe(listing(MOST_LISTED), hide_index=True, placeholder="", alt="The cell's rows")
-        download("Download these rows", "rows.csv", lambda: to_csv(listing()))
+        table_download("Download these rows", "rows", lambda: listing, shape=listing.shape)
+        rows_table(sortable(listing), "The cell's rows", hide_index=True)
 
 
 @st.dialog("Is logistic regression enough here?", width="medium")

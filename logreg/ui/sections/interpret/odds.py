@@ -17,7 +17,6 @@ from logreg.export.report.tables import (
     coefficient_table,
     contrast_with_model,
 )
-from logreg.export.spreadsheet import to_csv
 from logreg.inference import Analysis
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
 from logreg.ui.sections.interpret.findings import show_findings
@@ -32,6 +31,7 @@ from logreg.ui.sections.interpret.remedies import PENALIZED, show_penalized_mode
 from logreg.ui.stage import show_charts
 from logreg.ui.stage.mount import hang_up
 from logreg.ui.state import EXPERIMENT, value_of
+from logreg.ui.tables import table_download
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
 from logreg.ui.widgets import download
@@ -140,11 +140,6 @@ def _details(analysis: Analysis) -> None:
 
 def _downloads(dataset: Dataset, analysis: Analysis | None) -> None:
     if analysis:
-        download(
-            "Table (CSV)",
-            "odds-ratios.csv",
-            lambda: to_csv(coefficient_frame(analysis)),
-            mime="text/csv",
-        )
+        table_download("Table", "odds-ratios", lambda: coefficient_frame(analysis))
     report = partial(html_report, dataset, EXPERIMENT.read(), analysis)
     download("Report (HTML)", "report.html", report, mime="text/html")
