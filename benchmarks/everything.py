@@ -97,7 +97,7 @@ def time_functions(size: Size) -> dict[str, str]:
     from logreg.data.builtin import built_in
     from logreg.experiment import run_experiment
     from logreg.export.model import model_of
-    from logreg.export.model_file import model_json
+    from logreg.model.file import model_json
     from logreg.settings import Settings
     from logreg.ui.upload import File, Upload
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from logreg.data.reading import read_table
     from logreg.estimator import LogisticRegression
-    from logreg.export.model_file import load_model
     from logreg.inference import analyze
+    from logreg.model.file import load_model
 
 __all__ = ["LogisticRegression", "analyze", "load_model", "read_table"]
 
@@ -15,7 +15,7 @@ __all__ = ["LogisticRegression", "analyze", "load_model", "read_table"]
 _HOMES = {
     "LogisticRegression": "logreg.estimator",
     "analyze": "logreg.inference",
-    "load_model": "logreg.export.model_file",
+    "load_model": "logreg.model.file",
     "read_table": "logreg.data.reading",
 }
 

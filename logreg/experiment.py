@@ -39,8 +39,9 @@ class Run:
 
 
 def objective_of(design: Design, settings: Settings) -> Objective:
-    rows = design.train
-    return Objective(rows.X, rows.y, len(design.classes), settings.lam, settings.l1_ratio)
+    # The penalty is lambda over the number of rows, so on a sample this keeps its strength.
+    rows, lam = design.train, settings.lam * design.share
+    return Objective(rows.X, rows.y, len(design.classes), lam, settings.l1_ratio)
 
 
 def frame_steps(iterations: int, rows: int) -> list[int]:
@@ -85,9 +86,9 @@ def run_experiment(dataset: Dataset, settings: Settings) -> Run:
 
 
 def run_on_plane(plane: Plane, settings: Settings) -> Run:
-    """Its frames are thinned, because each one carries a whole grid of probabilities."""
-    lam = settings.lam * plane.share  # On a sample, the penalty keeps its strength per row.
-    run = run_experiment(plane.expanded, replace(settings, features=(), positive=(), lam=lam))
+    """Train on one or two features, for a picture of the boundary."""
+    run = run_experiment(plane.expanded, replace(settings, features=(), positive=(), terms=""))
+    # The frames are thinned, because each one carries a whole grid of probabilities.
     trace, most = run.trace, max(2, 2 * PLANE_FRAMES // len(run.design.classes))
     kept = np.unique(np.linspace(0, len(trace.steps) - 1, most).round().astype(int))
     return replace(run, trace=replace(trace, steps=trace.steps[kept], thetas=trace.thetas[kept]))

@@ -49,6 +49,7 @@ def _described(run: Run) -> dict[str, str]:
         "features": ", ".join(used)
         if len(used) < 4 or settings.features
         else f"{len(used)} columns",
+        "terms": settings.terms or "–",
         "positive": design.classes[1] if design.binary else "–",
         **dict.fromkeys(settings.unused, "–"),
     }

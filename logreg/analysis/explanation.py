@@ -1,8 +1,7 @@
 """What the trained model does with a row, measured from the average training row."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,20 +10,33 @@ from numpy.typing import NDArray
 from logreg.analysis.overlap import nearly_given
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.design import Recipe, design_of, values_of
-from logreg.data.encoding import CategoryColumn, Column, Encoder, NumberColumn, Values
+from logreg.data.design import Recipe, design_of, values_for
+from logreg.data.weighted import take
 from logreg.experiment import Run
+from logreg.model.columns import Column
+from logreg.model.what_if import Baseline, Case, by_influence
 
-CURVE_POINTS = 101
-
-Case = Mapping[str, Any]  # A value for each column. None is missing.
+BASELINE_ROWS = 1000  # Enough to average a product over. Other terms use the exact mean.
 
 
 @remembered(16, if_large=4)
 def _moments(dataset: Dataset, recipe: Recipe) -> tuple[Array, Array]:
-    """Each term's mean and deviation in training, a term at a time to spare a copy of them all."""
-    terms = design_of(dataset, recipe).train.X.T
-    return np.array([term.mean() for term in terms]), np.array([term.std() for term in terms])
+    """Each matrix column's mean and deviation in training, one at a time to spare a copy."""
+    train = design_of(dataset, recipe).train
+    means = np.array([np.average(x, weights=train.weights) for x in train.X.T])
+    squares = ((x - mean) ** 2 for x, mean in zip(train.X.T, means, strict=True))
+    return means, np.sqrt([np.average(square, weights=train.weights) for square in squares])
+
+
+@remembered(16, if_large=4)
+def baseline_of(dataset: Dataset, recipe: Recipe) -> Baseline:
+    """The training rows, as what changes are measured from."""
+    design = design_of(dataset, recipe)
+    train = design.train
+    some = np.random.default_rng(0).permutation(len(train.y))[:BASELINE_ROWS]
+    columns = values_for(dataset, design.specification)
+    values = {name: column[train.rows[some]] for name, column in columns.items()}
+    return Baseline(design.encoder, values, take(train.weights, some), _moments(dataset, recipe)[0])
 
 
 def _class_theta(run: Run) -> Array:
@@ -33,17 +45,10 @@ def _class_theta(run: Run) -> Array:
     return np.column_stack([np.zeros_like(theta), theta]) if run.design.binary else theta
 
 
-def cell_values(column: Column, cells: Sequence[Any]) -> Values:
-    if isinstance(column, CategoryColumn):
-        return pd.Categorical(cells)
-    return np.array(cells, dtype=float)
-
-
 def case_of(run: Run, row: int) -> Case:
     """The row at this position of the table."""
-    cells = {
-        c.name: values_of(run.dataset, c.name)[row : row + 1] for c in run.design.encoder.columns
-    }
+    columns = values_for(run.dataset, run.design.specification)
+    cells = {name: column[row : row + 1] for name, column in columns.items()}
     return {name: None if pd.isna(cell[0]) else cell.tolist()[0] for name, cell in cells.items()}
 
 
@@ -60,11 +65,15 @@ class Explanation:
     @classmethod
     def of(cls, run: Run, case: Case) -> Self:
         encoder, theta = run.design.encoder, _class_theta(run)
-        row = encoder.encode({c.name: cell_values(c, [case[c.name]]) for c in encoder.columns})[0]
-        average, _ = _moments(run.dataset, run.settings.recipe)
-        pushes = np.array([(row - average)[span] @ theta[span] for span in encoder.spans])
-        ordered = {column.name: case[column.name] for column in encoder.columns}
-        return cls(run.design.classes, ordered, scores(average, theta), pushes, scores(row, theta))
+        baseline = baseline_of(run.dataset, run.settings.recipe)
+        pushes = baseline.shares(case, theta)
+        return cls(
+            run.design.classes,
+            {name: case[name] for name in pushes},
+            scores(baseline.average, theta),
+            np.array(list(pushes.values())),
+            scores(Baseline.of_case(encoder, case).average, theta),
+        )
 
     @property
     def probabilities(self) -> Array:
@@ -96,19 +105,13 @@ def _entangled_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
 
 def effect_of(run: Run, name: str) -> Effect:
     encoder, theta = run.design.encoder, _class_theta(run)
-    place = [column.name for column in encoder.columns].index(name)
-    column, span = encoder.columns[place], encoder.spans[place]
-    values: list
-    if isinstance(column, CategoryColumn):
-        values = [*column.levels, *column.pooled[:1]]
-    elif column.binary:
-        values = [column.low, column.high]
-    else:
-        values = np.linspace(column.low, column.high, CURVE_POINTS).tolist()
-    rows = np.tile(_moments(run.dataset, run.settings.recipe)[0], (len(values), 1))
-    column.write(cell_values(column, values), rows[:, span])
-    rows[:, span] = (rows[:, span] - encoder.centre[span]) / encoder.scale[span]
-    entangled = _entangled_terms(run.dataset, run.settings.recipe)[span].any()
+    column = encoder.column(name)
+    values = column.grid()
+    rows = baseline_of(run.dataset, run.settings.recipe).rows_if(name, values)
+    # A curve's or a product's own matrix columns overlap, and that misleads nobody.
+    alone = not any(term.curved or len(term.factors) > 1 for term in encoder.only(name).terms)
+    overlaps = _entangled_terms(run.dataset, run.settings.recipe)[encoder.positions(name)]
+    entangled = alone and overlaps.any()
     return Effect(column, values, probabilities(scores(rows, theta)), bool(entangled))
 
 
@@ -124,20 +127,6 @@ def original_theta(run: Run) -> Array:
     encoder, theta = run.design.encoder, run.trace.theta
     at_zero = scores(-encoder.centre / encoder.scale, theta)
     return np.concatenate([(theta[:-1].T / encoder.scale).T, [at_zero]])
-
-
-def by_influence(encoder: Encoder, theta: Array) -> list[Column]:
-    """The columns, those first that move the score most over their training range."""
-    swings = []
-    with np.errstate(over="ignore", invalid="ignore"):
-        slopes = np.abs(theta[:-1].reshape(len(encoder.scale), -1)).max(axis=1)
-        slopes = slopes / encoder.scale
-        for column, span in zip(encoder.columns, encoder.spans, strict=True):
-            if isinstance(column, NumberColumn):
-                swings.append(slopes[span][0] * (column.high - column.low))
-            else:
-                swings.append(slopes[span].max(initial=0))
-    return [encoder.columns[place] for place in np.argsort(-np.array(swings), kind="stable")]
 
 
 def strongest_columns(run: Run) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, Recipe, design_of, encode_split, held_out
-from logreg.data.encoding import Rows
 from logreg.errors import InputError
+from logreg.model.columns import Rows
 from logreg.words import quoted
 
 FOLDS = 5
@@ -31,18 +31,12 @@ def sampled_design(dataset: Dataset, recipe: Recipe, most: int | None) -> Design
     rows = _sampled_rows(design, recipe.seed, most)
     if len(rows) == len(design.train.rows):
         return replace(design, test=None)
-    return encode_split(dataset, recipe, rows, rows[:0])
-
-
-def sample_share(dataset: Dataset, recipe: Recipe, most: int | None = None) -> float:
-    """Lambda times this keeps the penalty's strength per row the same on the sample."""
-    sample = sampled_design(dataset, recipe, most)
-    return len(sample.train.y) / len(design_of(dataset, recipe).train.y)
+    return encode_split(dataset, recipe, rows, rows[:0], len(rows) / len(design.train.rows))
 
 
 def sample_remark(dataset: Dataset, recipe: Recipe, most: int | None = None) -> str:
-    rows = len(sampled_design(dataset, recipe, most).train.y)
-    whole = sample_share(dataset, recipe, most) == 1
+    sample = sampled_design(dataset, recipe, most)
+    rows, whole = len(sample.train.y), sample.share == dataset.share
     return "" if whole else f" Fitted on a sample of {rows:,} training rows."
 
 
@@ -59,4 +53,7 @@ def folds(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Iterator
     dealt = train.rows[shuffled[np.argsort(train.y[shuffled], kind="stable")]]
     for fold in range(FOLDS):
         left_out = np.arange(len(dealt)) % FOLDS == fold
-        yield encode_split(dataset, recipe, np.sort(dealt[~left_out]), np.sort(dealt[left_out]))
+        fold_design = encode_split(
+            dataset, recipe, np.sort(dealt[~left_out]), np.sort(dealt[left_out])
+        )
+        yield replace(fold_design, share=design.share)

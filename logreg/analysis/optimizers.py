@@ -8,12 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from logreg.analysis.diagnosis import CLOSE_ENOUGH
-from logreg.analysis.folds import sample_share, sampled_design
+from logreg.analysis.folds import sampled_design
 from logreg.core import Array, Objective, Trace, binary_losses, row_losses, scores, train
 from logreg.core.model import penalty
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe
+from logreg.experiment import objective_of
 from logreg.progress import report
+from logreg.settings import Settings
 
 MOST_ROWS = 2000  # The page trains dozens of models for each move of a slider.
 GRID = 41
@@ -112,11 +114,9 @@ class Problem:
 @remembered(16, if_large=2)
 def course_of(dataset: Dataset, problem: Problem) -> Course:
     design = sampled_design(dataset, problem.recipe, MOST_ROWS)
-    lam = problem.lam * sample_share(dataset, problem.recipe, MOST_ROWS)
-    rows = design.train
-    objective = Objective(rows.X, rows.y, len(design.classes), lam, problem.l1_ratio)
+    objective = objective_of(design, Settings(lam=problem.lam, l1_ratio=problem.l1_ratio))
     optimum = train(objective, progress=lambda done, _: report("Finding the optimum", done))
-    return Course(objective, optimum, design.encoder.terms)
+    return Course(objective, optimum, design.encoder.names)
 
 
 def course_showing(dataset: Dataset, problem: Problem, start: tuple[float, float]) -> Course:

@@ -1,15 +1,16 @@
 """What lambda does: the optimum at each of its values, and how well each predicts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from logreg.analysis.folds import FOLDS, folds, sample_share, sampled_design
-from logreg.core import Array, Objective, row_losses, scores, solve_path
+from logreg.analysis.folds import FOLDS, folds, sampled_design
+from logreg.core import Array, row_losses, scores, solve_path
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, Recipe
+from logreg.experiment import objective_of
 from logreg.progress import report
-from logreg.settings import penalty_name
+from logreg.settings import Settings, penalty_name
 from logreg.settings.kinds import log_stops
 
 LAMS = np.array(log_stops(-3, 3)[::-2])  # From 1000 down. Each is a stop of the lambda slider.
@@ -41,19 +42,17 @@ class Path:
 
 @remembered(24, if_large=4)
 def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
-    lams = LAMS * sample_share(dataset, recipe)
-
     def solve(design: Design, done: int) -> Array:
         def progress(fraction: float, _costs: Array) -> None:
             report(f"Fitting the {penalty_name(l1_ratio)} paths", (done + fraction) / (FOLDS + 1))
 
-        progress(0, lams)
-        objective = Objective(design.train.X, design.train.y, len(design.classes))
-        return solve_path(replace(objective, l1_ratio=l1_ratio), lams, progress)
+        progress(0, LAMS)
+        unit = objective_of(design, Settings(lam=1.0, l1_ratio=l1_ratio))
+        return solve_path(unit, LAMS * unit.lam, progress)
 
     losses = [
         [row_losses(scores(fold.scored.X, theta), fold.scored.y).mean() for theta in solve(fold, i)]
         for i, fold in enumerate(folds(dataset, recipe))
     ]
     design = sampled_design(dataset, recipe, None)
-    return Path(l1_ratio, design.encoder.terms, solve(design, FOLDS)[:, :-1], np.array(losses))
+    return Path(l1_ratio, design.encoder.names, solve(design, FOLDS)[:, :-1], np.array(losses))

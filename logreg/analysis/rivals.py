@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from logreg.analysis.evaluation import Ranking
-from logreg.analysis.folds import FOLDS, folds, sample_remark, sample_share
+from logreg.analysis.folds import FOLDS, folds, sample_remark
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design
@@ -64,12 +64,11 @@ def _fold_scores(fold: Design, settings: Settings) -> list[tuple[float, float]]:
 @remembered(8, if_large=2)
 def _contest(dataset: Dataset, settings: Settings) -> Contest:
     recipe = settings.recipe
-    scaled = replace(settings, lam=settings.lam * sample_share(dataset, recipe, MOST_ROWS))
     results = []
     with threadpool_limits(1, user_api="openmp"):
         for done, fold in enumerate(folds(dataset, recipe, MOST_ROWS)):
             report("Cross-validating three models", done / FOLDS)
-            results.append(_fold_scores(fold, scaled))
+            results.append(_fold_scores(fold, settings))
     accuracy, auc = np.array(results).T
     return Contest(accuracy, auc, sample_remark(dataset, recipe, MOST_ROWS))
 

@@ -1,12 +1,12 @@
 """A threshold for a purpose, chosen by cross-validation on the training rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg.analysis.folds import folds, sample_share
+from logreg.analysis.folds import folds
 from logreg.analysis.metrics import Codes
 from logreg.core import probabilities, scores
 from logreg.data.dataset import Dataset, remembered
@@ -58,9 +58,8 @@ class Mistakes:
 
 @remembered(32, if_large=4)
 def _mistakes(dataset: Dataset, settings: Settings) -> Mistakes:
-    scaled = replace(settings, lam=settings.lam * sample_share(dataset, settings.recipe))
     held = [
-        (probabilities(scores(fold.scored.X, fit(fold, scaled).theta)), fold.scored.y)
+        (probabilities(scores(fold.scored.X, fit(fold, settings).theta)), fold.scored.y)
         for fold in folds(dataset, settings.recipe)
     ]
     p, y = map(np.concatenate, zip(*held, strict=True))

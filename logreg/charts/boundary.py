@@ -37,8 +37,8 @@ def _spans(plane: Plane, reach: float | None) -> Array:
 
 
 def _scores_at(run: Run, plane: Plane, places: Array) -> Array:
-    encoder = run.design.encoder
-    return frame_scores(encoder.encode(encoder.values(plane.terms_at(places))), run.trace.thetas)
+    values = dict(zip(plane.axes, places.T, strict=True))
+    return frame_scores(run.design.encoder.encode(values), run.trace.thetas)
 
 
 def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure], str]:

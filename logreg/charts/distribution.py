@@ -22,8 +22,8 @@ from logreg.charts.style import (
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import values_of
-from logreg.data.encoding import LARGEST_VALUE, Values
 from logreg.data.target import Target
+from logreg.model.columns import LARGEST_VALUE, Values
 from logreg.words import MISSING_CELL, figure, percent, quoted, shortened
 
 BARS = 48  # Of a histogram, shared among the classes.

@@ -21,8 +21,8 @@ from logreg.charts.style import (
 )
 from logreg.charts.weights import weight_bars
 from logreg.core import probabilities
-from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
+from logreg.model.terms.category import RARE_LEVELS
 from logreg.words import MISSING_CELL, counted, plain_number, quoted, shortened
 
 MOST_STEPS = 12
@@ -115,10 +115,10 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
 def _level_names(effect: Effect) -> list[str]:
     """Empty for a measurement."""
     column = effect.column
-    if isinstance(column, CategoryColumn):
-        names = [MISSING_CELL if level is None else level for level in column.levels]
-        return [*names, *["(rare levels)"] * bool(column.pooled)]
-    return list(map(_cell, effect.values)) if column.binary else []
+    if not column.choices:
+        return []
+    rare = getattr(column, "pooled", ())[:1]
+    return [RARE_LEVELS if value in rare else column.text(value) for value in effect.values]
 
 
 def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
@@ -148,7 +148,7 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
 def final_weights_chart(run: Run, *, standardized: bool) -> Chart:
     theta = standardized_theta(run) if standardized else original_theta(run)
     title = "standardized weight" if standardized else "weight per unit"
-    chart = weight_bars(theta[None, :-1], run.design.encoder.terms, run.design.classes, title)
+    chart = weight_bars(theta[None, :-1], run.design.encoder.names, run.design.classes, title)
     if standardized:
         return chart
     return replace(chart, note="Each is in its own units, so a longer bar need not matter more.")

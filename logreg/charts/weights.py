@@ -30,7 +30,7 @@ LONGEST_LABEL = 33
 def weights_chart(run: Run, most: int = MOST_BARS) -> Chart:
     title = "standardized weight" if run.settings.standardize else "weight per unit"
     weights, design = run.trace.thetas[:, :-1], run.design
-    return weight_bars(weights, design.encoder.terms, design.classes, title, most)
+    return weight_bars(weights, design.encoder.names, design.classes, title, most)
 
 
 def weight_bars(

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.data.dataset import Dataset
+from logreg.model.specification import Specification
 
 NUCLEUS_MEASURES = (
     *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),
@@ -132,4 +133,11 @@ BUILT_IN: dict[str, tuple[str, Callable[[], dict[str, Any]]]] = {
 @cache
 def built_in(name: str) -> Dataset:
     title, load = BUILT_IN[name]
-    return Dataset(title=title, **load())
+    details = load()
+    specification = Specification.of(
+        details.pop("target"),
+        details.pop("features"),
+        details.pop("categorical", ()),
+        positive=details.pop("positive", ()),
+    )
+    return Dataset(title, specification=specification, **details)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.data.cache import SharedCache
+from logreg.model.specification import Specification
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,16 +21,30 @@ LARGE_CELLS = 100_000
 class Dataset:
     title: str
     frame: pd.DataFrame
-    target: str
-    features: tuple[str, ...]
-    categorical: frozenset[str] = frozenset()
-    positive: tuple[str, ...] = ()  # Empty leaves the choice to `encode_target`.
+    specification: Specification
     about: str = ""  # What it is, with its credit.
     starters: tuple[str, ...] = ()  # Features that have a finite unpenalized fit.
     # How to choose the test rows, or else a mask of them.
     split: Literal["stratified", "shuffled", "none"] | np.ndarray = "stratified"
     private: bool = False  # A visitor's own table: no name or value of it may reach a URL.
+    share: float = 1.0  # Of a larger table's rows, if it is a sample of them.
     caches: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def target(self) -> str:
+        return self.specification.target
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.specification.features
+
+    @property
+    def categorical(self) -> frozenset[str]:
+        return self.specification.categorical
+
+    @property
+    def positive(self) -> tuple[str, ...]:
+        return self.specification.positive
 
 
 def remembered(

@@ -1,18 +1,21 @@
 """The design matrix: a data set split into training and test rows, and encoded."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.encoding import MOST_LEVELS, Encoder, Rows, Values, column_values, learn_column
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
 from logreg.errors import InputError
 from logreg.limits import CELLS, COLUMNS, MB
+from logreg.model.columns import MOST_LEVELS, CategoryColumn, Column, Rows, Values
+from logreg.model.encoder import Encoder, learn_terms
+from logreg.model.formula import bare_term, parse_terms, write_terms
+from logreg.model.specification import Specification, columns_read
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Recipe:
     standardize: bool
     test_share: float
     seed: int
+    terms: str = ""  # Those of the columns that are bent or crossed.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +36,17 @@ class Part:
     X: Array
     y: Rows
     rows: Rows  # Positions in the data set's table.
+    weights: Array | None = None  # The cases that each row stands for, unless it is one.
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    specification: Specification
     target: Target
     encoder: Encoder
     train: Part
     test: Part | None
+    share: float = 1.0  # Of the training rows, if it has only a sample of them.
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -68,16 +75,47 @@ def target_of(dataset: Dataset, positive: tuple[str, ...]) -> Target:
 
 @remembered(256, if_large=256)
 def _levels(dataset: Dataset, name: str) -> Values:
-    return column_values(dataset.frame[name], categorical=True)
+    return CategoryColumn.read(dataset.frame[name])
 
 
 @remembered(256, if_large=1)
-def _numbers(dataset: Dataset, name: str) -> Values:
-    return column_values(dataset.frame[name], categorical=False)
+def _numbers(dataset: Dataset, name: str, kind: type[Column]) -> Values:
+    return kind.read(dataset.frame[name])
 
 
-def values_of(dataset: Dataset, name: str) -> Values:
-    return (_levels if name in dataset.categorical else _numbers)(dataset, name)
+def values_of(dataset: Dataset, name: str, kind: type[Column] | None = None) -> Values:
+    """A raw column as `kind` reads it: by default, as the data set's own terms do."""
+    kind = (
+        kind or dataset.specification.kinds.get(name) or bare_term(dataset.frame, name).reads[name]
+    )
+    return _levels(dataset, name) if kind is CategoryColumn else _numbers(dataset, name, kind)
+
+
+def values_for(dataset: Dataset, specification: Specification) -> dict[str, Values]:
+    return {name: values_of(dataset, name, kind) for name, kind in specification.kinds.items()}
+
+
+@remembered(32, if_large=32)
+def _specification(dataset: Dataset, features: tuple[str, ...], terms: str) -> Specification:
+    own = dataset.specification
+    if terms:
+        shapes = parse_terms(terms, dataset.frame, dataset.target, lambda _: dataset.features)
+        own = own.with_shapes(shapes)
+    return own.with_features(features or dataset.features) if features or terms else own
+
+
+def specification_of(dataset: Dataset, recipe: Recipe) -> Specification:
+    """The data set's own, with the recipe's choice of features, terms and positive class."""
+    specification = _specification(dataset, recipe.features, recipe.terms)
+    return replace(specification, positive=recipe.positive) if recipe.positive else specification
+
+
+def terms_setting(dataset: Dataset, specification: Specification) -> str:
+    """The text of the `terms` setting that turns the data set's own terms into these."""
+    own = set(dataset.specification.terms)
+    shaped = columns_read(term for term in specification.terms if term not in own)
+    terms = [term for term in specification.terms if not shaped.keys().isdisjoint(term.columns)]
+    return write_terms(terms, dataset.frame)
 
 
 @remembered(1, if_large=1)
@@ -88,9 +126,7 @@ def class_names(dataset: Dataset) -> list[str]:
 
 def _rough_width(dataset: Dataset) -> int:
     """The matrix's columns, but for flags of missing numbers, without a pass over the rows."""
-    levels: list[Any] = [
-        _levels(dataset, name) for name in dataset.categorical & set(dataset.features)
-    ]
+    levels: list[Any] = [_levels(dataset, name) for name in dataset.categorical]
     return len(dataset.features) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
 
 
@@ -117,18 +153,26 @@ def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.nd
     return tested
 
 
-def encode_split(dataset: Dataset, recipe: Recipe, train: Rows, test: Rows) -> Design:
-    features = recipe.features or dataset.features
-    if not features:
+def encode_split(
+    dataset: Dataset, recipe: Recipe, train: Rows, test: Rows, share: float = 1.0
+) -> Design:
+    """The design learned from `train`, which is this `share` of the rows that lambda is for."""
+    specification = specification_of(dataset, recipe)
+    if not specification.terms:
         raise InputError("No column is used as a feature. Choose at least one on the Data page.")
-    target = target_of(dataset, recipe.positive)
-    values = {name: values_of(dataset, name) for name in features}
-    encoder, matrix = Encoder.learn(values, train, standardize=recipe.standardize)
+    target, values = target_of(dataset, recipe.positive), values_for(dataset, specification)
+    encoder, matrix = Encoder.learn(
+        specification.terms, values, train, standardize=recipe.standardize
+    )
+    if not matrix.shape[1]:
+        raise InputError("No feature varies among the training rows. Choose other columns.")
     return Design(
+        specification,
         target,
         encoder,
         Part("training", matrix, target.codes[train], train),
         Part("test", encoder.encode(values, test), target.codes[test], test) if len(test) else None,
+        share * dataset.share,
     )
 
 
@@ -155,10 +199,9 @@ def surplus_features(dataset: Dataset, recipe: Recipe) -> list[str]:
     if _rough_width(dataset) + len(dataset.features) <= room:
         return []
     train, _ = _split(dataset, recipe)
-    widths = {
-        name: len(learn_column(name, values_of(dataset, name)[train]).terms)
-        for name in dataset.features
-    }
+    own, widths = dataset.specification, dict.fromkeys(dataset.features, 0)
+    for term in learn_terms(own.terms, values_for(dataset, own), train)[1]:
+        widths[term.columns[0]] += term.width
     names = sorted(widths, key=widths.__getitem__)
     fitting = np.searchsorted(np.cumsum([widths[name] for name in names]), room, side="right")
     return names[fitting:]

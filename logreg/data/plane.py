@@ -1,14 +1,18 @@
 """One or two features of a data set, expanded into polynomial terms."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 import pandas as pd
 
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.design import Recipe, design_of, encode_split, held_out
-from logreg.data.encoding import Encoder
+from logreg.data.design import Recipe, design_of, held_out, values_of
+from logreg.model.columns import NumberColumn
+from logreg.model.specification import Specification
+from logreg.model.terms import Monomial
 from logreg.words import shortened
 
 MOST_ROWS = 5000
@@ -21,13 +25,13 @@ _POWERS = str.maketrans("2345678", _RAISED)
 class Plane:
     axes: tuple[str, ...]
     degree: int
-    encoder: Encoder  # Standardizes the axes first, since raw powers would be nearly collinear.
     places: Array  # Each row's position on the axes, in their own units.
     expanded: Dataset
-    share: float  # Of the data set's rows, which are sampled if there are many.
 
-    def terms_at(self, places: Array) -> pd.DataFrame:
-        return _monomials(self.encoder, self.axes, places, self.degree)
+    @property
+    def share(self) -> float:
+        """Of the data set's rows, which are sampled if there are many."""
+        return self.expanded.share
 
 
 def _factor_names(axes: tuple[str, ...], degree: int) -> list[str]:
@@ -39,19 +43,15 @@ def _factor_names(axes: tuple[str, ...], degree: int) -> list[str]:
     return [f"({name})" if set(name) & set("·" + _RAISED) else name for name in names]
 
 
-def _monomials(encoder: Encoder, axes: tuple[str, ...], places: Array, degree: int) -> pd.DataFrame:
-    starts = [span.start for span in encoder.spans]
-    unit = ((places - encoder.centre[starts]) / encoder.scale[starts]).T
-    powers = [
-        (total - second, second) for total in range(1, degree + 1) for second in range(total + 1)
-    ]
-    names, terms = _factor_names(axes, degree), {}
-    for pair in powers:
-        if len(axes) == 2 or not pair[1]:
-            factors = [(i, power) for i, power in enumerate(pair) if power]
-            name = "·".join(names[i] + str(n).translate(_POWERS) * (n > 1) for i, n in factors)
-            terms[name] = np.prod([unit[i] ** power for i, power in factors], axis=0)
-    return pd.DataFrame(terms)
+def _monomials(axes: tuple[str, ...], degree: int) -> tuple[Monomial, ...]:
+    """Every product of the axes' powers, up to this total degree."""
+    names, terms = dict(zip(axes, _factor_names(axes, degree), strict=True)), []
+    for total in range(1, degree + 1):
+        for factors in combinations_with_replacement(axes, total):
+            powers = tuple(Counter(factors).items())
+            raised = (names[a] + (str(n).translate(_POWERS) if n > 1 else "") for a, n in powers)
+            terms.append(Monomial(powers, "·".join(raised)))
+    return tuple(terms)
 
 
 @remembered(8, if_large=8)
@@ -79,24 +79,17 @@ def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: in
     surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.y) for part in parts))
     chosen = [part.rows[~held_out(part.y, surplus, 0, stratified=True)] for part in parts]
     rows = np.concatenate(chosen)
-    scaled = Recipe(axes, recipe.positive, True, recipe.test_share, recipe.seed)
-    flat = encode_split(dataset, scaled, chosen[0], rows)
-    starts = [span.start for span in flat.encoder.spans]
-    places = (flat.scored.X * flat.encoder.scale + flat.encoder.centre)[:, starts]
-    frame = _monomials(flat.encoder, axes, places, degree)
-    features = tuple(frame.columns)
-    # Named after the target, since class names such as "admit = 1" are made from it.
-    target = dataset.target + " " * (dataset.target in features)
-    frame[target] = dataset.frame[dataset.target].to_numpy()[rows]
-    positive = design.target.positive
+    frame = pd.DataFrame({dataset.target: dataset.frame[dataset.target].to_numpy()[rows]})
+    for name in axes:  # A point needs a place, so a gap is filled and makes no term of its own.
+        values = np.asarray(values_of(dataset, name))
+        frame[name] = NumberColumn.learn(name, values[chosen[0]]).filled(values[rows])
+    event = design.target.positive
+    positive = design.specification.positive or (() if event is None else (str(event),))
     expanded = Dataset(
         dataset.title,
         frame,
-        target,
-        features,
-        positive=recipe.positive
-        or dataset.positive
-        or (() if positive is None else (str(positive),)),
+        Specification(dataset.target, _monomials(axes, degree), positive),
         split=np.arange(len(rows)) >= len(chosen[0]),
+        share=1 - surplus,
     )
-    return Plane(axes, degree, flat.encoder, places, expanded, 1 - surplus)
+    return Plane(axes, degree, frame[list(axes)].to_numpy(), expanded)

@@ -10,6 +10,7 @@ from logreg.core import Array
 from logreg.data.dataset import Dataset
 from logreg.data.design import held_out
 from logreg.errors import InputError
+from logreg.model.specification import Specification
 
 AXES = ("x", "y")
 CLASSES = ("blue", "orange")  # Named for the colours that their order gives them.
@@ -75,4 +76,5 @@ def toy(
         raise InputError("Training needs a point of each colour. Add one, or undo your edits.")
     frame = pd.DataFrame(table[:, :2], columns=AXES)
     frame["colour"] = np.take(CLASSES, table[:, 2].astype(np.intp))
-    return Dataset(title, frame[kept], "colour", AXES, positive=CLASSES[1:], split=tested[kept])
+    specification = Specification.of("colour", AXES, positive=CLASSES[1:])
+    return Dataset(title, frame[kept], specification, split=tested[kept])

@@ -14,10 +14,10 @@ from logreg.core import Array
 from logreg.data.reading import Reading, ReadOptions
 from logreg.data.values import level_key
 from logreg.export.case import typical_case
-from logreg.export.cells import Flag
-from logreg.export.model import Flagged, Model
 from logreg.export.spreadsheet import Dialect, to_csv
 from logreg.limits import CELLS
+from logreg.model.cells import Flag
+from logreg.model.fitted import Flagged, Model
 
 FLAGS_A_ROW = 3
 DIGITS = 6

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.data.encoding import Values
 from logreg.data.roles import ColumnRole, suggest_roles
 from logreg.data.target import Target
 from logreg.data.values import as_levels, as_numbers
 from logreg.errors import InputError
+from logreg.model.columns import Values
 from logreg.words import listed, quoted
 
 _BOXED_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")

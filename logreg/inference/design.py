@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from logreg.data.encoding import NumberColumn, Values
 from logreg.errors import InputError
 from logreg.inference.collinearity import make_independent
 from logreg.inference.sample import Sample
 from logreg.limits import COLUMNS, check_matrix
+from logreg.model.columns import NumberColumn, Values
 from logreg.words import quoted
 
 INTERCEPT = "Intercept"

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.data.encoding import Values
 from logreg.data.roles import ColumnRole
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels, level_key
@@ -20,6 +19,7 @@ from logreg.inference.columns import (
     read_columns,
 )
 from logreg.limits import check_matrix
+from logreg.model.columns import Values
 from logreg.words import listed, quoted
 
 

@@ -131,18 +131,26 @@ class Encoder:
 
     def positions(self, name: Hashable) -> Rows:
         """The matrix columns that change with a raw column."""
-        spans = [self.spans[place] for place in self._readers[name]]
+        return self._positions(self._readers[name])
+
+    def _positions(self, places: Sequence[int]) -> Rows:
+        spans = [self.spans[place] for place in places]
         return np.concatenate([np.arange(span.start, span.stop) for span in spans])
 
     def only(self, name: Hashable) -> "Encoder":
         """The encoder of just those matrix columns."""
-        terms, own = tuple(self.terms[place] for place in self._readers[name]), self.positions(name)
+        return self.of_terms(self._readers[name])
+
+    def of_terms(self, places: Sequence[int]) -> "Encoder":
+        """The encoder of the terms at these places."""
+        terms, own = tuple(self.terms[place] for place in places), self._positions(places)
         columns = tuple(map(self.column, columns_read(terms)))
         return Encoder(columns, terms, self.centre[own], self.scale[own])
 
     def values(self, frame: pd.DataFrame) -> dict[Any, Values]:
         return read_values(frame, self.terms)
 
+    @np.errstate(over="ignore")
     def encode(self, values: Mapping[Any, Values], rows: Rows | slice = slice(None)) -> Array:
         matrix = self.unscaled(values, rows)
         matrix -= self.centre

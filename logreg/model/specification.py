@@ -11,7 +11,7 @@ from logreg.model.terms import Category, Number, Term, crossed
 from logreg.model.terms.term import spelt
 from logreg.words import quoted
 
-_ROLES = ("count", "trials", "group", "group_within", "time")
+ROLES = ("count", "trials", "group", "group_within", "time")
 
 
 def columns_read(terms: Iterable[Term]) -> dict[Any, type[Column]]:
@@ -156,7 +156,7 @@ class Specification:
         return {
             "formula": self.formula,
             "positive": list(self.positive),
-            **{role: getattr(self, role) for role in _ROLES},
+            **{role: getattr(self, role) for role in ROLES},
             "copies": list(self.copies),
             "row_order": self.row_order,
             "missing_codes": {name: list(codes) for name, codes in self.missing_codes},
@@ -168,7 +168,7 @@ class Specification:
         from logreg.model.formula import parse_formula
 
         codes = document.get("missing_codes", {})
-        roles: dict[str, Any] = {role: document.get(role) for role in _ROLES}
+        roles: dict[str, Any] = {role: document.get(role) for role in ROLES}
         return replace(
             parse_formula(document["formula"]),
             positive=tuple(document.get("positive", ())),

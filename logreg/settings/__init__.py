@@ -8,6 +8,7 @@ from logreg.data.design import Recipe
 from logreg.errors import InputError
 from logreg.settings.kinds import (
     Choice,
+    Kind,
     Names,
     Number,
     Toggle,
@@ -47,9 +48,14 @@ class Settings:
 
     data: str = setting(
         "breast_cancer",
-        Choice("Data set", resets=("features", "positive", "threshold"), options=DATA_NAMES),
+        Choice(
+            "Data set", resets=("features", "terms", "positive", "threshold"), options=DATA_NAMES
+        ),
     )
     features: tuple[str, ...] = setting((), Names("Features used", "Leave empty to use them all."))
+    terms: str = setting(
+        "", Kind("Terms", "Curves and interactions, as in a formula: ns(age, 4) + sex * class.")
+    )
     positive: tuple[str, ...] = setting(
         (), Names("Positive class", "The class whose probability the model gives.", ("threshold",))
     )
@@ -126,7 +132,9 @@ class Settings:
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(self.features, self.positive, self.standardize, self.test_share, self.seed)
+        return Recipe(
+            self.features, self.positive, self.standardize, self.test_share, self.seed, self.terms
+        )
 
     @property
     def solves(self) -> bool:

@@ -17,6 +17,7 @@ from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB
 from logreg.memory import Claim, free_bytes
+from logreg.model.specification import Specification, plain_term
 from logreg.ui.internals import accept_uploads, drop_uploaded_file
 from logreg.words import counted, quoted
 
@@ -96,12 +97,11 @@ class Upload:
         frame = reading.frame
         suggested = suggest_roles(frame, encode_target(frame[target]))
         roles = {str(name): role for name, role in suggested.items()}
+        terms = tuple(plain_term(name, role.kind) for name, role in roles.items() if role.used)
         dataset = Dataset(
             file.name,
             frame,
-            target,
-            features=tuple(name for name, role in roles.items() if role.used),
-            categorical=frozenset(name for name, role in roles.items() if role.kind == "category"),
+            Specification(target, terms),
             about=f"{counted(len(frame), 'row')} of your own, held in this session's memory only.",
             private=True,
         )
@@ -119,7 +119,11 @@ class Upload:
 
     def with_positive(self, classes: tuple[str, ...]) -> Self:
         encode_target(self.dataset.frame[self.dataset.target], list(classes) or None)
-        return self._with(replace(self.dataset, positive=classes))
+        return self._with(
+            replace(
+                self.dataset, specification=replace(self.dataset.specification, positive=classes)
+            )
+        )
 
     def with_role(self, column: str, kind: str | None) -> Self:
         """`kind` is "number", "category", or None to leave the column out."""
@@ -133,7 +137,10 @@ class Upload:
             categorical = categorical | {column} if kind == "category" else categorical - {column}
         features = tuple(name for name in self.roles if name in used)
         edited = replace(self, edits={**self.edits, column: kind})
-        return edited._with(replace(self.dataset, features=features, categorical=categorical))
+        specification = Specification.of(
+            self.dataset.target, features, categorical, positive=self.dataset.positive
+        )
+        return edited._with(replace(self.dataset, specification=specification))
 
     def _with(self, dataset: Dataset) -> Self:
         self.claim.resize(WORKING_COPIES * matrix_bytes(dataset))

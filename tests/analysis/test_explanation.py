@@ -20,6 +20,7 @@ from logreg.core import probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
 from logreg.experiment import run_experiment
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 
 
@@ -37,7 +38,7 @@ def messy():
     dose[::9] = np.nan
     frame = pd.DataFrame({"dose": dose, "ward": ward, "site": "same", "ill": ill})
     features = ("dose", "ward", "site")
-    return Dataset("messy", frame, "ill", features, frozenset(features[1:]))
+    return Dataset("messy", frame, Specification.of("ill", features, features[1:]))
 
 
 @pytest.mark.parametrize("standardize", [True, False])

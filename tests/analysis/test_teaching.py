@@ -27,6 +27,7 @@ from logreg.data.dataset import Dataset
 from logreg.data.plane import plane_of
 from logreg.data.toys import AXES
 from logreg.experiment import run_experiment
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 from logreg.ui.options import RACE_SETTINGS, BoundaryView, RaceView
 from logreg.ui.scenes.boundary import boundary_run, boundary_scene
@@ -73,8 +74,9 @@ def test_the_notices_button_rescues_an_overfit():
 )
 def test_polynomial_terms_go_by_their_columns_names(axes, degree, terms):
     frame = pd.DataFrame(np.random.default_rng(0).random((20, 2)), columns=axes)
-    dataset = Dataset("t", frame.assign(y=["no", "yes"] * 10), "y", axes)
-    assert list(plane_of(dataset, RECIPE, axes, degree).expanded.features) == terms
+    dataset = Dataset("t", frame.assign(y=["no", "yes"] * 10), Specification.of("y", axes))
+    plane = plane_of(dataset, RECIPE, axes, degree)
+    assert [term.name for term in plane.expanded.specification.terms] == terms
 
 
 def test_the_path_and_its_validation_match_scikit_learn():

@@ -13,6 +13,7 @@ from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
 from logreg.data.plane import numeric_features
 from logreg.experiment import run_experiment
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 from logreg.ui.options import BoundaryView, EvaluateView, RaceView
 from logreg.ui.scenes.boundary import boundary_run, boundary_scene
@@ -80,7 +81,9 @@ def noisy_table(classes, rows):
     rng = np.random.default_rng(0)
     codes = np.arange(rows) % classes
     frame = pd.DataFrame(rng.normal(size=(rows, 2)) + codes[:, None] / 3, columns=["a", "b"])
-    return Dataset("t", frame.assign(y=[f"class {code}" for code in codes]), "y", ("a", "b"))
+    return Dataset(
+        "t", frame.assign(y=[f"class {code}" for code in codes]), Specification.of("y", ("a", "b"))
+    )
 
 
 def test_many_classes_are_named_and_not_told_apart_by_colour(valid_chart):

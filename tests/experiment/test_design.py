@@ -13,6 +13,7 @@ from logreg.data.design import design_of, held_out
 from logreg.data.plane import plane_of
 from logreg.data.toys import toy
 from logreg.experiment import run_experiment
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 
 RECIPE = Settings().recipe
@@ -22,7 +23,7 @@ def table(**columns):
     frame = pd.DataFrame(columns)
     features = tuple(frame.columns[:-1])
     text = frozenset(name for name in features if frame[name].dtype.kind == "O")
-    return Dataset("test", frame, "y", features, text, split="none")
+    return Dataset("test", frame, Specification.of("y", features, text), split="none")
 
 
 def test_the_breast_cancer_table_is_scikit_learns():
@@ -68,21 +69,21 @@ def test_a_stratified_split_keeps_the_shares_and_trains_on_every_class(seed):
 def test_missing_values_and_rare_levels_cost_no_row():
     dataset = table(
         size=[1.0, 2, 9, None] * 5,
-        town=["a"] * 9 + ["b"] * 6 + ["c", "d", "d", None, None],
+        town=["a"] * 7 + ["b"] * 5 + ["c", "d", "d"] + [None] * 5,
         y=[0, 1] * 10,
     )
     design = design_of(dataset, replace(RECIPE, standardize=False))
-    assert design.encoder.terms == [
+    assert design.encoder.names == [
         "size",
         "size is missing",
         "town is missing",
-        "town = b",
-        "town = (rare levels)",
+        "town[b]",
+        "town[(rare levels)]",
     ]
-    assert design.train.X[[3, 9, 15, 19]].tolist() == [
+    assert design.train.X[[3, 9, 13, 19]].tolist() == [
         [2, 1, 0, 0, 0],
         [2, 0, 0, 1, 0],
-        [2, 1, 0, 0, 1],
+        [2, 0, 0, 0, 1],
         [2, 1, 1, 0, 0],
     ]
 
@@ -108,7 +109,7 @@ def test_polynomial_terms_match_scikit_learn():
     raw = dataset.frame[list(axes)].to_numpy()
     unit = StandardScaler().fit(raw[design.train.rows]).transform(raw[design.test.rows])
     np.testing.assert_allclose(
-        plane.expanded.frame.iloc[plane.expanded.split, :-1],
+        design_of(plane.expanded, replace(RECIPE, standardize=False)).test.X,
         PolynomialFeatures(4, include_bias=False).fit_transform(unit),
         atol=1e-10,
     )

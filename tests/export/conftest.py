@@ -5,6 +5,7 @@ import pytest
 from logreg.data.dataset import Dataset
 from logreg.data.reading import read_bytes
 from logreg.export.model import model_of
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 
 
@@ -23,7 +24,7 @@ def customers():
             "left": np.where(left, "Yes", "No"),
         }
     )
-    frame.loc[10:19, "spend"] = frame.loc[15:30, "tier"] = frame.loc[:2, "left"] = None
+    frame.loc[10:34, "spend"] = frame.loc[15:39, "tier"] = frame.loc[:2, "left"] = None
     frame.loc[40:45, "plan"] = ["gold", "gold", "trial", "trial", "staff", "staff"]
     return frame
 
@@ -36,8 +37,10 @@ def dataset_of():
         frame = read_bytes(content).frame
         *features, target = frame.columns
         kinds = {name for name in features if frame[name].dtype == "str" or name in categorical}
-        details = {"categorical": frozenset(kinds), "private": True, **details}
-        return Dataset("table", frame, target, tuple(features), **details)
+        specification = Specification.of(
+            target, features, kinds, positive=details.pop("positive", ())
+        )
+        return Dataset("table", frame, specification, **{"private": True, **details})
 
     return make
 

@@ -11,6 +11,7 @@ from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.reading import read_bytes
 from logreg.experiment import run_experiment
 from logreg.export.code import Source, notebook, numpy_script, sklearn_script
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 
 HOSTILE = ["'''\"\"\"); raise SystemExit #", "{name} \\ %s {0}", "!ls ünï 名", "x " * 80 + "end"]
@@ -151,7 +152,10 @@ def test_a_workbook_with_dates_as_levels_and_words_among_numbers(uploaded, custo
     file = io.BytesIO()
     customers.to_excel(file, index=False)
     run, source = uploaded(file.getvalue(), "book.xlsx")
-    dataset = replace(run.dataset, categorical=frozenset({"plan", "tier"}))
+    dataset = replace(
+        run.dataset,
+        specification=Specification.of(run.dataset.target, run.dataset.features, {"plan", "tier"}),
+    )
     assert_reproduces(run_experiment(dataset, run.settings), source)
 
 

@@ -10,7 +10,6 @@ import pytest
 from scipy.special import expit, softmax
 
 from logreg import load_model
-from logreg.analysis.explanation import by_influence
 from logreg.core import probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
@@ -18,7 +17,9 @@ from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.export.case import probabilities_if, typical_case
 from logreg.export.model import model_of
-from logreg.export.model_file import model_json
+from logreg.model.file import model_json
+from logreg.model.specification import Specification
+from logreg.model.what_if import by_influence
 from logreg.settings import Settings
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -58,9 +59,11 @@ def test_version_1_with_three_classes():
 
 
 @pytest.mark.parametrize("name", ["model_v1.json", "model_v1_softmax.json"])
-def test_what_is_written_is_version_1(name):
-    path = FIXTURES / name
-    assert json.loads(model_json(load_model(path))) == json.loads(path.read_bytes())
+def test_version_1_saved_again_predicts_the_same(name):
+    old = load_model(FIXTURES / name)
+    rows = pd.DataFrame({"plan": ["gold", "new", None], "age": [60, None, 4], "height": 180})
+    values = old.read(rows)
+    np.testing.assert_array_equal(reopened(old).probabilities(values), old.probabilities(values))
 
 
 @pytest.mark.parametrize("data", BUILT_IN)
@@ -105,12 +108,12 @@ def test_classes_come_back_as_the_column_held_them(dataset_of, cells, positive, 
         (b"[" * 200_000, "cannot be read"),
         (b"9" * 5000, "cannot be read"),
         (b"[1]", "not a logreg model"),
-        (edited(version=2, terms=None), "version 2, newer"),
-        (edited(version="1"), "version must be"),
-        (edited(threshold=1.5), "threshold must be a number from 0 to 1"),
-        (edited(bias=[1, 2]), "bias must be a list of length 1"),
+        (edited(version=3, terms=None), "version 3, newer"),
+        (edited(version="1"), "“version” must be"),
+        (edited(threshold=1.5), "“threshold” must be at most 1"),
+        (edited(bias=[1, 2]), "“bias” must be a list of length 1"),
         (GOOD.replace(b'"scale": 10', b'"scale": 0'), r"terms\[0\].scale"),
-        (GOOD.replace(b'"gold"', b'"PLUS"'), "free of repeats"),
+        (GOOD.replace(b'"gold"', b'"Plus "'), "free of repeats"),
         (GOOD + b" " * 2**24, "limit of 16 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -169,5 +172,5 @@ def test_a_column_of_0_and_1_stays_a_choice_when_reopened(dataset_of):
 
 def test_pooled_codes_are_named_as_the_single_ones_are():
     frame = pd.DataFrame({"x": np.arange(30.0) % 7, "race": [1, 2, 3] * 10})
-    dataset = Dataset("pooled", frame, "race", ("x",), positive=("2", "3"))
+    dataset = Dataset("pooled", frame, Specification.of("race", ("x",), positive=("2", "3")))
     assert model_of(dataset, Settings()).classes == (1, "2 or 3")

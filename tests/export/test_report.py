@@ -11,6 +11,7 @@ from logreg.data.dataset import Dataset
 from logreg.export.report import html_report
 from logreg.export.report.tables import coefficient_frame, coefficient_table
 from logreg.export.spreadsheet import to_csv
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 
 
@@ -75,7 +76,9 @@ def test_the_csv_names_its_classes_and_references():
 
 def test_the_report_says_why_a_column_was_left_out():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 3)), columns=["a", "b", "grams"])
-    dataset = Dataset("births", frame.assign(low=frame.grams < 0), "low", ("a",), private=True)
+    dataset = Dataset(
+        "births", frame.assign(low=frame.grams < 0), Specification.of("low", ("a",)), private=True
+    )
     report = body(html_report(dataset, Settings(), None))
     assert "b</th><td>by choice" in report
     assert "grams</th><td>alone gives the target perfectly" in report
@@ -85,7 +88,7 @@ def test_names_stay_text():
     rng, name = np.random.default_rng(0), '"><img src=x></script>'
     columns = {name: rng.choice([name, "b"], 80), f"y{name}": rng.choice([name, "no"], 80)}
     frame = pd.DataFrame(columns)
-    dataset = Dataset(name, frame, f"y{name}", (name,), frozenset([name]), private=True)
+    dataset = Dataset(name, frame, Specification.of(f"y{name}", [name], [name]), private=True)
     report = html_report(dataset, Settings(), analyze(frame, f"y{name}", features=[name]))
     assert "<img src=x" not in report
     assert "&lt;img src=x&gt;" in report

@@ -10,10 +10,9 @@ import pytest
 from logreg import load_model
 from logreg.data.reading import ReadOptions, read_bytes
 from logreg.errors import InputError
-from logreg.export import model as model_module
-from logreg.export.cells import find_columns
 from logreg.export.model import model_of
 from logreg.export.scoring import NewRows, score, template
+from logreg.model.cells import find_columns
 from logreg.settings import Settings
 
 SMALL = load_model(Path(__file__).parent / "fixtures/model_v1.json")
@@ -41,7 +40,7 @@ def test_rows_come_back_in_order_with_their_cells_intact():
 @pytest.mark.parametrize("style", [{}, {"sep": ";", "decimal": ","}, {"sep": "\t"}])
 def test_a_file_scores_as_its_frame_does(model, customers, style, monkeypatch):
     expected = model.predict_proba(customers)
-    monkeypatch.setattr(model_module, "BLOCK_CELLS", 500)
+    monkeypatch.setattr("logreg.model.fitted.BLOCK_CELLS", 500)
     result = scored(model, customers[customers.columns[::-1]].to_csv(index=False, **style))
     np.testing.assert_allclose(result.added.iloc[:, 1:3], expected, rtol=1e-12)
 

@@ -103,7 +103,7 @@ def test_the_lambda_chart_passes_through_the_learners_own_runs():
 def test_l1_against_l2():
     assert measure(6, "nonzero_weights", l1_ratio=1) == 15
     sparse = trial(6, l1_ratio=1).run
-    weights = dict(zip(sparse.design.encoder.terms, sparse.trace.theta, strict=False))
+    weights = dict(zip(sparse.design.encoder.names, sparse.trace.theta, strict=False))
     sizes = [
         w for term, w in weights.items() if term.split()[-1] in ("radius", "perimeter", "area")
     ]
@@ -114,7 +114,7 @@ def test_xor():
     for lam in (0, 0.01, 1, 100):
         assert measure(7, "test_accuracy", lam=lam) < 0.65
     run = trial(7, degree=2).run
-    sizes = dict(zip(run.design.encoder.terms, run.trace.theta, strict=False))
+    sizes = dict(zip(run.design.encoder.names, run.trace.theta, strict=False))
     assert set(sizes) == {"x", "y", "x²", "x·y", "y²"}
     assert sizes.pop("x·y") > 5 * np.abs(list(sizes.values())).max()
 

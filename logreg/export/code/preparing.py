@@ -1,28 +1,19 @@
 """Code that splits and encodes a table as `logreg.data.design` does."""
 
+from textwrap import indent
+
 import numpy as np
 import pandas as pd
 
 from logreg.data.design import values_of
-from logreg.data.encoding import CategoryColumn
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
+from logreg.model.columns import CategoryColumn
 
 _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every class.
     rows = order[y[order] == code]
     test[rows[max(1, len(rows) - round(TEST_SHARE * len(rows))):]] = True"""
 
-_CATEGORY = """    if name in LEVELS:  # A 0 or 1 for each level but the first. '' is missing.
-        cells = table[name].astype('string').fillna(''){respell}
-        for level in LEVELS[name][1:]:
-            terms.append((f'{{name}} = {{level}}', cells == level))"""
-_RARE = """        rare = cells.isin(cells[train]) & ~cells.isin(LEVELS[name])
-        if rare.any():
-            terms.append((f'{name} = (rare levels)', rare))"""
-_NUMBER = """    values = table[name].astype(float)
-    terms.append((name, values.fillna(values[train].median())))
-    if values[train].isna().any():
-        terms.append((f'{name} is missing', values.isna()))"""
 _STANDARDIZE = """varies = np.ptp(X[train], axis=0) > 0
 X = (X - X[train].mean(axis=0)) / np.where(varies, X[train].std(axis=0), 1)"""
 
@@ -64,44 +55,47 @@ def splitting(run: Run) -> Step:
 
 
 def encoding(run: Run) -> Step:
-    dataset, columns = run.dataset, run.design.encoder.columns
-    categories = [column for column in columns if isinstance(column, CategoryColumn)]
-    numbers = [column.name for column in columns if not isinstance(column, CategoryColumn)]
-    worded = [name for name in numbers if dataset.frame[name].dtype.kind not in "biuf"]
-    code = lines(
-        f"FEATURES = {literal([column.name for column in columns])}",
-        worded and f"for name in {literal(worded)}:\n    table[name] = as_numbers(table[name])",
-    )
-    if categories or worded or dataset.frame[numbers].isna().any(axis=None):
-        levels = {each.name: [level or "" for level in each.levels] for each in categories}
-        respelt = {each.name: other for each in categories if (other := _respelt(run, each.name))}
-        respell = ".replace(SPELLINGS.get(name, {}))" if respelt else ""
-        code = lines(
-            code,
-            levels and f"LEVELS = {literal(levels)}",
-            respelt and f"SPELLINGS = {literal(respelt)}",
-            "terms = []",
-            "for name in FEATURES:",
-            levels and _CATEGORY.format(respell=respell),
-            any(each.pooled for each in categories) and _RARE,
-            levels and numbers and "        continue",
-            numbers and _NUMBER,
-            "names = [name for name, _ in terms]",
-            "X = np.column_stack([term.to_numpy(float) for _, term in terms])",
-        )
+    frame, encoder, specification = run.dataset.frame, run.design.encoder, run.design.specification
+    kinds: dict[str, list[str]] = {"number": [], "date": [], "category": []}
+    for column in encoder.columns:
+        kinds[column.kind].append(column.name)
+    numbers, dates, categories = kinds.values()
+    worded = [name for name in numbers if frame[name].dtype.kind not in "biuf"]
+    if specification.is_plain and not (
+        dates or categories or worded or frame[numbers].isna().any(axis=None)
+    ):
+        code = lines(f"names = {literal(numbers)}", "X = table[names].to_numpy(float)")
     else:
-        code = lines(code, "names = FEATURES", "X = table[FEATURES].to_numpy(float)")
+        respelt = {name: other for name in categories if (other := _respelt(run, name))}
+        used = [each for term in encoder.terms for each in (*term.factors, term) if term.width]
+        code = lines(
+            _each(worded, "as_numbers(table[name])"),
+            _each(dates, "as_numbers(read_dates(table[name], learn_style(table[name])))"),
+            _each(numbers, "table[name].astype(float)"),
+            _each(categories, "table[name].astype('string').fillna('')"),
+            respelt and f"table = table.replace({literal(respelt)})",
+            *(f"\n{helper}" for helper in dict.fromkeys(term.helper for term in used) if helper),
+            "\nterms = pd.concat([",
+            *(indent(f"{term.code},", "    ") for term in encoder.terms if term.width),
+            "], axis=1)",
+            "names, X = list(terms), terms.to_numpy(float)",
+        )
+    readers = "as_numbers, learn_style, read_dates" if dates else "as_numbers"
     return Step(
         "Encode the features",
-        "Whatever is learned here comes from the training rows alone.",
+        "The levels, medians and knots here were learned from the training rows alone.",
         lines(code, run.settings.standardize and _STANDARDIZE),
-        ("from logreg.data.values import as_numbers",) if worded else (),
+        (f"from logreg.data.values import {readers}",) if worded or dates else (),
     )
+
+
+def _each(names: list[str], expression: str) -> str:
+    return f"for name in {literal(names)}:\n    table[name] = {expression}" if names else ""
 
 
 def _respelt(run: Run, name: str) -> dict[str, str]:
     """The cells, such as "YES", that are another spelling of a level."""
-    levels = pd.Categorical(values_of(run.dataset, name))
+    levels = pd.Categorical(values_of(run.dataset, name, CategoryColumn))
     names = [*levels.categories, ""]
     spelt = _spellings(run.dataset.frame[name], levels.codes)
     return {text: names[code] for text, code in spelt.items() if text != names[code]}

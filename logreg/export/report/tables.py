@@ -63,7 +63,7 @@ def contrast_with_model(lam: float) -> str:
 
 
 def weight_table(run: Run) -> str:
-    terms, classes = [*run.design.encoder.terms, "Bias"], run.design.classes
+    terms, classes = [*run.design.encoder.names, "Bias"], run.design.classes
     thetas = [
         theta(run).reshape(len(terms), -1).T for theta in (standardized_theta, original_theta)
     ]

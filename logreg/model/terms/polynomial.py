@@ -40,7 +40,7 @@ class Polynomial(NumericTerm):
     def __post_init__(self) -> None:
         if not 1 <= self.degree <= MOST_DEGREE:
             raise InputError(f"In {self.name}, the degree must be from 1 to {MOST_DEGREE}.")
-        if len(self.norms) != len(self.centres) + 1 or min(self.norms) <= 0:
+        if not len(self.centres) == len(self.norms) - 1 <= self.degree or min(self.norms) <= 0:
             raise InputError(f"{self.name} takes one more norm than centres, all above zero.")
 
     @property

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from logreg.core import Array
+from logreg.errors import InputError
 from logreg.model.columns import Column
 from logreg.model.terms.term import Label, Term, Training
 
@@ -24,8 +25,15 @@ _HELPER = """def product(left, *others):
 class Product(Term):
     kind = "product"
     helper = _HELPER
+    most_parts = 8
 
     parts: tuple[Term, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.parts) > self.most_parts:
+            raise InputError(
+                f"A product of {len(self.parts)} is over the limit of {self.most_parts}."
+            )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Product) and set(self.parts) == set(other.parts)

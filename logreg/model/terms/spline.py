@@ -40,7 +40,7 @@ class Spline(NumericTerm):
     def __post_init__(self) -> None:
         if not 1 <= self.df <= MOST_DF:
             raise InputError(f"In {self.name}, the degrees of freedom must be from 1 to {MOST_DF}.")
-        if len(self.knots) > self.df + 1 or np.any(np.diff(self.knots) <= 0):
+        if len(self.knots) > self.df + 1 or not np.all(np.diff([-1e150, *self.knots, 1e150]) > 0):
             raise InputError(f"{self.name} takes at most {self.df + 1} knots, in rising order.")
 
     @property

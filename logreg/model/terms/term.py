@@ -65,6 +65,8 @@ class Term(ABC):
     curved: ClassVar[bool] = False  # Whether its coefficients only mean something together.
     helper: ClassVar[str] = ""  # The function that its generated code calls.
 
+    __pydantic_config__: ClassVar = {"allow_inf_nan": False}  # For those read from a model file.
+
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
             KINDS[cls.kind] = cls

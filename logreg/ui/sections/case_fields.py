@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from logreg.analysis.explanation import Case
-from logreg.data.encoding import Column, NumberColumn
 from logreg.export.case import cell_text
+from logreg.model.columns import Column, NumberColumn
+from logreg.model.what_if import Case
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, showing
 from logreg.words import shortened

@@ -43,7 +43,10 @@ def _too_wide(dataset: Dataset) -> None:
         dropped = set(surplus)
         kept = tuple(name for name in dataset.features if name not in dropped)
         state = st.session_state
-        state.upload = replace(state.upload, dataset=replace(dataset, features=kept))
+        state.upload = replace(
+            state.upload,
+            dataset=replace(dataset, specification=dataset.specification.with_features(kept)),
+        )
 
     words = (
         f"**Too many columns to train a model.** The limit is {COLUMNS.value:,}, with one for each "

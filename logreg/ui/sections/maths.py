@@ -14,7 +14,7 @@ from logreg.ui.waiting import waited_run
 def maths(opening_frame: int) -> None:
     if not (run := waited_run()):
         return
-    steps, train, terms = run.trace.steps.tolist(), run.design.train, run.design.encoder.terms
+    steps, train, terms = run.trace.steps.tolist(), run.design.train, run.design.encoder.names
     left, middle, right = st.columns(3)
     frames = list(range(len(steps)))
     frame = left.select_slider(

@@ -10,9 +10,9 @@ from logreg.analysis.explanation import Case, Explanation, case_of, strongest_co
 from logreg.analysis.metrics import decide
 from logreg.charts.explanation import waterfall_chart
 from logreg.core import row_losses, scores
-from logreg.data.encoding import LARGEST_VALUE, CategoryColumn
 from logreg.experiment import Run
 from logreg.export.case import case_flags
+from logreg.model.columns import LARGEST_VALUE, CategoryColumn
 from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair
 from logreg.ui.stage import show_charts

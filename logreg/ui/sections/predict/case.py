@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from logreg.analysis.explanation import Case, by_influence
 from logreg.charts.chart import Chart
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
-from logreg.data.encoding import Column, NumberColumn
 from logreg.export.case import alternatives, case_flags, cell_text, probabilities_if, typical_case
-from logreg.export.model import Model
+from logreg.model.columns import Column, NumberColumn
+from logreg.model.fitted import Model
+from logreg.model.what_if import Case, by_influence
 from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.shell import live
 from logreg.ui.stage import show_charts

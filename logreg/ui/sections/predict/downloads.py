@@ -7,8 +7,8 @@ import streamlit as st
 from logreg.data.dataset import Dataset, remembered
 from logreg.experiment import Run, run_experiment
 from logreg.export.code import Source, notebook, numpy_script, sklearn_script
-from logreg.export.model import Model
-from logreg.export.model_file import model_json
+from logreg.model.file import model_json
+from logreg.model.fitted import Model
 from logreg.settings import Settings
 from logreg.ui.text import plain
 from logreg.ui.widgets import download

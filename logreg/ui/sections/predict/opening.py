@@ -8,10 +8,10 @@ import streamlit as st
 
 from logreg.data.dataset import Dataset
 from logreg.errors import InputError
-from logreg.export.model import Model
-from logreg.export.model_file import load_model
 from logreg.limits import MB, MODEL_MB
 from logreg.memory import Claim
+from logreg.model.file import load_model
+from logreg.model.fitted import Model
 from logreg.ui.state import notify
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker

@@ -12,10 +12,10 @@ from logreg.data.dataset import Dataset, remembered
 from logreg.data.reading import Reading, ReadOptions
 from logreg.errors import InputError
 from logreg.export.case import cell_text, typical_case
-from logreg.export.cells import Flag
-from logreg.export.model import Model
 from logreg.export.scoring import NewRows, Scored, score, template
 from logreg.memory import Claim
+from logreg.model.cells import Flag
+from logreg.model.fitted import Model
 from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain

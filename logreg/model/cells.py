@@ -9,11 +9,11 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from logreg.data.encoding import CategoryColumn, Column, NumberColumn, Values
 from logreg.data.reading.columns import shared_unit
 from logreg.data.reading.grid import MISSING
 from logreg.data.values import as_levels, as_numbers, level_key
 from logreg.errors import InputError
+from logreg.model.columns import CategoryColumn, Column, NumberColumn, Values
 from logreg.words import counted, listed, quoted
 
 MOST_NAMED = 12
@@ -24,6 +24,7 @@ class Flag(Enum):
 
     UNREADABLE = "is unreadable, so counts as missing"
     UNSEEN = "is an unseen level, so counts as the commonest"
+    UNSEEN_AS_RARE = "is an unseen level, so counts as a rare one"
     MISSING = "is missing, so a typical value stands in"
     OUTSIDE = "is outside the training range"
 
@@ -63,6 +64,8 @@ def _listed(names: Sequence[str]) -> str:
 
 def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, decimal: str) -> Values:
     """`written` is the same cells as their file spells them, if they come from one."""
+    if column.kind == "date":
+        return column.read(cells)
     if isinstance(column, NumberColumn):
         return as_numbers(_without_unit(cells) if cells.dtype == "str" else cells, decimal)
     if written is not None and cells.dtype != "str":
@@ -106,10 +109,10 @@ def flag_cells(column: Column, values: Any, written: pd.Series) -> Iterator[tupl
         unreadable = missing.copy()
         unreadable[missing] = ~(text.isna() | text.isin(MISSING))
         yield Flag.UNREADABLE, unreadable
-        expected = None in column.levels if isinstance(column, CategoryColumn) else column.flagged
-        if not expected:
+        if not column.knows_gaps:
             yield Flag.MISSING, missing & ~unreadable
     if isinstance(column, CategoryColumn):
-        yield Flag.UNSEEN, (column.positions(values) < 0) & ~missing
+        flag = Flag.UNSEEN_AS_RARE if column.pools_unseen else Flag.UNSEEN
+        yield flag, (column.positions(values) < 0) & ~missing
     else:
         yield Flag.OUTSIDE, np.logical_or(values < column.low, values > column.high)
