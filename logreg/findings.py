@@ -21,7 +21,6 @@ Kind = Literal[
     "time",
     "drift",
     "leak",
-    "near_leak",
     "missing_code",
     "nonlinear",
     "interaction",

@@ -1,31 +1,108 @@
 """Columns that give the target away, and so were probably filled in once it was known."""
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from logreg.data.target import Target
 from logreg.data.values import as_levels, as_numbers
 
 _LEAK_CHANCE = 1e-4  # How rarely a table of unrelated columns may be said to have a leak.
+# How much of the agreement that chance leaves open a rule must reach: Cohen's kappa.
+_NEARLY = 0.85
+_NEARLY_FOR_A_FLAG = 0.95  # In a column of 0 and 1, zero is an answer like any other.
+_FEWEST_ROWS = 10  # Of each side of a rule, for it to be more than luck.
 
 
-def gives_target(
-    column: pd.Series, kind: str, target: Target, sample: NDArray[np.intp], columns: int
-) -> bool:
-    """Whether the column alone gives every row's class, and too neatly for that to be luck."""
+@dataclass(frozen=True)
+class Leak:
+    reason: str
+    left_out: bool
+
+
+def find_leak(
+    column: pd.Series, kind: str, target: Target, sample: NDArray[np.intp] | None, columns: int
+) -> Leak | None:
+    """How the column alone gives the target away, if it does. `columns` were searched for one."""
+    values = _values(column if sample is None else column.iloc[sample], kind)
+    classes = target.codes if sample is None else target.codes[sample]
+    values, classes = values[classes >= 0], classes[classes >= 0]
     # A number gives the class by cut-offs or, like a category, value by value.
     for ordered in (True, False) if kind == "number" else (False,):
-        chances = (
-            _log_chance_of_fit(_values(column.iloc[rows], kind), target.codes[rows], ordered)
-            for rows in (sample, slice(None))
+        luck = math.log(_LEAK_CHANCE / columns)
+        if (
+            _log_chance_of_fit(values, classes, ordered) < luck
+            and _log_chance_of_fit(_values(column, kind), target.codes, ordered) < luck
+        ):
+            return Leak("alone gives the target perfectly", True)
+    return _gives_by_absence(values, classes, kind) or _nearly_gives(values, classes, kind)
+
+
+def _gives_by_absence(
+    values: NDArray[np.float64], classes: NDArray[np.intp], kind: str
+) -> Leak | None:
+    """A refund, or a lifeboat's number: there is one only after the outcome."""
+    blank, sizes = np.isnan(values), np.bincount(classes)
+    rules = {"blank": blank}
+    if kind == "number" and len(sizes) == 2:  # Among many classes, zeros often mark one.
+        zero = values == 0
+        rules["blank or zero" if blank.any() else "zero"] = blank | zero
+    for words, absent in rules.items():
+        if (
+            not _FEWEST_ROWS
+            <= (present := len(values) - absent.sum())
+            <= len(values) - _FEWEST_ROWS
+        ):
+            continue
+        held = np.bincount(classes[~absent], minlength=len(sizes))
+        flag = words != "blank" and np.ptp(values[~absent]) == 0
+        kappa = _kappa(held, present, sizes, len(values))
+        if kappa.max() >= (_NEARLY_FOR_A_FLAG if flag else _NEARLY):
+            return Leak(f"nearly gives the target by being {words} or not", True)
+        # As a body's number, which only the dead have, though most of them have none.
+        only = held.argmax()
+        one_sided = held[only] == present and present >= 0.1 * sizes[only] and len(sizes) == 2
+        luck = present * math.log(sizes[only] / len(values))
+        if words == "blank" and one_sided and luck < math.log(1e-9) and np.ptp(values[~absent]):
+            return Leak("is filled in for one class only", True)
+    return None
+
+
+def _nearly_gives(values: NDArray[np.float64], classes: NDArray[np.intp], kind: str) -> Leak | None:
+    """Whether one cut-off, or each level's commonest class, gets nearly every row right."""
+    known = ~np.isnan(values)
+    values, classes = values[known], classes[known]
+    sizes = np.bincount(classes)
+    if known.mean() < 0.5 or len(sizes) < 2 or np.sort(sizes)[-2] < _FEWEST_ROWS:
+        return None
+    if kind == "number" and len(sizes) == 2:
+        order = np.argsort(values)
+        cuts = np.flatnonzero(np.diff(values[order]))
+        hits = np.cumsum(classes[order])[cuts]
+        kappa = _kappa(hits, cuts + 1, sizes[1], len(values)).max(initial=0)
+    else:
+        levels = pd.factorize(values)[0]
+        if 10 * levels.max() > len(levels):
+            return None
+        cells = np.bincount(
+            levels * len(sizes) + classes, minlength=(levels.max() + 1) * len(sizes)
         )
-        if all(chance < math.log(_LEAK_CHANCE / columns) for chance in chances):
-            return True
-    return False
+        called = cells.reshape(-1, len(sizes)).argmax(axis=1)[levels]
+        by_chance = np.bincount(called, minlength=len(sizes)) @ sizes / len(values) ** 2
+        kappa = (np.mean(called == classes) - by_chance) / (1 - by_chance)
+    return Leak("alone nearly gives the target", False) if kappa >= _NEARLY else None
+
+
+def _kappa(hits: NDArray, called: ArrayLike, size: ArrayLike, rows: int) -> NDArray[np.float64]:
+    """Of a rule that picks `called` rows, `hits` of them in a class, or of its opposite."""
+    picked, actual = np.divide(called, rows), np.divide(size, rows)
+    excess = 2 * (hits / rows - picked * actual)
+    wrong_by_chance = picked + actual - 2 * picked * actual
+    return np.maximum(excess / wrong_by_chance, -excess / (1 - wrong_by_chance))
 
 
 def _values(column: pd.Series, kind: str) -> NDArray[np.float64]:

@@ -1,6 +1,5 @@
 """What each column is to the model by default: a number, a category, or left out, and why."""
 
-import math
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -8,34 +7,23 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from logreg.data.leaks import gives_target
+from logreg.data.identifiers import COUNTER, ROW_NUMBER, SERIAL, identifier_reason
+from logreg.data.leaks import find_leak
 from logreg.data.target import Target, name_words
-from logreg.data.values import as_levels, as_numbers
+from logreg.data.values import as_levels, as_numbers, holds_numbers
 
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
 _CODED_CATEGORY = range(3, 7)
 _MANY_LEVELS = 50
 _FEWEST_ROWS = 5
-_EXPECTED_REPEATS = 12  # A measurement shows none of this many repeats once in 160,000 tables.
-_LEAK_REASON = "alone gives the target perfectly"
-_COUNTER_REASON = "never repeats, like a row number or an ID"
-_TREND = 3.5  # Standard errors. A row number's mean differs so in a class once in 2,000 times.
+_MOST_LEVELS = 100
+DATES = "dates"
+FREE_TEXT = "free text, which is not modelled"
 
-# Names that mark a label however often it repeats, and names that do only if it hardly repeats.
+# Names that mark a label however often it repeats.
 _LABEL_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
-_SERIAL_NAME = re.compile(
-    r"(\b(no|nr|num|number|code|key|ref|serial|phone)|(customer|user|patient|passenger)id|#)$"
-    r"|^(unnamed|index|idx|row|rownames|obs|case|subject|patient|participant|record)$"
-)
-# Names under which 1, 2, 3, ... is an amount, and no row number.
-_AMOUNT_NAME = re.compile(
-    r"\b(dos(e|age)|age|time|(second|minute|hour|day|week|month|year)s?|duration|tenure|distance"
-    r"|temp(erature)?|pressure|conc(entration)?|level|score|size|length|height|depth|weight|load"
-    r"|speed|price|amount|quantity|percent(ile)?|[mk]?g|ml|[mck]m)\b"
-)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"-?\d{1,5}:\d\d(:\d\d)?([.,]\d+)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DAY = (
@@ -52,54 +40,71 @@ class ColumnRole:
     used: bool
     reason: str
     guess: bool = False  # A few whole numbers, which could be codes or amounts.
-    counter: bool = False  # Whole numbers that never repeat, under a name that does not say why.
-    leak: bool = False
+    counter: bool = False  # Taken for a row number or an ID by its values alone.
+    leak: bool = False  # Whether it gives the target away, or nearly. It may be in use even so.
+    label: bool = False  # Whether it names rows, or people, rather than describes them.
+    plays: str | None = None  # Its part if it has one: count, trials, group or time.
 
 
 def suggest_roles(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnRole]:
     """A role for every column but the target."""
-    sample, width = _sample_rows(target), frame.shape[1]
-    roles = {}
-    for name, column in frame.items():
-        if str(name) == target.name:
+    return with_last_resort(with_leaks(frame, target, roles_by_values(frame, target)))
+
+
+def roles_by_values(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnRole]:
+    """The roles before any leak is looked for."""
+    sample = _sample_rows(target)
+    return {
+        name: _role(column, column if sample is None else column.iloc[sample], target, place == 0)
+        for place, (name, column) in enumerate(frame.items())
+        if str(name) != target.name
+    }
+
+
+def with_leaks(
+    frame: pd.DataFrame, target: Target, roles: dict[Hashable, ColumnRole]
+) -> dict[Hashable, ColumnRole]:
+    sample, marked = _sample_rows(target), dict(roles)
+    for name, role in roles.items():
+        # A column of too many levels to use is still worth naming for what it gives away.
+        if not role.used and (role.label or role.reason in ("empty", "constant", DATES)):
             continue
-        role = _role(column, column.iloc[sample])
-        if role.used and gives_target(column, role.kind, target, sample, width):
-            role = replace(role, used=False, leak=True, reason=_LEAK_REASON)
-        elif role.counter and _has_trend(as_numbers(column), target.codes):
-            # Unless it is the order of a table that is sorted by class.
-            used = not gives_target(column, role.kind, target, sample, width)
-            reason = "never repeats, like a row number, but the target changes along it"
-            role = replace(role, used=True, reason=reason) if used else role
-        roles[name] = role
-    for last_resort in (_LEAK_REASON, _COUNTER_REASON):
-        if not any(role.used for role in roles.values()):
-            reason = f"{last_resort}, but no other column is usable"
-            for name, role in roles.items():
-                if role.reason == last_resort:
-                    roles[name] = replace(role, used=True, reason=reason)
-    return roles
+        leak = find_leak(frame[name], role.kind, target, sample, len(roles) + 1)
+        if leak and (role.used or leak.left_out):
+            marked[name] = replace(role, used=not leak.left_out, leak=True, reason=leak.reason)
+    return marked
 
 
-def _sample_rows(target: Target) -> NDArray[np.intp]:
-    """Rows from all over the table, with every class among them however rare."""
+def with_last_resort(roles: dict[Hashable, ColumnRole]) -> dict[Hashable, ColumnRole]:
+    """If no column is usable, the leaks are used, or else what may be no row number after all."""
+    if any(role.used for role in roles.values()):
+        return roles
+    leaks = [name for name, role in roles.items() if role.leak]
+    names = leaks or [name for name, role in roles.items() if role.counter]
+    reason = "{}, but no other column is usable"
+    return roles | {
+        name: replace(roles[name], used=True, reason=reason.format(roles[name].reason))
+        for name in names
+    }
+
+
+def _sample_rows(target: Target) -> NDArray[np.intp] | None:
+    """Rows from all over a large table, with every class among them however rare."""
     rows = len(target.codes)
     if rows <= SAMPLE_ROWS:
-        return np.arange(rows)
+        return None
     spread = np.random.default_rng(0).integers(rows, size=SAMPLE_ROWS)
-    firsts = [np.flatnonzero(target.codes == code)[:20] for code in range(len(target.classes))]
+    firsts = [np.flatnonzero(target.codes == code)[:50] for code in range(len(target.classes))]
     return np.unique(np.concatenate([spread, *firsts]))
 
 
-def _role(column: pd.Series, sample: pd.Series) -> ColumnRole:
-    if sample.count() < SAMPLE_ROWS // 10:  # Too sparse for the sample to speak for it.
-        sample = column.dropna().iloc[:SAMPLE_ROWS]
+def _role(column: pd.Series, sample: pd.Series, target: Target, first: bool) -> ColumnRole:
+    if len(sample) < len(column) and sample.count() < SAMPLE_ROWS // 10:
+        sample = column.dropna().iloc[:SAMPLE_ROWS]  # Too sparse for the sample to speak for it.
     if column.dtype.kind == "M":
-        return ColumnRole("category", False, "dates")
-    if column.dtype.kind in "iufm":
-        return _number_role(column, sample)
-    if _holds_measurements(sample):
-        return _number_role(column, sample)
+        return ColumnRole("category", False, DATES)
+    if column.dtype.kind in "iufm" or _holds_measurements(sample):
+        return _number_role(column, sample, target, first)
     return _text_role(column, sample)
 
 
@@ -107,14 +112,10 @@ def _holds_measurements(sample: pd.Series) -> bool:
     """Whether text is numbers after all, as when pandas has read a column with one blank."""
     if sample.dtype != object and not isinstance(sample.dtype, pd.StringDtype):
         return False
-    # Imported here, so that the built-in data sets do not wait for the reader.
-    from logreg.data.reading.columns import convert
-
-    values = convert(pa.chunked_array(sample.astype("str")), ".").values
-    return values.dtype.kind in "if" and len(_distinct(sample)) >= _CODED_CATEGORY.stop
+    return holds_numbers(sample) and len(_distinct(sample)) >= _CODED_CATEGORY.stop
 
 
-def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
+def _number_role(column: pd.Series, sample: pd.Series, target: Target, first: bool) -> ColumnRole:
     seen = _distinct(sample)
     if len(seen) < _CODED_CATEGORY.stop:
         seen = _distinct(column)
@@ -124,17 +125,13 @@ def _number_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
         return ColumnRole("number", True, "numbers")
 
     words = " ".join(name_words(column.name))
-    rarely_repeats = len(seen) >= 0.9 * sample.count()
-    if _LABEL_NAME.search(words) and len(seen) > 2:
-        if len(seen) > min(_MANY_LEVELS, sample.count() / 2):
-            return ColumnRole("number", False, "an ID")
-        return ColumnRole("category", True, "named like a code", guess=True)
-    if _SERIAL_NAME.search(words) and rarely_repeats:
-        return ColumnRole("number", False, "an ID or a row number")
     if re.search(r"\b(date|timestamp)\b", words) and seen.min() > 10_000:
-        return ColumnRole("number", False, "dates")
-    if rarely_repeats and not _AMOUNT_NAME.search(words) and _is_counter(as_numbers(column)):
-        return ColumnRole("number", False, _COUNTER_REASON, counter=True)
+        return ColumnRole("number", False, DATES)
+    if len(seen) > 2 and (reason := identifier_reason(column, target.codes, first=first)):
+        counter = reason in (ROW_NUMBER, COUNTER, SERIAL)
+        return ColumnRole("number", False, reason, counter=counter, label=True)
+    if _LABEL_NAME.search(words) and len(seen) > 2:
+        return ColumnRole("category", True, "named like a code", guess=True)
     if len(seen) in _CODED_CATEGORY and len(seen) < sample.count():
         if _thins_out(as_numbers(column), seen):
             return ColumnRole("number", True, "thins out from 0, like a count", guess=True)
@@ -154,28 +151,6 @@ def _thins_out(values: NDArray[np.float64], seen: NDArray[np.float64]) -> bool:
     return bool(thin and seen.min() == 0)
 
 
-def _is_counter(values: NDArray[np.float64]) -> bool:
-    """Whether whole numbers lie so close together that a measurement would have repeated."""
-    values = values[~np.isnan(values)]
-    if len(values) >= 10 and values[0] in (0, 1) and np.all(np.diff(values[:100]) == 1):
-        return pd.Index(values).is_unique
-    # The birthday problem: n draws from `span` values repeat about n² / (2 span) times.
-    enough = math.sqrt(2 * _EXPECTED_REPEATS * (float(values.max()) - float(values.min()) + 1))
-    if len(values) < enough:
-        return False
-    return all(pd.Index(part).is_unique for part in (values[: int(enough)], values))
-
-
-def _has_trend(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
-    """Whether some class has higher or lower values than chance would give it."""
-    known = (classes >= 0) & ~np.isnan(values)
-    if not known.any():
-        return False
-    centred, counts = values[known] - values[known].mean(), np.bincount(classes[known])
-    chance = centred.std() * np.sqrt(counts * (1 - counts / len(centred)))
-    return bool(np.any(np.abs(np.bincount(classes[known], centred)) > _TREND * chance + 1e-6))
-
-
 def _text_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
     levels = as_levels(sample)
     if len(levels.categories) < 2:
@@ -187,19 +162,23 @@ def _text_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
         np.mean([_DATE.fullmatch(name) is not None for name in names[:: len(names) // 200 + 1]])
         > 0.8
     ):
-        return ColumnRole("category", False, "dates")
+        return ColumnRole("category", False, DATES)
 
     words = np.mean(names.str.count(" ")) + 1
     if len(names) > _MANY_LEVELS and words >= 5:
-        return ColumnRole("category", False, "free text")
+        return ColumnRole("category", False, FREE_TEXT)
     if len(names) > _MANY_LEVELS and _LABEL_NAME.search(" ".join(name_words(column.name))):
-        return ColumnRole("category", False, "an ID or a name")
+        return ColumnRole("category", False, "an ID or a name", label=True)
     hardly_repeats = len(names) > max(10, filled / 2) or 3 < len(names) == filled
     if hardly_repeats and (
         len(names) == filled or column.astype("str").nunique() > column.count() / 2
     ):
-        reason = "free text" if words >= 3 else "hardly repeats, like an ID or a name"
-        return ColumnRole("category", False, reason)
+        if words >= 3:
+            return ColumnRole("category", False, FREE_TEXT)
+        return ColumnRole("category", False, "hardly repeats, like an ID or a name", label=True)
+    if len(names) > _MOST_LEVELS:
+        about = "" if len(sample) == len(column) else "at least "
+        return ColumnRole("category", False, f"{about}{len(names):,} levels, too many to estimate")
     return ColumnRole("category", True, "true or false" if column.dtype.kind == "b" else "text")
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from logreg.data.attrs import style_of
 from logreg.data.meanings import event_of
 from logreg.data.values import as_levels, is_numeral_level, level_key, match_levels
+from logreg.data.weighted import take, tally, total
 from logreg.errors import InputError
 from logreg.words import quoted
 
@@ -35,30 +36,33 @@ class Target:
     codes: NDArray[np.intp]  # Each row's place in `classes`, or -1 where the target is missing.
     classes: tuple[str, ...]  # Names to show. Two classes are (negative, positive).
     positive: Any  # As it stands in the column; a list if one was given; None for softmax.
+    counts: NDArray[np.float64] | None = None  # The cases in each row, where that is not one.
 
     @cached_property
     def sizes(self) -> NDArray[np.intp]:
-        """The rows of each class."""
-        return np.bincount(self.codes + 1)[1:]
+        """The cases of each class."""
+        return tally(self.codes + 1, self.counts)[1:]
 
     @property
     def unlabelled(self) -> int:
-        """The rows whose target is missing."""
-        return len(self.codes) - int(self.sizes.sum())
+        """The cases whose target is missing."""
+        return total(self.codes, self.counts) - int(self.sizes.sum())
 
 
-def encode_target(column: pd.Series, positive: Any = None) -> Target:
+def encode_target(
+    column: pd.Series, positive: Any = None, counts: NDArray[np.float64] | None = None
+) -> Target:
     """`positive` is a class or a list of them. Without it, three or more classes stay apart."""
     name = "target" if column.name is None else str(column.name)
-    levels = _classes_of(column, name)
+    levels = _classes_of(column, name, counts)
     names, codes = list(levels.categories), levels.codes
     if positive is None and len(names) > 2:
         classes = tuple(_display(name, [level]) for level in names)
-        return Target(name, codes.astype(np.intp), classes, None)
+        return Target(name, codes.astype(np.intp), classes, None, counts)
 
     several = pd.api.types.is_list_like(positive)
     if positive is None:
-        chosen = [_default_positive(column, levels)]
+        chosen = [_default_positive(column, levels, counts)]
     else:
         chosen = _find(list(positive) if several else [positive], names, name)
     rest = [level for place, level in enumerate(names) if place not in chosen]
@@ -73,7 +77,7 @@ def encode_target(column: pd.Series, positive: Any = None) -> Target:
     recode[chosen], recode[-1] = 1, -1
     values = [_as_written(column, levels, place) for place in chosen]
     positive = values if several else values[0]
-    return Target(name, recode[codes], (negative_name, positive_name), positive)
+    return Target(name, recode[codes], (negative_name, positive_name), positive, counts)
 
 
 def suggest_target(frame: pd.DataFrame) -> Hashable | None:
@@ -103,12 +107,15 @@ def name_words(name: Hashable) -> list[str]:
     return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold())
 
 
-def _classes_of(column: pd.Series, name: str) -> pd.Categorical:
+def _classes_of(
+    column: pd.Series, name: str, counts: NDArray[np.float64] | None = None
+) -> pd.Categorical:
     # The first rows are enough to refuse an ID or a measurement, without naming a million levels.
     levels = as_levels(column.iloc[:_SAMPLE_ROWS])
     if len(column) > _SAMPLE_ROWS and len(levels.categories) <= MAX_CLASSES:
         levels = as_levels(column)
     names, rows = levels.categories, np.count_nonzero(levels.codes >= 0)
+    rows = rows if counts is None else total(counts, counts)
     if len(names) == 0:
         raise InputError(f"{quoted(name)} is empty. Choose another target.")
     if len(names) == 1:
@@ -132,16 +139,18 @@ def _classes_of(column: pd.Series, name: str) -> pd.Categorical:
     return levels
 
 
-def _default_positive(column: pd.Series, levels: pd.Categorical) -> int:
+def _default_positive(
+    column: pd.Series, levels: pd.Categorical, counts: NDArray[np.float64] | None
+) -> int:
     """The class whose name says that it is the event, or else its code, or else the rarer."""
     coded = {label: f"{code:g}" for label, code in style_of(column).codes}
     for names in (levels.categories, [coded.get(name, "") for name in levels.categories]):
         if (place := event_of(*names)) is not None:
             return place
     codes = levels.codes[levels.codes >= 0]
-    counts = np.bincount(codes)
+    sizes = tally(codes, take(counts, levels.codes >= 0))
     # A tie goes to the class of the first row, so that renaming the classes changes nothing.
-    return int(codes[0] if counts[0] == counts[1] else counts.argmin())
+    return int(codes[0] if sizes[0] == sizes[1] else sizes.argmin())
 
 
 def _find(wanted: list[Any], names: list[str], column_name: str) -> list[int]:

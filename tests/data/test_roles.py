@@ -113,7 +113,8 @@ def test_a_count_from_one_is_used_if_it_is_the_only_column():
 def test_a_count_is_judged_by_its_name_and_then_by_the_target():
     count = np.arange(ROWS) + 1
     rising = (count / 50 - 3 + np.random.default_rng(3).logistic(size=ROWS) > 0) * 1
-    assert role(count, "floor", rising).used
+    shuffled = np.random.default_rng(4).permutation(ROWS)
+    assert role(count[shuffled], "floor", rising[shuffled]).used
     assert (role(count, "floor").used, role(count, "floor").counter) == (False, True)
     assert not role(count, "floor", np.sort(Y)).used
     for name in ("id", "Row", "Unnamed 1", "Sr. No"):
@@ -126,7 +127,7 @@ def test_one_row_outside_the_sample_counts():
     last = np.arange(rows) == rows - 1
     found = roles(
         {
-            "near": y - last,
+            "near": y - last + 5,
             "leak": y,
             "rare": last * 1.5,
             "seven": np.where(last, 9, np.arange(rows) // 2 % 6),

@@ -1,0 +1,146 @@
+"""Numbers such as -999 that stand for a missing value."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from logreg.core import Array
+from logreg.data.values import as_numbers
+
+MissingCodes = Iterable[tuple[Hashable, Sequence[float]]]
+
+# As surveys write them: 99 or 999.9, and 98 or 777 for "refused" and "does not know".
+_NINES = re.compile(r"-?9+(\.9+)?|-1")
+_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d")
+_TEXT_CODE = re.compile(r"-9+|99+")
+_JUDGED_ROWS = 4000
+
+
+@dataclass(frozen=True)
+class SuspectedCodes:
+    column: Hashable
+    values: tuple[float, ...]
+    rows: int
+    sure: bool  # Whether the column could not really hold them.
+    others: tuple[float, float] | None  # The range of its other values, if they are numbers.
+
+
+def without_codes(frame: pd.DataFrame, missing_codes: MissingCodes) -> pd.DataFrame:
+    """The table with each column's codes made blank. It is the same object if none is there."""
+    for name, codes in missing_codes:
+        if name in frame.columns and (coded := is_code(frame[name], codes)).any():
+            frame = frame.copy(deep=False)
+            column = frame[name]
+            # As floats, the classes 0 and 1 would be reported as 0.0 and 1.0.
+            frame[name] = (column.astype("Int64") if column.dtype.kind == "i" else column).mask(
+                coded
+            )
+    return frame
+
+
+def is_code(column: pd.Series, codes: Sequence[float]) -> np.ndarray:
+    if column.dtype.kind in "iuf":
+        return np.isin(as_numbers(column), codes)
+    places, cells = pd.factorize(column.astype("str"))
+    return np.append(pd.to_numeric(cells, errors="coerce").isin(codes), False)[places]
+
+
+def suspect_codes(columns: Iterable[pd.Series]) -> list[SuspectedCodes]:
+    """The codes in these columns. One that stands only once in the whole table is never sure."""
+    found = [codes for column in columns for codes in _codes_in(column)]
+    kept = []
+    for codes in found:
+        cells = sum(other.rows for other in found if other.sure and other.values == codes.values)
+        if codes.rows > 1 or (codes.sure and cells > 1):
+            kept.append(codes)
+        elif codes.sure and abs(codes.values[0]) >= 99:
+            kept.append(SuspectedCodes(codes.column, codes.values, 1, False, codes.others))
+    return kept
+
+
+def _codes_in(column: pd.Series) -> list[SuspectedCodes]:
+    if column.dtype.kind not in "iuf":
+        return _codes_among_words(column)
+    values = as_numbers(column)
+    ends = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not any(_NINES.fullmatch(_written(end)) for end in ends):
+        return []
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    found = []
+    for sure in (True, False):
+        # Twice from below, since a code at either end hides how far out the other one lies.
+        for top in (False, True, False):
+            if taken := _outlying_codes(distinct, counts, top=top, sure=sure):
+                codes = slice(-taken, None) if top else slice(taken)
+                rest = slice(-taken) if top else slice(taken, None)
+                found.append((tuple(distinct[codes].tolist()), int(counts[codes].sum()), sure))
+                distinct, counts = distinct[rest], counts[rest]
+    return [SuspectedCodes(column.name, *each, (distinct[0], distinct[-1])) for each in found]
+
+
+def _written(value: float) -> str:
+    return f"{value:.12g}"
+
+
+def _outlying_codes(distinct: Array, counts: np.ndarray, *, top: bool, sure: bool) -> int:
+    """How many of the sorted values at this end are codes."""
+    outward = distinct[::-1] if top else distinct
+    if len(outward) < 3 or (outward[0] > 0) != top:
+        return 0
+    looks = [_written(value) for value in outward[:5]]
+    for taken in range(min(4, len(outward) - 2), 0, -1):
+        written = looks[:taken]
+        if any(map(_NINES.fullmatch, written)) and all(
+            _NINES.fullmatch(each) or _COMPANIONS.fullmatch(each) for each in written
+        ):
+            code, rest = outward[taken - 1], slice(-taken) if top else slice(taken, None)
+            if _is_impossible(code, distinct[rest], counts[rest]):
+                return taken if sure else 0
+    if sure or not _NINES.fullmatch(looks[0]):
+        return 0
+    return int(_stands_apart(outward, counts[::-1] if top else counts))
+
+
+def _is_impossible(code: float, rest: Array, counts: np.ndarray) -> bool:
+    low, high = rest[0], rest[-1]
+    if code == -1:  # Often a value in its own right, as in -1, 0, 1.
+        return bool(low >= 5)
+    if code < 0:
+        return bool(low >= 0 and code <= -7) or code < min(4 * low, low - 2 * (high - low))
+    if len(rest) > 1 and np.mean(np.floor(rest) % 10 == 9) > 0.5:
+        return False  # Prices.
+    median = rest[np.searchsorted(np.cumsum(counts), counts.sum() / 2)]
+    # A long tail, as of incomes, leaves room for a true value far above the others.
+    long_tail = high > 2 and high - median > 5 * (median - low)
+    return bool(
+        code > max(high, -low) * (10 if long_tail else 2 if code > 100 else 3) and code >= 7
+    )
+
+
+def _stands_apart(outward: Array, counts: np.ndarray) -> bool:
+    """Whether the end value lies beyond a gap, or is far commoner than its neighbours."""
+    gap, next_gap = abs(outward[0] - outward[1]), abs(outward[1] - outward[2])
+    reach = abs(outward[1] - outward[-1])
+    if abs(outward[0]) < 99:  # Small numbers are everyday values.
+        return bool(
+            gap >= max(2, 2 * next_gap) and (gap > reach / 2 or outward[0] < 0 <= outward[1])
+        )
+    piled_up = counts[0] > 3 + 3 * counts[1:4].max()
+    return bool(piled_up or gap > max(reach / 5, 2 * next_gap))
+
+
+def _codes_among_words(column: pd.Series) -> list[SuspectedCodes]:
+    if column.dtype.kind != "O":
+        return []
+    cells = pd.unique(column.iloc[:: len(column) // _JUDGED_ROWS + 1].astype("str").array)
+    names = [cell.strip() for cell in cells.tolist()[:50] if isinstance(cell, str)]
+    codes = sorted({float(name) for name in names if _TEXT_CODE.fullmatch(name)})
+    words = [name for name in names if not _TEXT_CODE.fullmatch(name)]
+    if not codes or len(words) < 2 or any(re.search(r"\d", word) for word in words):
+        return []
+    return [
+        SuspectedCodes(column.name, tuple(codes), int(is_code(column, codes).sum()), True, None)
+    ]

@@ -1,0 +1,187 @@
+"""Tables whose rows stand for many cases: a column of counts, or events out of a total."""
+
+import math
+import re
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from logreg.core import Array
+from logreg.data.identifiers import AMOUNT_NAME
+from logreg.data.structure.table import Guess, Table, agreement, joined, pairs_within, words_of
+from logreg.data.target import encode_target
+from logreg.data.values import as_numbers
+from logreg.errors import InputError
+from logreg.words import quoted
+
+_MOST_JUDGED = 5000
+# Counts are known without a telling name only in a table as small as a cross-tabulation.
+_MOST_UNNAMED_ROWS, _MOST_UNNAMED_COLUMNS = 600, 10
+_COUNT_NAME = re.compile(
+    r"(total |cell )?(freq\w*|counts?|cnt|n|num|number|cases|tally|total|size|wt|weights?|people"
+    r"|persons|anzahl|häufigkeit|effectifs?|fréquence|nombre|frecuencia|recuento|conteggio|aantal"
+    r"|antal|liczba|частота|количество|频数|人数|度数|件数)"
+    r"|(n|no|num|number|count|#) (of )?(obs\w*|cases|people|persons|patients|subjects|rows|records)"
+    r"|(count|freq)( of)? \w+"
+)
+_TOTAL_NAME = re.compile(
+    r"m|((n|no|num|number|total) ?(of )?)?(n|num|number|size|count|cases|tot(al)?e?s?|trials|tested"
+    r"|exposed|attempts|at risk|examined|treated|screened|sampled|(sample|group|batch|litter) size"
+    r"|denominator|out of|subjects|patients|people|applicants|sent|impressions|visitors|gesamt"
+    r"|totaal|всего|总数)"
+)
+_EVENTS_NAME = re.compile(
+    r"^[rxyk]$|\b(events?|success(es)?|cases|deaths?|dead|died|killed|positives?|incidence|affected"
+    r"|infected|surviv\w*|germinated|responders|admitted|conversions|clicks|hits|defects|failures)\b"
+)
+_SHARE_NAME = re.compile(r"\b(percent(age)?|pct|perc|prop(ortion)?|share|rate|fraction)\b|^p$|^$")
+
+
+def guess_count(
+    table: Table, target: Hashable, columns: Sequence[Hashable], candidates: Sequence[Hashable]
+) -> Guess | None:
+    """The candidate that counts cases, then any that are shares worked out from it.
+
+    A table of counts lists each combination of its other columns once, and mostly once with each
+    class. Among single cases, rows that were otherwise alike would often be of one class too.
+    """
+    few = len(columns) <= _MOST_UNNAMED_COLUMNS and len(table) <= _MOST_UNNAMED_ROWS
+    head = table.head(_MOST_JUDGED)
+    named = [name for name in candidates if _COUNT_NAME.fullmatch(words_of(name))]
+    shares = [name for name in candidates if _is_share(table, name)] if named else []
+    for name in named + [name for name in candidates if few and name not in named][::-1]:
+        derived = shares if name in named else []
+        others = [other for other in columns if other != name and other not in derived]
+        if others and _counts_cases(table, head, name, target, others, named=name in named):
+            reason = "the other columns list each combination once, as a table of counts does"
+            return Guess((name, *derived), reason)
+    return None
+
+
+def _is_share(table: Table, name: Hashable) -> bool:
+    return table[name].dtype.kind == "f" and bool(_SHARE_NAME.search(words_of(name)))
+
+
+def _counts_cases(
+    table: Table,
+    head: Table,
+    name: Hashable,
+    target: Hashable,
+    others: list[Hashable],
+    *,
+    named: bool,
+) -> bool:
+    counts = head.whole_numbers(name)
+    if (
+        counts is None
+        or np.nanmax(counts) < 2
+        or (len(table) == len(head) and any(_never_repeats(head, n) for n in others))
+    ):
+        return False
+    classes, alike = head.codes(target), head.patterns(others)
+    if joined(alike, classes).max() + 1 < len(head) or table.whole_numbers(name) is None:
+        return False
+    paired = np.mean(np.bincount(alike)[alike] > 1)
+    log_chance = pairs_within(alike) * math.log(max(agreement(classes), 1 / head.distinct(target)))
+    if named and not AMOUNT_NAME.search(words_of(name)):
+        return bool(paired >= 0.6 or log_chance < math.log(0.01))
+    # A designed experiment with one measurement has the same shape, but measurements vary less.
+    varied = np.nanstd(counts) > 0.35 * np.nanmean(counts) and len(set(counts)) >= 4
+    measured = AMOUNT_NAME.search(words_of(name)) and not named
+    complete = paired == 1 or (paired >= 0.75 and log_chance < math.log(1e-3))
+    tabulated = head.distinct(target) <= 4 and all(_is_margin(head, other) for other in others)
+    return bool(complete and varied and tabulated and not measured and _uneven(head, name))
+
+
+def _is_margin(table: Table, name: Hashable) -> bool:
+    """Whether a cross-tabulation could be by this column, which is then no ID of matched pairs."""
+    amount = table[name].dtype.kind == "f" or AMOUNT_NAME.search(words_of(name))
+    return table.distinct(name) <= 8 or bool(amount and table.is_numeric(name))
+
+
+def _never_repeats(table: Table, name: Hashable) -> bool:
+    return table.distinct(name) == len(table)
+
+
+def _uneven(table: Table, name: Hashable) -> bool:
+    """Whether the values are not the equally frequent levels of a designed experiment."""
+    return bool(np.ptp(sizes := np.bincount(table.codes(name))) > 0 or sizes[0] == 1)
+
+
+def guess_trials(table: Table, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
+    """The total that the target's whole numbers are events out of."""
+    events = table.whole_numbers(target)
+    if events is None or np.nanmax(events) < 2:
+        return None
+    signs = {name: _signs_of_total(table, target, events, name) for name in columns}
+    best = max(signs, key=signs.__getitem__, default=None)
+    # Classes numbered 1, 2, 3 lie below most columns, so they need more than one sign.
+    if best is None or not signs[best] or signs[best] <= _could_be_classes(table, target):
+        return None
+    return Guess((best,), f"{quoted(target)} is a whole number that never exceeds it")
+
+
+def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashable) -> int:
+    totals, words = table.whole_numbers(name), words_of(name)
+    if totals is None or np.any(events > totals) or np.mean(events == totals) > 0.8:
+        return 0
+    if table.distinct(target) < 3:
+        return 0
+    named = bool(_TOTAL_NAME.fullmatch(words))
+    capped = _is_ceiling(events, totals) and not AMOUNT_NAME.search(words)
+    counted = bool(_EVENTS_NAME.search(words_of(target))) and (named or capped or "total" in words)
+    return named + capped + counted
+
+
+def worked_out_from(table: Table, target: Hashable, trials: Hashable) -> list[Hashable]:
+    """Columns that hold the events in another form: the other cases, or either's share."""
+    head = table.head(_MOST_JUDGED)
+    events, totals = as_numbers(head[target]), as_numbers(head[trials])
+    known = (totals > 0) & (events >= 0)
+    events, totals = events[known], totals[known]
+    shares = (events / totals, 1 - events / totals)
+    forms = [
+        (totals - events, 0.0),
+        *((s, 0.006) for s in shares),
+        *((100 * s, 0.6) for s in shares),
+    ]
+    return [
+        name
+        for name in table.frame.columns
+        if name not in (target, trials) and table.is_numeric(name)
+        if any(np.all(abs(as_numbers(head[name])[known] - form) <= gap) for form, gap in forms)
+    ]
+
+
+def _could_be_classes(table: Table, target: Hashable) -> bool:
+    try:
+        return bool(np.median(encode_target(table[target]).sizes) >= 5)
+    except InputError:
+        return False
+
+
+def _is_ceiling(events: Array, totals: Array) -> bool:
+    """Whether the events reach their totals, where other rows' totals would have been passed."""
+    known = ~np.isnan(events + totals)
+    events, totals = events[known], totals[known]
+    if not np.any((events == totals) & (totals > 2)):
+        return False
+    if np.ptp(totals) == 0:
+        return True
+    within = 1 - np.searchsorted(np.sort(totals), events) / len(totals)
+    return bool(np.log(within).sum() < math.log(0.01) and events.min() < 0.25 * totals.mean())
+
+
+def events_column(table: Table, *, fewest_signs: int) -> Hashable | None:
+    """The column to predict in a table of events out of a total, found by the total's name."""
+    columns = table.unnumbered()
+    totals = [name for name in columns if _TOTAL_NAME.fullmatch(words_of(name))]
+    signs = {}
+    for name in reversed(columns) if totals else ():
+        events = table.whole_numbers(name)
+        if name not in totals and events is not None and not AMOUNT_NAME.search(words_of(name)):
+            signs[name] = max(_signs_of_total(table, name, events, total) for total in totals)
+    best = max(signs, key=signs.__getitem__, default=None)
+    if best is None or signs[best] < fewest_signs or not guess_trials(table, best, totals):
+        return None
+    return best

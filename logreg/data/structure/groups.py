@@ -1,0 +1,202 @@
+"""An ID that repeats: the same person, or the same thing, in several rows."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from logreg.data.identifiers import AMOUNT_NAME
+from logreg.data.structure.table import (
+    Codes,
+    Guess,
+    Table,
+    agreement,
+    joined,
+    pairs_within,
+    runs,
+    words_of,
+)
+from logreg.data.values import as_numbers
+from logreg.words import quoted
+
+_FEWEST_NAMED, _FEWEST_UNNAMED = 10, 20  # Fewer groups are better used as a category.
+_MANY = 50
+_JUDGED_ROWS, _JUDGED_GROUPS, _JUDGED_COLUMNS = 5000, 1000, 30
+_UNLIKELY = 12  # Events that chance would have given, where none is seen.
+
+_WHO = (
+    r"(subj(ect)?|pat(ient)?|pt|participant|person|individual|respondent|customer|cust|client|user"
+    r"|member|student|pupil|child|employee|household|hh|family|account|animal|mouse|cluster|proband"
+    r"|kunden?|teilnehmer|paciente|cliente|sujeto|sujet|paziente|пациент|клиент|患者)"
+)
+_PERSON_NAME = re.compile(
+    rf"^(id|pid|uid|mrn|usubjid|idn[or]|{_WHO} ?(id|n[or]|num(ber)?|code|#)?)$"
+)
+_ID_NAME = re.compile(r"^id\b|\b(id|uuid|guid)$")
+_NOT_WHO = re.compile(r"\b(zip|zipcode|postcode|visit|wave|period|trial|round|item|date|quarter)\b")
+_CODE = re.compile(r"\D{0,12}\d{2,}\D{0,2}|[0-9a-f-]{8,}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Signs:
+    together: bool  # Each value's rows are neighbours.
+    visit: list[Hashable]  # Columns that never repeat within a value, as a visit's number.
+    traits: list[Hashable]  # Columns that never change within a value, as a person's sex.
+
+    @property
+    def count(self) -> int:
+        return self.together + bool(self.visit) + min(len(self.traits), 2)
+
+
+def guess_group(
+    table: Table, candidates: Sequence[Hashable], others: Sequence[Hashable], classes: Codes
+) -> Guess | None:
+    """The repeated ID, then the column in which its numbers start again, if there is one."""
+    found = []
+    for place, name in enumerate(candidates):
+        words = words_of(name)
+        named = 2 if _PERSON_NAME.search(words) else int(bool(_ID_NAME.search(words)))
+        if not (named or place < _JUDGED_COLUMNS) or not _could_be_id(table, name, named):
+            continue
+        rows = _whole_groups(table, name)
+        part = table if len(rows) == len(table) else table.rows(rows)
+        beside = [other for other in others if other != name][:_JUDGED_COLUMNS]
+        if signs := _judge(part, name, beside, named, classes[rows]):
+            found.append(
+                (
+                    (
+                        signs.together or bool(signs.traits),
+                        named,
+                        signs.together,
+                        signs.count,
+                        -place,
+                    ),
+                    name,
+                    signs,
+                    part,
+                    beside,
+                )
+            )
+    if not found:
+        return None
+    _, name, signs, part, beside = max(found, key=lambda each: each[0])
+    within = () if signs.traits else tuple(_numbered_within(part, name, beside))[:1]
+    if within:
+        reason = f"it repeats like an ID, and its numbers start again in each {quoted(within[0])}"
+    elif signs.visit:
+        reason = f"it repeats like an ID, once for each {quoted(signs.visit[0])}"
+    elif signs.traits:
+        reason = f"it repeats like an ID, and always with the same {quoted(signs.traits[0])}"
+    else:
+        reason = "it is an ID, and it repeats"
+    return Guess((name, *within), reason)
+
+
+def _could_be_id(table: Table, name: Hashable, named: int) -> bool:
+    words, head = words_of(name), table.head(_JUDGED_ROWS)
+    if table[name].dtype.kind in "bmM" or _NOT_WHO.search(words):
+        return False
+    if table.is_numeric(name):
+        values = head.whole_numbers(name)
+        if values is None or (AMOUNT_NAME.search(words) and not named):
+            return False
+        low, high = np.nanmin(values), np.nanmax(values)
+        numbered = low <= 1 and head.distinct(name) > high / 2
+        if not (named or numbered or (low >= 100 and not 1800 <= low <= high <= 2100)):
+            return False
+    return len(table) > len(head) or head.distinct(name) >= _FEWEST_NAMED
+
+
+def _whole_groups(table: Table, name: Hashable) -> Codes:
+    """The rows to judge by: those with a value, and of a large table those of its first values."""
+    head = table.head(_JUDGED_ROWS)
+    if len(table) == len(head) or head.distinct(name) < _JUDGED_GROUPS:
+        return np.flatnonzero(pd.notna(head[name].array))
+    # So many values may well repeat only further down.
+    firsts = head[name][head.codes(name) < _JUDGED_GROUPS].dropna()
+    return np.flatnonzero(table[name].isin(firsts))[: 4 * _JUDGED_ROWS]
+
+
+def _judge(
+    table: Table, name: Hashable, others: list[Hashable], named: int, classes: Codes
+) -> _Signs | None:
+    """The signs that the column is a repeated ID, if they are enough."""
+    if not len(table):
+        return None
+    codes, groups = table.codes(name), table.distinct(name)
+    sizes = np.bincount(codes)
+    if groups < (_FEWEST_NAMED if named == 2 else _FEWEST_UNNAMED) or groups > 0.98 * len(table):
+        return None
+    if sizes.max() > 0.3 * len(table) or (not named and np.mean(sizes[codes] > 1) < 0.8):
+        return None
+    numeric = table.is_numeric(name)
+    coded = not numeric and all(_CODE.fullmatch(str(cell)) for cell in table[name].iloc[:50])
+    signs = _Signs(
+        runs(codes) <= 1.05 * groups,
+        [other for other in others if _never_repeats_within(codes, table.codes(other))],
+        [other for other in others if _is_trait(table, name, other)],
+    )
+    if named:
+        # A subject may be a school subject, and a store's ID a category.
+        sure = groups > _MANY or (named == 2 and (numeric or coded))
+        return signs if sure or signs.count >= 3 - named else None
+    if numeric and not signs.traits and groups <= _MANY and _has_slope(table, name, classes):
+        return None  # Doses, each with its replicates.
+    regular = coded or numeric or np.ptp(sizes) == 0  # Sorted makers of cars are not.
+    enough = signs.count + coded >= 2 and (
+        bool(signs.visit) or groups > _MANY or (signs.together and regular)
+    )
+    return signs if enough else None
+
+
+def _never_repeats_within(groups: Codes, values: Codes) -> bool:
+    by_chance = pairs_within(groups) * agreement(values)
+    return by_chance >= _UNLIKELY and pairs_within(joined(groups, values)) <= by_chance / 100
+
+
+def _is_constant_within(groups: Codes, values: Codes) -> bool:
+    typical = np.empty(groups.max() + 1, np.intp)
+    typical[groups] = values
+    by_chance = (len(groups) - len(typical)) * (1 - agreement(values))
+    return by_chance >= _UNLIKELY and np.count_nonzero(values != typical[groups]) <= by_chance / 50
+
+
+def _is_trait(table: Table, name: Hashable, other: Hashable) -> bool:
+    """Whether the other column is constant within the ID, and is not just worked out from it."""
+    codes = table.codes(other)
+    if table.distinct(other) >= table.distinct(name):
+        return False
+    if not _is_constant_within(table.codes(name), codes):
+        return False
+    if not table.is_numeric(name):
+        return True
+    # Bands of a number, or its square, follow its order.
+    return runs(codes[np.argsort(as_numbers(table[name]))]) > 2 * table.distinct(other) - 1 or (
+        runs(table.codes(name)) == table.distinct(name) > _MANY
+    )
+
+
+def _has_slope(table: Table, name: Hashable, classes: Codes) -> bool:
+    """Whether the first class's share rises or falls along the column's values."""
+    codes = table.codes(name)
+    values, shares = (
+        np.bincount(codes, each) / np.bincount(codes)
+        for each in (as_numbers(table[name]), classes == classes[0])
+    )
+    return bool(np.ptp(shares) and np.corrcoef(values, shares)[0, 1] ** 2 * len(values) > 4)
+
+
+def _numbered_within(table: Table, name: Hashable, others: list[Hashable]) -> Iterator[Hashable]:
+    """Columns, such as a centre, in each of whose values the same ID is somebody else."""
+    for within in others:
+        if not _is_constant_within(table.codes(name), table.codes(within)):
+            pairs = table.patterns([name, within])
+            if table.distinct(within) <= table.distinct(name) and any(
+                _is_constant_within(pairs, table.codes(trait))
+                and not _is_constant_within(table.codes(within), table.codes(trait))
+                for trait in others
+                if runs(table.codes(within)) == table.distinct(within)
+            ):
+                yield within

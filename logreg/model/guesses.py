@@ -1,0 +1,123 @@
+"""What was taken for granted about a table, in words, each with the choice that reverses it."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from logreg.data.cases import Cases
+from logreg.data.missing_codes import SuspectedCodes
+from logreg.data.roles import FREE_TEXT, ColumnRole
+from logreg.data.structure.table import Guess
+from logreg.data.weighted import total
+from logreg.findings import Finding, Remedy
+from logreg.model.specification import Specification
+from logreg.words import counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class Decision:
+    finding: Finding
+    button: str  # What reversing it does.
+    # The arguments of `resolve` that reverse it. Without any, the finding's remedy does.
+    reversal: Mapping[str, Any] = field(default_factory=dict)
+    doubtful: bool = False  # Whether nothing was changed, and a person should look.
+
+
+def role_decisions(
+    specification: Specification, cases: Cases, guessed: Mapping[str, Guess]
+) -> Iterator[Decision]:
+    """For the count, trials, group and time in force, whether guessed or given."""
+
+    def why(role: str) -> str:
+        return f": {guessed[role].reason}" if role in guessed else ""
+
+    size = f"The table holds {counted(total(cases.source, cases.counts), 'case')}."
+    if (name := specification.count) is not None:
+        message = f"{quoted(name)} counts the cases in each row{why('count')}. {size}"
+        yield Decision(Finding("counts", message, (name,)), "One case a row", {"count": False})
+    if (name := specification.trials) is not None:
+        message = f"The target is events out of {quoted(name)}{why('trials')}. {size}"
+        yield Decision(Finding("counts", message, (name,)), "Not a total", {"trials": False})
+    if cases.groups is not None:
+        kept = "" if cases.split == "time" else "stays on one side of every split, and "
+        if (name := specification.group) is not None:
+            message = (
+                f"{quoted(name)} puts the rows in {counted(int(cases.groups.max()) + 1, 'group')}"
+                f"{why('group')}. Each group {kept}counts as one in standard errors."
+            )
+            finding = Finding("repeated", message, (name,))
+        else:
+            reason = guessed["copies"].reason
+            message = f"{reason}. A row with its copies {kept}counts as one in standard errors."
+            finding = Finding("duplicates", message)
+        yield Decision(finding, "Treat rows as separate", {"group": False})
+    if cases.times is not None:
+        name = specification.time
+        message = (
+            f"{'The order of the rows' if name is None else quoted(name)} is time{why('time')}. "
+            "The model is tested on the latest rows, as it will be used on later ones."
+        )
+        finding = Finding("time", message, () if name is None else (name,))
+        yield Decision(finding, "Split at random", {"time": False})
+
+
+def drift_decision(drift: Guess) -> Decision:
+    time = drift.columns[0] if drift.columns else True
+    message = (
+        f"The outcome drifts: {drift.reason}. If the rows are in order of time, a random split "
+        "flatters the model, so test it on the latest rows "
+        f"(time={time!r})."
+    )
+    button = f"Use {quoted(time, 24) if drift.columns else 'row order'} as time"
+    return Decision(Finding("drift", message, drift.columns), button, {"time": time}, doubtful=True)
+
+
+def code_decisions(
+    suspects: Sequence[SuspectedCodes], missing: Mapping[Hashable, tuple[float, ...]]
+) -> Iterator[Decision]:
+    for codes in suspects:
+        name, now = codes.column, missing.get(codes.column, ())
+        values = listed(f"{value:.12g}" for value in sorted(codes.values))
+        found = f"{quoted(name)} holds {values} in {counted(codes.rows, 'row')}"
+        if codes.others:
+            found += ", and otherwise {:,.6g} to {:,.6g}".format(*codes.others)
+        if blanked := set(codes.values) <= set(now):
+            message, button = f"{found}. That is read as a code for missing.", "Keep as values"
+            then = tuple(value for value in now if value not in codes.values)
+        else:
+            message = f"{found}. That may be a code for missing, but it is kept as a value."
+            button, then = "Treat as missing", (*now, *codes.values)
+        finding = Finding("missing_code", message, (name,))
+        yield Decision(finding, button, {"missing_codes": {name: then}}, doubtful=not blanked)
+
+
+def leak_decisions(
+    roles: Mapping[Hashable, ColumnRole], used: Sequence[Hashable], *, by_default: bool
+) -> Iterator[Decision]:
+    """`by_default` says that the columns were not listed, so those left out need a reason."""
+    for name, role in roles.items():
+        if role.leak and name in used:
+            message = (
+                f"{quoted(name)} is in use, and {role.reason}. Leave it out if it is known only "
+                "once the outcome is."
+            )
+            finding = Finding("leak", message, (name,), (Remedy("drop_column", name),))
+            yield Decision(finding, "Leave it out", doubtful=True)
+        elif role.leak and by_default and not role.used:
+            message = (
+                f"{quoted(name)} was left out because it {role.reason}, so it is probably the "
+                "outcome in another form. Put it back if it is really known beforehand."
+            )
+            finding = Finding("leak", message, (name,), (Remedy("add_column", name),))
+            yield Decision(finding, "Put it back")
+
+
+def left_out(roles: Mapping[Hashable, ColumnRole], used: Sequence[Hashable]) -> Iterator[Finding]:
+    """One finding for the columns that have no part in the model, leaks aside."""
+    in_use = set(used)
+    out = {n: r for n, r in roles.items() if not (n in in_use or r.leak or r.plays)}
+    if out:
+        named = listed(f"{quoted(name)} ({role.reason})" for name, role in out.items())
+        # As a category, text would only be a list of the rows.
+        remedies = (Remedy("add_column", n) for n, r in out.items() if r.reason != FREE_TEXT)
+        yield Finding("left_out", f"Left out: {named}.", tuple(out), tuple(remedies))
