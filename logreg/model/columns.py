@@ -31,10 +31,18 @@ class Policy:
     fills_gaps: bool  # Otherwise every row must be complete.
     pools_rare_levels: bool
     commonest_reference: bool  # Otherwise the first level in order.
+    largest: float  # Of a value. Inference scales each column before it squares any.
 
 
-PREDICTION = Policy(fills_gaps=True, pools_rare_levels=True, commonest_reference=True)
-INFERENCE = Policy(fills_gaps=False, pools_rare_levels=False, commonest_reference=False)
+PREDICTION = Policy(
+    fills_gaps=True, pools_rare_levels=True, commonest_reference=True, largest=LARGEST_VALUE
+)
+INFERENCE = Policy(
+    fills_gaps=False,
+    pools_rare_levels=False,
+    commonest_reference=False,
+    largest=np.finfo(float).max,
+)
 
 
 def gaps_are_common(gaps: int, cases: int) -> bool:
@@ -78,7 +86,7 @@ class NumberColumn:
         if not len(values):
             return cls(name, 0.0, False, 0.0, 0.0)
         low, high = float(values.min()), float(values.max())
-        if max(-low, high) > LARGEST_VALUE:
+        if max(-low, high) > policy.largest:
             raise InputError(
                 f"{quoted(name)} holds numbers beyond 1e100. Rescale it or leave it out."
             )

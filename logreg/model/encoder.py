@@ -13,7 +13,7 @@ from logreg.core import Array
 from logreg.data.weighted import take
 from logreg.errors import InputError
 from logreg.limits import check_matrix
-from logreg.model.columns import INFERENCE, LARGEST_VALUE, PREDICTION, Column, Policy, Rows, Values
+from logreg.model.columns import INFERENCE, PREDICTION, Column, Policy, Rows, Values
 from logreg.model.specification import columns_read
 from logreg.model.terms import Label, Missing, Term, Training
 from logreg.words import quoted
@@ -92,8 +92,10 @@ class Encoder:
         plain = cls(columns, learned, np.zeros(width), np.ones(width))
         matrix = plain.unscaled(values, rows)
         for term, span in zip(learned, plain.spans, strict=True):
-            if len(term.factors) > 1 and not abs(matrix[:, span]).max(initial=0) <= LARGEST_VALUE:
-                raise InputError(f"{quoted(term.name)} goes beyond 1e100. Rescale its columns.")
+            if len(term.factors) > 1 and not abs(matrix[:, span]).max(initial=0) <= policy.largest:
+                raise InputError(
+                    f"{quoted(term.name)} gives numbers that are too large. Rescale its columns."
+                )
         if not standardize:
             return plain, matrix
         centre, scale = _standardize(matrix, take(weights, rows))
