@@ -1,5 +1,6 @@
 """The deployment page's recipe: two replicas behind nginx."""
 
+import os
 import shutil
 
 import psutil
@@ -12,8 +13,9 @@ NGINX = shutil.which("nginx")
 TABLE = ("size,sold\n" + "".join(f"{n % 17}.5,{n % 3 == 0}\n" for n in range(60))).encode()
 
 
-@pytest.mark.skipif(not NGINX, reason="nginx is not installed.")
+@pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed.")
 def test_visitors_spread_over_replicas_and_keep_their_uploads(open_page, tmp_path):
+    assert NGINX, "nginx is not installed."
     port = free_port()
     with serve() as one, serve() as other:
         recipe = (ROOT / "docs/nginx.conf").read_text()
