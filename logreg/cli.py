@@ -49,11 +49,15 @@ def main() -> None:
     if arguments.lessons:
         if not arguments.lessons.is_dir():
             parser.error(f"--lessons: {arguments.lessons} is not a folder")
-        from logreg.lessons.files import FOLDER_VARIABLE, all_lessons
+        from logreg.lessons.files import FOLDER_VARIABLE, all_lessons, author_warnings
 
         os.environ[FOLDER_VARIABLE] = str(arguments.lessons.resolve())
-        if faults := all_lessons()[1]:
+        lessons, faults = all_lessons()
+        if faults:
             parser.error("\n".join(faults))
+        for lesson in lessons.values():
+            for warning in author_warnings(lesson):
+                print(f"logreg: warning: {warning}", file=sys.stderr)
     everywhere = arguments.host in ("0.0.0.0", "::")
     options["server.address"] = arguments.host
     options["browser.serverAddress"] = network_address() if everywhere else arguments.host

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from logreg.lessons.files import all_lessons
+from logreg.lessons.files import all_lessons, author_warnings
 from logreg.ui.header import page_header
 from logreg.ui.scenes.lesson import learner_changes, lesson_controls, lesson_scene
 from logreg.ui.sections.lesson import FOCUS_SCRIPT, STYLE
@@ -17,6 +17,7 @@ from logreg.ui.sections.lesson.words import lesson_words
 from logreg.ui.shell import live
 from logreg.ui.stage import Plan, live_stage
 from logreg.ui.text import plain
+from logreg.ui.waiting import progress_bar
 
 lessons, faults = all_lessons()
 forget_unknown_lesson(lessons)
@@ -44,6 +45,10 @@ def classroom() -> None:
         st.rerun()
     with words, st.container(key="lesson_words"):
         lesson_words(lessons, lesson)
+        with progress_bar():
+            warnings = author_warnings(lesson)
+        for warning in warnings:
+            st.warning(plain(f"For this lesson's author. {warning}"))
 
 
 classroom()

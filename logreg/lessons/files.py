@@ -12,7 +12,7 @@ from typing import Any
 from logreg.data.design import design_of
 from logreg.errors import InputError
 from logreg.lessons.knobs import CONTROLS, KINDS
-from logreg.lessons.lesson import COMPARISONS, Goal, Lesson
+from logreg.lessons.lesson import COMPARISONS, Goal, Lesson, failing_solutions
 from logreg.lessons.trial import MEASURES, WORDED_MEASURES
 from logreg.lessons.views import CHARTS
 from logreg.settings import UPLOAD
@@ -92,7 +92,7 @@ def _goal(table: _Table, controls: tuple[str, ...]) -> Goal:
     return Goal(table.get("text", str), tuple(conditions), table.settings("solution", controls))
 
 
-def _lesson(name: str, file: _Table) -> Lesson:
+def _lesson(path: Path, file: _Table) -> Lesson:
     if (version := file.get("format", int)) != FORMAT:
         raise file.fault("format", f"is {version}, and this logreg reads format {FORMAT}")
     texts = ("title", "intro", "explanation")
@@ -110,7 +110,8 @@ def _lesson(name: str, file: _Table) -> Lesson:
         start.setdefault("weight", 0.0)
     goals = _Table({str(i): goal for i, goal in enumerate(file.get("goals", list), 1)}, "goals.")
     return Lesson(
-        name,
+        re.sub(r"\W+", "-", path.stem),
+        file=path,
         **{key: file.get(key, str) for key in texts},
         question=prediction.get("question", str),
         options=options,
@@ -139,7 +140,7 @@ def read_lesson(path: Path, *, trusted: bool = False) -> Lesson:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"The file is over {LARGEST_FILE // 1000} kB.")
         entries = tomllib.loads(path.read_text("utf-8-sig"))
-        lesson = _lesson(re.sub(r"\W+", "-", path.stem), _Table(entries))
+        lesson = _lesson(path, _Table(entries))
         if not trusted:
             _check_start(lesson)
     except UnicodeDecodeError:
@@ -155,6 +156,13 @@ def _read_version(path: Path, _modified: int) -> Lesson | str:
         return read_lesson(path, trusted=path.parent == BUILT_IN)
     except InputError as error:
         return str(error)
+
+
+def author_warnings(lesson: Lesson) -> list[str]:
+    """What is wrong with a lesson that still opens. The built-in ones have tests instead."""
+    if lesson.file.parent == BUILT_IN:
+        return []
+    return [f"{lesson.file.name}: {message}" for message in failing_solutions(lesson)]
 
 
 def all_lessons() -> tuple[dict[str, Lesson], list[str]]:

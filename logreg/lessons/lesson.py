@@ -3,8 +3,11 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
+from logreg.errors import InputError
 from logreg.lessons.trial import MEASURES, Trial
 from logreg.words import percent
 
@@ -57,6 +60,22 @@ class Lesson:
     charts: tuple[str, ...]
     spoilers: tuple[str, ...]  # The charts that would give the answer away.
     goals: tuple[Goal, ...]
+    file: Path
 
     def trial(self, changes: Mapping[str, Any]) -> Trial:
         return Trial({**self.start, **changes}, flat="boundary" in self.charts)
+
+
+@lru_cache(maxsize=256)
+def failing_solutions(lesson: Lesson) -> tuple[str, ...]:
+    """For the lesson's author, a message on each solution that does not reach its goal."""
+    messages = []
+    for number, goal in enumerate(lesson.goals, 1):
+        trial, place = lesson.trial(goal.solution), f"“goals.{number}.solution”"
+        try:
+            if not goal.met(trial):
+                reached = f" ({found})" if (found := standing([goal], trial)) else ""
+                messages.append(f"{place} does not reach its goal{reached}.")
+        except InputError as error:
+            messages.append(f"{place} cannot be run. {error}")
+    return tuple(messages)

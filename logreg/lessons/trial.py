@@ -104,6 +104,12 @@ def _rate(replay: Replay, name: str) -> float:
     return float(rates(replay.counts[-1])[name])
 
 
+def _mistakes(replay: Replay, true: int, called: int) -> int:
+    """Of several classes, each mistake is one's false positive and another's false negative."""
+    counts = replay.counts[-1]
+    return int(counts[true, called] if len(counts) == 2 else counts.sum() - counts.trace())
+
+
 # Each measure's name in a lesson file, its words on the screen, and how it is found.
 # A setting has no words, as its control already shows it.
 MEASURES: dict[str, tuple[str, Callable[[Trial], Any]]] = {
@@ -117,8 +123,8 @@ MEASURES: dict[str, tuple[str, Callable[[Trial], Any]]] = {
     "test_accuracy": ("Test accuracy", lambda t: _rate(t.scored, "accuracy")),
     "precision": ("Precision", lambda t: _rate(t.scored, "precision")),
     "recall": ("Recall", lambda t: _rate(t.scored, "recall")),
-    "false_positives": ("False positives", lambda t: int(t.scored.counts[-1, 0, 1])),
-    "false_negatives": ("False negatives", lambda t: int(t.scored.counts[-1, 1, 0])),
+    "false_positives": ("False positives", lambda t: _mistakes(t.scored, true=0, called=1)),
+    "false_negatives": ("False negatives", lambda t: _mistakes(t.scored, true=1, called=0)),
     "nonzero_weights": (
         "Weights in use",
         lambda t: int(np.count_nonzero(t.run.trace.theta[:-1])),

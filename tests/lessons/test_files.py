@@ -3,10 +3,18 @@ import re
 from pathlib import Path
 
 import pytest
+from sklearn.metrics import multilabel_confusion_matrix
 
 from logreg.errors import InputError
-from logreg.lessons.files import BUILT_IN, FOLDER_VARIABLE, all_lessons, read_lesson
+from logreg.lessons.files import (
+    BUILT_IN,
+    FOLDER_VARIABLE,
+    all_lessons,
+    author_warnings,
+    read_lesson,
+)
 from logreg.lessons.lesson import standing
+from logreg.lessons.trial import MEASURES, Trial
 from logreg.lessons.views import CHARTS
 
 VERSION_1 = Path(__file__).parent / "version-1.toml"
@@ -24,6 +32,35 @@ def test_a_version_1_file_plays(tmp_path, encoding):
     (goal,) = lesson.goals
     assert not goal.met(lesson.trial({}))
     assert goal.met(lesson.trial(goal.solution))
+
+
+@pytest.mark.parametrize(
+    ("changes", "warnings"),
+    [
+        ({}, []),
+        ({"iterations = 500": "iterations = 6"}, [r"does not reach its goal \(Cost: 0\.\d+\)"]),
+        (
+            {
+                '["iterations"]': '["solver", "l1_ratio"]',
+                "iterations = 500": 'solver = "adam", l1_ratio = 1',
+            },
+            ["cannot be run. Adam cannot train with an L1 penalty"],
+        ),
+    ],
+)
+def test_a_lesson_whose_solution_fails_opens_with_a_warning(tmp_path, changes, warnings):
+    text = GOOD
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    for found, wanted in zip(author_warnings(read(tmp_path, text)), warnings, strict=True):
+        assert re.match(f"mine.toml: “goals.1.solution” {wanted}", found)
+
+
+def test_false_positives_and_negatives_of_three_classes_are_summed_over_the_classes():
+    trial = Trial({"data": "iris", "iterations": 5}, flat=False)
+    cells = multilabel_confusion_matrix(trial.scored.part.y, trial.scored.predicted[-1]).sum(axis=0)
+    assert MEASURES["false_positives"][1](trial) == cells[0, 1] > 0
+    assert MEASURES["false_negatives"][1](trial) == cells[1, 0]
 
 
 def test_the_manual_shows_that_same_file():
