@@ -1,11 +1,13 @@
 """The line at the top of every page: its question, the data in use, and the folded-away tools."""
 
+import json
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import streamlit as st
 
 from logreg.settings import DATA_NAMES, UPLOAD
-from logreg.ui.share import share_panel
+from logreg.ui.share import PAGE_PATHS, share_panel
 from logreg.ui.shell import enter, page_link
 from logreg.ui.state import current_dataset, reset_experiment, value_of
 from logreg.ui.text import plain
@@ -13,6 +15,11 @@ from logreg.ui.widgets import positive_widget, setting_widget
 from logreg.words import counted, shortened
 
 MOST_NOTICES = 3
+SCRIPT = f"""<script data-shell>if (!window.hasShell) {{
+    window.hasShell = true;
+    const pagePaths = {json.dumps(["", *PAGE_PATHS])};
+    {Path(__file__).with_name("shell.js").read_text("utf-8")}
+}}</script>"""
 
 Tool = Callable[[], None]
 
@@ -33,6 +40,7 @@ def page_header(
             if st.button(label):
                 tool()
         _folded("Share", "share_panel", share_panel)
+        st.html(SCRIPT, unsafe_allow_javascript=True)
     # One slot with or without notices, so that what follows keeps its place and never remounts.
     slot = st.empty()
     if notices := st.session_state.pop("notices", []):

@@ -63,6 +63,15 @@ def hold_download(content: bytes, mime: str, name: str) -> Callable[[], None]:
     return release
 
 
+def browser_address() -> str:
+    """The address that the browser last reported, without its query.
+
+    `st.context.url` cuts any page's name off its end, even out of the middle of a word.
+    """
+    context = get_script_run_ctx()
+    return context.context_info.url if context and context.context_info else ""
+
+
 def _session_manager() -> Any:
     return runtime.get_instance()._session_mgr
 

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
+from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -50,6 +51,13 @@ def download(
 
     icon = ":material/download:"
     st.download_button(label, build_and_hold, name, mime, on_click="ignore", icon=icon, **style)
+
+
+def copyable(text: str, label: str, **style: Any) -> None:
+    """A code block with a button that copies it. `disableDataExport` removes Streamlit's own."""
+    with st.container(gap="xsmall"):
+        st.code(text, **style)
+        st.html(f'<button class="copy-button" aria-live="polite">{escape(label)}</button>')
 
 
 def _store(name: str, value: Any) -> None:

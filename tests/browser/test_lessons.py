@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE
@@ -8,9 +9,11 @@ def test_the_keyboards_focus_follows_the_lesson(open_page):
     page.get_by_role("button", name="Nothing can").press("Enter")
     expect(page.get_by_role("slider", name="Degree")).to_be_focused()
     page.get_by_role("button", name="Show me how").press("Enter")
-    expect(page.get_by_text("What will let it solve XOR?").locator("..")).to_be_focused()
+    expect(page.locator(".st-key-lesson_answer p").first).to_be_focused()
     page.get_by_role("button", name="Next lesson").press("Enter")
-    expect(page.get_by_text("To call fewer malignant").locator("..")).to_be_focused()
+    expect(
+        page.locator(".st-key-lesson_question p", has_text="To call fewer malignant")
+    ).to_be_focused()
     page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Up", exact=True)).to_be_focused()
 
@@ -22,3 +25,24 @@ def test_a_phones_first_screen_has_a_chart(open_page):
     page.get_by_role("button", name="A negative one").click()
     expect(page.get_by_role("slider", name="Weight")).to_be_in_viewport()
     expect(chart).to_be_in_viewport(ratio=0.6)
+
+
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 375, "height": 560}])
+def test_a_phone_keeps_the_goal_and_the_control_in_view_with_the_chart(open_page, viewport):
+    page = open_page("/lessons?lesson=07-xor", viewport=viewport, has_touch=True, is_mobile=True)
+    message, degree = page.locator(".stage .message"), page.get_by_role("slider", name="Degree")
+
+    def expect_beside_each_chart(text, *others):
+        expect(message).to_contain_text(text)
+        for chart in page.locator(".panel-plot:visible").all():
+            chart.evaluate("chart => chart.scrollIntoView({block: 'center'})")
+            for part in (message, *others):
+                expect(part).to_be_in_viewport(ratio=0.99)
+
+    expect_beside_each_chart("What will let it solve XOR?")
+    page.get_by_role("button", name="Nothing can").tap()
+    expect_beside_each_chart("Get test accuracy above 95%", degree)
+    degree.press("ArrowRight")
+    expect(page.get_by_text("The answer")).to_be_attached()
+    expect(message).to_be_in_viewport(ratio=0.99)
+    expect_beside_each_chart("Lesson complete.", degree)

@@ -17,7 +17,6 @@ from logreg.ui.stage import Control, Message, Scene
 from logreg.ui.state import params, value_of
 
 PREFIX = "lesson_"
-LOCKED = Message("info", "Predict first.", "Choosing an answer unlocks the controls.")
 
 
 def learner_changes(lesson: Lesson) -> dict[str, Any]:
@@ -45,7 +44,8 @@ def lesson_controls(lesson: Lesson, changes: Mapping[str, Any], *, locked: bool)
 
 def _message(lesson: Lesson, trial: Trial, left: tuple[int, ...], met: list[int]) -> Message:
     if not left:
-        return Message("good", "Lesson complete.", standing(lesson.goals, trial))
+        answer = f"{lesson.question} {lesson.options[lesson.answer - 1]}."
+        return Message("good", "Lesson complete.", f"{answer} {standing(lesson.goals, trial)}")
     goal = lesson.goals[(met or left)[0]]
     if met:
         return Message("good", "Goal reached.", standing([goal], trial))
@@ -61,7 +61,10 @@ def lesson_scene(lesson: Lesson, changes: Mapping[str, Any], left: tuple[int, ..
     """`left` are the goals to reach, or None before the prediction. The result lists those met."""
     trial = lesson.trial(changes)
     met = [index for index in left or () if lesson.goals[index].met(trial)]
-    message, hidden = LOCKED, lesson.spoilers
+    message = Message(
+        "info", "Predict first.", f"{lesson.question} An answer unlocks the controls."
+    )
+    hidden = lesson.spoilers
     if left is not None:
         message, hidden = _message(lesson, trial, left, met), ()
     charts = {name: CHARTS[name](trial) for name in lesson.charts if name not in hidden}

@@ -20,7 +20,7 @@ from logreg.ui.widgets import showing
 
 def _picker(lessons: Mapping[str, Lesson], lesson: Lesson) -> None:
     titles = {
-        name: f"{number}. {each.title}" + " ✓" * (not goals_left(each))
+        name: f"{number}. {each.title}{'' if goals_left(each) else ' ✓'}"
         for number, (name, each) in enumerate(lessons.items(), 1)
     }
     st.selectbox(
@@ -47,8 +47,8 @@ def _ask(lesson: Lesson) -> None:
 def _set_goals(lesson: Lesson, guess: int, left: tuple[int, ...]) -> None:
     with st.container(key="lesson_recap"):
         _paragraphs(lesson.intro)
-        st.markdown(f"**{plain(lesson.question)}**")
-    st.markdown(f"You predicted: {plain(lesson.options[guess - 1])}. Now find out.")
+    predicted = plain(lesson.options[guess - 1])
+    st.markdown(f"**{plain(lesson.question)}** You predicted: {predicted}. Now find out.")
     with st.container(gap="xsmall"):
         for index, goal in enumerate(lesson.goals):
             mark = "radio_button_unchecked" if index in left else "check_circle"
