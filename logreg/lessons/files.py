@@ -3,11 +3,12 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
 
 from logreg.data.design import design_of
 from logreg.errors import InputError
@@ -17,110 +18,126 @@ from logreg.lessons.trial import MEASURES, WORDED_MEASURES
 from logreg.lessons.views import CHARTS
 from logreg.settings import UPLOAD
 from logreg.settings.kinds import Names
+from logreg.validation import FieldError, Schema, validated
 from logreg.words import quoted
 
 FORMAT = 1
 LARGEST_FILE = 100_000
 BUILT_IN = Path(__file__).parent / "builtin"
 FOLDER_VARIABLE = "LOGREG_LESSONS"
-_NOUNS = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
 
 
-@dataclass(frozen=True)
-class _Table:
-    """A TOML table that knows its place in the file, so that every fault can name its field."""
-
-    entries: Mapping[str, Any]
-    place: str = ""
-
-    def fault(self, key: str, problem: str) -> InputError:
-        return InputError(f"“{self.place}{key}” {problem}.")
-
-    def allow(self, keys: Collection[str]) -> None:
-        for key in self.entries:
-            if key not in keys:
-                raise self.fault(key, f"is not one of {', '.join(keys)}")
-
-    def get(self, key: str, kind: type) -> Any:
-        if key not in self.entries:
-            raise self.fault(key, "is missing")
-        value: Any = self.entries[key]
-        if type(value) is not kind:
-            raise self.fault(key, f"must be {_NOUNS[kind]}")
-        if value in ([], {}) or not str(value).strip():
-            raise self.fault(key, "is empty")
-        return value
-
-    def table(self, key: str) -> "_Table":
-        return _Table(self.get(key, dict), f"{self.place}{key}.")
-
-    def texts(self, key: str, among: Collection[str] | None = None) -> tuple[str, ...]:
-        items = self.get(key, list)
-        for item in items:
-            if not isinstance(item, str) or (among is not None and item not in among):
-                raise self.fault(key, f"may hold only {', '.join(among or ['text'])}")
-        if len(set(items)) < len(items):
-            raise self.fault(key, "repeats an entry")
-        return tuple(items)
-
-    def settings(self, key: str, among: Collection[str]) -> dict[str, Any]:
-        table = self.table(key)
-        table.allow(among)
-        values = {}
-        for name, value in table.entries.items():
-            kind = KINDS[name]
-            if isinstance(kind, Names):
-                value = kind.to_text(tuple(value) if isinstance(value, list) else (value,))
-            try:
-                values[name] = kind.parse(str(value))
-            except ValueError as error:
-                raise table.fault(name, f"must be {error}") from None
-        return values
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty")
+    return text
 
 
-def _goal(table: _Table, controls: tuple[str, ...]) -> Goal:
-    table.allow(("text", "when", "solution"))
-    when, conditions = table.table("when"), []
-    when.allow(MEASURES)
-    for measure in when.entries:
-        limits, worded = when.table(measure), measure in WORDED_MEASURES
-        limits.allow(["is"] if worded else COMPARISONS)
-        for comparison, value in limits.entries.items():
+def _distinct(items: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(items)) < len(items):
+        raise ValueError("repeats an entry")
+    return items
+
+
+_Text = Annotated[str, AfterValidator(_not_blank)]
+_Texts = Annotated[tuple[str, ...], Field(min_length=1), AfterValidator(_distinct)]
+_Table = Annotated[dict[str, Any], Field(min_length=1)]
+
+
+class _Prediction(Schema):
+    question: _Text
+    options: _Texts
+    answer: int
+    hides: _Texts = ()
+
+
+class _Goal(Schema):
+    text: _Text
+    when: Annotated[dict[str, _Table], Field(min_length=1)]
+    solution: _Table
+
+
+class _File(Schema):
+    format: int
+    title: _Text
+    intro: _Text
+    explanation: _Text
+    controls: _Texts
+    charts: _Texts
+    start: dict[str, Any] = Field(default_factory=dict)
+    prediction: _Prediction
+    goals: Annotated[tuple[_Goal, ...], Field(min_length=1)]
+
+
+def _require_among(place: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise FieldError(place, f"may hold only {', '.join(known)}, not {quoted(name)}")
+
+
+def _settings(place: str, table: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    _require_among(place, table, known)
+    values = {}
+    for name, value in table.items():
+        kind = KINDS[name]
+        if isinstance(kind, Names):
+            value = kind.to_text(tuple(value) if isinstance(value, list) else (value,))
+        try:
+            values[name] = kind.parse(str(value))
+        except ValueError as error:
+            raise FieldError(f"{place}.{name}", f"must be {error}") from None
+    return values
+
+
+def _goal(place: str, goal: _Goal, controls: tuple[str, ...]) -> Goal:
+    _require_among(f"{place}.when", goal.when, MEASURES)
+    conditions = []
+    for measure, limits in goal.when.items():
+        at, worded = f"{place}.when.{measure}", measure in WORDED_MEASURES
+        _require_among(at, limits, ["is"] if worded else COMPARISONS)
+        for comparison, value in limits.items():
             if type(value) not in ((str,) if worded else (int, float)):
-                raise limits.fault(comparison, "must be text" if worded else "must be a number")
+                raise FieldError(
+                    f"{at}.{comparison}", f"must be {'text' if worded else 'a number'}"
+                )
             conditions.append((measure, comparison, value))
-    return Goal(table.get("text", str), tuple(conditions), table.settings("solution", controls))
+    solution = _settings(f"{place}.solution", goal.solution, controls)
+    return Goal(goal.text, tuple(conditions), solution)
 
 
-def _lesson(path: Path, file: _Table) -> Lesson:
-    if (version := file.get("format", int)) != FORMAT:
-        raise file.fault("format", f"is {version}, and this logreg reads format {FORMAT}")
-    texts = ("title", "intro", "explanation")
-    file.allow(("format", *texts, "controls", "charts", "start", "prediction", "goals"))
-    charts = file.texts("charts", CHARTS)
-    prediction, controls = file.table("prediction"), file.texts("controls", CONTROLS)
-    prediction.allow(("question", "options", "answer", "hides"))
-    options, answer = prediction.texts("options"), prediction.get("answer", int)
-    if not 1 <= answer <= len(options):
-        raise prediction.fault("answer", f"must be from 1 to {len(options)}")
-    start = file.settings("start", KINDS) if file.entries.get("start") else {}
+def _lesson(path: Path, document: Mapping[str, Any]) -> Lesson:
+    # First, since another format may have other fields.
+    if type(version := document.get("format")) is int and version != FORMAT:
+        raise FieldError("format", f"is {version}, and this logreg reads format {FORMAT}")
+    file = validated(_File, document, first=1)
+    asked = file.prediction
+    _require_among("charts", file.charts, CHARTS)
+    _require_among("controls", file.controls, CONTROLS)
+    _require_among("prediction.hides", asked.hides, file.charts)
+    if not 1 <= asked.answer <= len(asked.options):
+        raise FieldError("prediction.answer", f"must be from 1 to {len(asked.options)}")
+    start = _settings("start", file.start, KINDS)
     if start.get("data") == UPLOAD:
-        raise file.fault("start.data", "must be a built-in data set")
-    if {"weight", "bias"} & set(controls):
+        raise FieldError("start.data", "must be a built-in data set")
+    if {"weight", "bias"} & set(file.controls):
         start.setdefault("weight", 0.0)
-    goals = _Table({str(i): goal for i, goal in enumerate(file.get("goals", list), 1)}, "goals.")
     return Lesson(
-        re.sub(r"\W+", "-", path.stem),
-        file=path,
-        **{key: file.get(key, str) for key in texts},
-        question=prediction.get("question", str),
-        options=options,
-        answer=answer,
+        name=re.sub(r"\W+", "-", path.stem),
+        title=file.title,
+        intro=file.intro,
+        question=asked.question,
+        options=asked.options,
+        answer=asked.answer,
+        explanation=file.explanation,
         start=start,
-        controls=controls,
-        charts=charts,
-        spoilers=prediction.texts("hides", charts) if "hides" in prediction.entries else (),
-        goals=tuple(_goal(goals.table(number), controls) for number in goals.entries),
+        controls=file.controls,
+        charts=file.charts,
+        spoilers=asked.hides,
+        goals=tuple(
+            _goal(f"goals[{number}]", goal, file.controls)
+            for number, goal in enumerate(file.goals, 1)
+        ),
+        file=path,
     )
 
 
@@ -140,7 +157,7 @@ def read_lesson(path: Path, *, trusted: bool = False) -> Lesson:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"The file is over {LARGEST_FILE // 1000} kB.")
         entries = tomllib.loads(path.read_text("utf-8-sig"))
-        lesson = _lesson(path, _Table(entries))
+        lesson = _lesson(path, entries)
         if not trusted:
             _check_start(lesson)
     except UnicodeDecodeError:

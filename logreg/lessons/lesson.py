@@ -71,7 +71,7 @@ def failing_solutions(lesson: Lesson) -> tuple[str, ...]:
     """For the lesson's author, a message on each solution that does not reach its goal."""
     messages = []
     for number, goal in enumerate(lesson.goals, 1):
-        trial, place = lesson.trial(goal.solution), f"“goals.{number}.solution”"
+        trial, place = lesson.trial(goal.solution), f"“goals[{number}].solution”"
         try:
             if not goal.met(trial):
                 reached = f" ({found})" if (found := standing([goal], trial)) else ""

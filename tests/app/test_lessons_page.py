@@ -48,7 +48,7 @@ def test_a_solution_that_fails_is_reported_beside_its_lesson(visit, tmp_path, mo
     (tmp_path / "mine.toml").write_text(text.replace("= 500", "= 6"), "utf-8")
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     page = visit("lessons", lesson="mine")
-    assert "mine.toml: “goals.1.solution” does not reach its goal" in page.text
+    assert "mine.toml: “goals[1].solution” does not reach its goal" in page.text
     assert "Cost history" in titles(page)
 
 

@@ -53,7 +53,7 @@ def test_a_lesson_whose_solution_fails_opens_with_a_warning(tmp_path, changes, w
     for old, new in changes.items():
         text = text.replace(old, new)
     for found, wanted in zip(author_warnings(read(tmp_path, text)), warnings, strict=True):
-        assert re.match(f"mine.toml: “goals.1.solution” {wanted}", found)
+        assert re.match(rf"mine.toml: “goals\[1\].solution” {wanted}", found)
 
 
 def test_false_positives_and_negatives_of_three_classes_are_summed_over_the_classes():
@@ -61,6 +61,11 @@ def test_false_positives_and_negatives_of_three_classes_are_summed_over_the_clas
     cells = multilabel_confusion_matrix(trial.scored.part.y, trial.scored.predicted[-1]).sum(axis=0)
     assert MEASURES["false_positives"][1](trial) == cells[0, 1] > 0
     assert MEASURES["false_negatives"][1](trial) == cells[1, 0]
+
+
+def test_a_condition_may_be_infinite(tmp_path):
+    lesson = read(tmp_path, GOOD.replace("below = 0.3", "below = inf"))
+    assert lesson.goals[0].met(lesson.trial({}))
 
 
 def test_the_manual_shows_that_same_file():
@@ -71,16 +76,17 @@ def test_the_manual_shows_that_same_file():
     ("old", "new", "message"),
     [
         ("format = 1", "format = 2", "“format” is 2"),
-        ("title =", "titel =", "“titel” is not one of"),
+        ("title =", "titel =", "“title” is missing"),
+        ("answer = 2", "answer = 2\nhide = 1", "“prediction.hide” is not a known field"),
         ('"cost"', '"pie"', "“charts” may hold only"),
         ("answer = 2", 'answer = 2\nhides = ["growth"]', "“prediction.hides” may hold only cost"),
         ("answer = 2", "answer = 7", "“prediction.answer” must be from 1 to 2"),
         ("iterations = 5\n", "iterations = -5\n", "“start.iterations” must be a whole number"),
         ("iterations = 5\n", 'features = ["wings"]\n', "“start” cannot be run.*wings"),
         ('"penguins"', '"upload"', "“start.data” must be a built-in"),
-        ("when.cost", "when.__import__", "“goals.1.when.__import__” is not one of"),
-        ("below = 0.3", 'below = "os.system()"', "“goals.1.when.cost.below” must be a number"),
-        ("{ iterations", "{ lam", "“goals.1.solution.lam” is not one of iterations"),
+        ("when.cost", "when.__import__", "“goals.1..when” may hold only verdict.*not “__import__”"),
+        ("below = 0.3", 'below = "os.system()"', "“goals.1..when.cost.below” must be a number"),
+        ("{ iterations", "{ lam", "“goals.1..solution” may hold only iterations, not “lam”"),
         ("[prediction]", "[prediction", "line 14"),
     ],
 )
