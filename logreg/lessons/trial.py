@@ -10,6 +10,7 @@ import numpy as np
 from logreg.analysis.diagnosis import diagnose
 from logreg.analysis.metrics import rates
 from logreg.analysis.replay import Replay
+from logreg.analysis.shapes import Losses
 from logreg.core import Trace
 from logreg.data.builtin import built_in
 from logreg.data.dataset import Dataset
@@ -94,6 +95,10 @@ class Trial:
         return self.test or self.train
 
     @cached_property
+    def losses(self) -> Losses:
+        return Losses.of(self.dataset, self.settings)
+
+    @cached_property
     def contest(self) -> "Contest":
         from logreg.analysis.rivals import contest  # scikit-learn's trees are slow to import.
 
@@ -134,6 +139,7 @@ MEASURES: dict[str, tuple[str, Callable[[Trial], Any]]] = {
         "Your lead",
         lambda t: t.trained.trace.costs[-1] - t.run.trace.costs[-1],
     ),
+    "fold_loss": ("Cross-validated loss", lambda t: t.losses.own.mean()),
     "rival_lead": (
         "Best rival's lead in AUC",
         lambda t: np.nanmean(t.contest.auc[1:] - t.contest.auc[0], axis=1).max(),

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 
+from logreg.analysis.shapes import fit_along
 from logreg.charts.boundary import boundary_chart
 from logreg.charts.chart import Chart
 from logreg.charts.confusion import confusion_chart
 from logreg.charts.cost import cost_chart
 from logreg.charts.evaluation import contest_chart
+from logreg.charts.shapes import fit_chart, losses_chart
 from logreg.charts.sigmoid import sigmoid_chart
 from logreg.charts.teaching import duel_chart, growth_chart, lambda_chart, row_loss_chart
 from logreg.charts.weights import weights_chart
+from logreg.data.design import specification_of
 from logreg.data.toys import REACH
 from logreg.lessons.sweep import LAMS, losses_by_lambda
 from logreg.lessons.trial import Trial
@@ -22,6 +25,13 @@ def _boundary(trial: Trial) -> Chart:
     return boundary_chart(trial.run, trial.plane, replays, reach)
 
 
+def _fit(trial: Trial) -> Chart:
+    specification = specification_of(trial.dataset, trial.settings.recipe)
+    column = specification.features[0]
+    partner = next(reversed(specification.crossed_with(column)), None)
+    return fit_chart(fit_along(trial.dataset, trial.settings, column, partner))
+
+
 CHARTS: dict[str, Callable[[Trial], Chart]] = {
     "cost": lambda trial: cost_chart(trial.run, trial.test),
     "sigmoid": lambda trial: sigmoid_chart(trial.scored),
@@ -32,5 +42,7 @@ CHARTS: dict[str, Callable[[Trial], Chart]] = {
     "duel": lambda trial: duel_chart(trial.run, trial.trained),
     "growth": lambda trial: growth_chart(trial.run),
     "lambda": lambda trial: lambda_chart(LAMS, losses_by_lambda(trial.run), trial.settings.lam),
+    "fit": _fit,
+    "folds": lambda trial: losses_chart(trial.losses, shaped=bool(trial.settings.terms)),
     "rivals": lambda trial: contest_chart(trial.contest),
 }

@@ -11,7 +11,7 @@ atom    = name | function "(" arguments ")" | "." | "1" | "(" sum ")"
 import difflib
 import inspect
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -29,6 +29,7 @@ Everything = Callable[[Any], Iterable[Hashable]]  # From a target, the columns t
 
 LONGEST = 200_000
 DEEPEST = 20
+MOST_SPELT = 5
 SAMPLE_ROWS = 4000
 _TOKEN = re.compile(rf"`(?:[^`\\]|\\.)*`|{BARE_NAME.pattern}|\d[\w.]*|\S", re.DOTALL)
 
@@ -83,6 +84,20 @@ def write_terms(terms: Iterable[Term], frame: pd.DataFrame) -> str:
         for term in terms
         if term not in implied
     )
+
+
+def write_formula(
+    specification: Specification, frame: pd.DataFrame, everything: Collection[Hashable]
+) -> str:
+    """The whole formula for a person to edit. Of many columns, "." stands for `everything`."""
+    terms, start = specification.terms, f"{spelt(specification.target)} ~ "
+    if len(terms) <= MOST_SPELT or 2 * len(specification.features) < len(everything):
+        return start + write_terms(terms, frame)
+    dot = dict.fromkeys(bare_term(frame, name) for name in everything)
+    implied = set(in_order([*dot, *terms])) - set(terms)
+    absent = "".join(f" - {spelt(term.columns[0])}" for term in dot if term in implied)
+    others = write_terms((term for term in terms if term not in dot), frame)
+    return f"{start}.{absent}{others and ' + ' + others}"
 
 
 class _Parser:

@@ -140,6 +140,11 @@ class Specification:
         """The column's main effect, or its first one."""
         return next((term for term in self.terms if term.columns == (column,)), None)
 
+    def crossed_with(self, column: Hashable) -> list[Any]:
+        """The columns that make a product of two with this one, the latest last."""
+        pairs = [term.columns for term in self.terms if len(term.columns) == 2]
+        return list(dict.fromkeys(n for two in pairs if column in two for n in two if n != column))
+
     def _with(self, terms: Iterable[Term], order: Iterable[Hashable]) -> Self:
         places = {name: place for place, name in enumerate(order)}
         by_column = sorted(

@@ -66,6 +66,27 @@ def test_the_code_reads_percentages_as_the_app_does(uploaded):
     assert_reproduces(run, source)
 
 
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "ns(`body mass (g)`, 4) * species + log(`bill depth (mm)`)",
+        "poly(`body mass (g)`, 3) + `bill length (mm)`:island + log1p(`bill depth (mm)`)",
+    ],
+)
+def test_the_code_builds_curves_and_products(terms):
+    assert_reproduces(built_in_run("penguins", terms=terms, iterations=20))
+
+
+def test_the_code_takes_dates_as_days_and_unseen_levels_as_rare(uploaded):
+    towns = [f"town {i}" if i % 4 == 0 else "ab"[i % 2] for i in range(90)]
+    rows = "".join(
+        f"2024-{1 + i % 12:02}-{13 + i % 15},{towns[i]},{i % 3 % 2}\n" for i in range(90)
+    )
+    run, source = uploaded(f"seen,town,y\n{rows}".encode(), categorical=())
+    settings = replace(run.settings, terms="ns(days(seen), 2) * town")
+    assert_reproduces(run_experiment(run.dataset, settings), source)
+
+
 def test_the_reference_run_is_short_and_prints_its_figures(capsys):
     code = numpy_script(built_in_run("breast_cancer"), None)
     execute(code)

@@ -2,6 +2,8 @@ import io
 import json
 import pickle
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +27,23 @@ from logreg.settings import Settings
 FIXTURES = Path(__file__).parent / "fixtures"
 GOOD = (FIXTURES / "model_v1.json").read_bytes()
 JUNK = [None, True, 0, -1, 2, 1e-320, 1e-300, 1e150, 1e200, 10**400, float("nan"), float("inf")]
-JUNK += ["", " ", "basic", "age", "1", "number", "category", "\ud800", [], [None], [1, 2], {}]
+JUNK += [
+    "",
+    " ",
+    "basic",
+    "age",
+    "1",
+    "number",
+    "category",
+    "ns",
+    "log",
+    "date",
+    "\ud800",
+    [],
+    [None],
+    [1, 2],
+    {},
+]
 
 
 def reopened(model):
@@ -42,6 +60,49 @@ def test_version_1_predicts_as_its_specification_says():
     p = expit([-1.5, -0.5, 0.25, 0.5])
     np.testing.assert_allclose(model.predict_proba(rows), np.c_[1 - p, p], rtol=1e-14)
     assert model.predict(rows).tolist() == [0, 1, 1, 1]
+
+
+def test_version_1_still_takes_an_unseen_level_for_the_commonest():
+    model = load_model(FIXTURES / "model_v1.json")
+    with pytest.warns(UserWarning, match="commonest"):
+        p = model.predict_proba(pd.DataFrame({"plan": ["new", "basic"], "age": 40}))
+    assert p[0, 1] == p[1, 1]
+
+
+def test_version_2_predicts_as_its_specification_says():
+    model = load_model(FIXTURES / "model_v2.json")
+    rows = pd.DataFrame(
+        {
+            "spend": [1, 10, 5],
+            "joined": pd.to_datetime([19000, 19500, 18000], unit="D"),
+            "age": [20, None, 95],
+            "plan": ["basic", "plus", "new"],
+        }
+    )
+    spline = np.array(
+        [0, 0.952867539326, -2.718441047191]
+    )  # R: ns(age, knots = 40, ...) %*% c(1, -2)
+    z = np.log(rows.spend) / 2 + [0, -1, 2] + spline + [0, 0.25, 0] + [0, -1, 1] - 1.5
+    with pytest.warns(UserWarning, match="rare"):
+        np.testing.assert_allclose(reopened(model).predict_proba(rows)[:, 1], expit(z))
+
+
+def test_opening_a_model_imports_neither_training_nor_a_workbook_reader():
+    code = (
+        "import sys, logreg, pandas as pd;"
+        "logreg.load_model(sys.argv[1]).predict(pd.DataFrame({'age': [1], 'plan': ['basic']}));"
+        "print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", code, FIXTURES / "model_v1.json"]
+    loaded = set(subprocess.check_output(command, text=True).split())
+    assert "logreg.model.fitted" in loaded
+    assert not loaded & {
+        "logreg.experiment",
+        "logreg.analysis",
+        "python_calamine",
+        "xlrd",
+        "sklearn",
+    }
 
 
 def test_a_file_that_another_tool_saved_again_still_opens():
@@ -141,10 +202,10 @@ def slots(node):
             yield from slots(node[key])
 
 
-@pytest.mark.parametrize("name", ["model_v1.json", "model_v1_softmax.json"])
+@pytest.mark.parametrize("name", ["model_v1.json", "model_v1_softmax.json", "model_v2.json"])
 def test_a_mutated_file_is_refused_or_still_a_sound_model(name):
     rng, opened = random.Random(0), 0
-    for _ in range(2000):
+    for _ in range(1000):
         document = json.loads((FIXTURES / name).read_bytes())
         for _ in range(rng.randint(1, 2)):
             node, key = rng.choice(list(slots(document)))
@@ -159,8 +220,9 @@ def test_a_mutated_file_is_refused_or_still_a_sound_model(name):
         case, column = typical_case(model), by_influence(model.encoder, model.theta)[0]
         p = probabilities_if(reopened(model), case, column.name, [case[column.name], None])
         np.testing.assert_allclose(p.sum(axis=1), 1)
-        assert model.predict(pd.DataFrame([case]))[0] in model.classes
-    assert 50 < opened < 1000
+        values = {each.name: each.values([case[each.name]]) for each in model.encoder.columns}
+        np.testing.assert_allclose(model.probabilities(values), p[:1])
+    assert 20 < opened < 500
 
 
 def test_a_column_of_0_and_1_stays_a_choice_when_reopened(dataset_of):

@@ -23,8 +23,9 @@ def measure(number, name, **changes):
     return MEASURES[name][1](trial(number, **changes))
 
 
-def test_all_ten_load():
-    assert (len(LESSONS), FAULTS) == (10, [])
+def test_every_file_loads():
+    files = list(next(iter(LESSONS.values())).file.parent.glob("*.toml"))
+    assert (len(LESSONS), FAULTS) == (len(files), [])
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)

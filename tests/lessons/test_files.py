@@ -101,7 +101,7 @@ def test_a_teachers_folder_adds_lessons_and_reports_faults(tmp_path, monkeypatch
     (tmp_path / "broken.toml").write_bytes(b"\xff\xfe")
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     lessons, faults = all_lessons()
-    assert list(lessons)[10:] == ["Week-1"]
+    assert list(lessons)[-1] == "Week-1"
     assert faults == ["broken.toml: Save the file as UTF-8."]
 
 

@@ -71,9 +71,10 @@ def encoding(run: Run) -> Step:
         code = lines(
             _each(worded, "as_numbers(table[name])"),
             _each(dates, "as_numbers(read_dates(table[name], learn_style(table[name])))"),
-            _each(numbers, "table[name].astype(float)"),
             _each(categories, "table[name].astype('string').fillna('')"),
             respelt and f"table = table.replace({literal(respelt)})",
+            numbers + dates and f"numbers = table[{literal(numbers + dates)}].astype(float)",
+            numbers + dates and "filled = numbers.fillna(numbers[train].median()).fillna(0)",
             *(f"\n{helper}" for helper in dict.fromkeys(term.helper for term in used) if helper),
             "\nterms = pd.concat([",
             *(indent(f"{term.code},", "    ") for term in encoder.terms if term.width),
@@ -83,7 +84,7 @@ def encoding(run: Run) -> Step:
     readers = "as_numbers, learn_style, read_dates" if dates else "as_numbers"
     return Step(
         "Encode the features",
-        "The levels, medians and knots here were learned from the training rows alone.",
+        "Levels, medians and knots come from the training rows alone.",
         lines(code, run.settings.standardize and _STANDARDIZE),
         (f"from logreg.data.values import {readers}",) if worded or dates else (),
     )

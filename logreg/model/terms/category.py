@@ -23,7 +23,7 @@ _HELPER = """def category(name, levels, first=1):
     return pd.DataFrame({
         titles.get(level, f'{name}[{level}]'): rare if level is None else cells == level
         for level in levels[first:]
-    }, index=table.index)"""
+    }, index=table.index).astype(float)"""
 
 
 @dataclass(frozen=True)

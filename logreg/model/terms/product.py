@@ -16,7 +16,7 @@ from logreg.model.terms.term import Label, Term, Training
 _HELPER = """def product(left, *others):
     # Each column of one term times each column of the next.
     for right in others:
-        pairs = {f'{a}:{b}': left[a] * 1.0 * right[b] for b in right for a in left}
+        pairs = {f'{a}:{b}': left[a] * right[b] for b in right for a in left}
         left = pd.DataFrame(pairs, index=table.index)
     return left"""
 

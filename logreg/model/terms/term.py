@@ -179,4 +179,5 @@ class NumericTerm(ColumnTerm):
 
     @property
     def filled_code(self) -> str:
-        return f"table[{self.column!r}].fillna({self.raw.fill!r})"
+        """Generated code has `table`, and `filled` for its numbers with no gaps."""
+        return f"filled[{self.column!r}]"

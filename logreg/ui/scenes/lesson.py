@@ -9,6 +9,7 @@ from logreg.charts.teaching import hidden_chart
 from logreg.data.design import class_names, target_of
 from logreg.lessons.knobs import HandSettings
 from logreg.lessons.lesson import Lesson, standing
+from logreg.lessons.terms import term_choices
 from logreg.lessons.trial import Trial
 from logreg.lessons.views import CHARTS
 from logreg.settings.plane import CURRENT
@@ -32,6 +33,8 @@ def lesson_controls(lesson: Lesson, changes: Mapping[str, Any], *, locked: bool)
         "l1_ratio": penalty_control(settings, PREFIX),
         "shape": Control(PREFIX + "shape", without=[CURRENT]),
     }
+    if "terms" in lesson.controls:
+        special["terms"] = Control(PREFIX + "terms", options=term_choices(trial))
     if "positive" in lesson.controls:
         classes = {(name,): name for name in class_names(trial.dataset)}
         special["positive"] = Control(PREFIX + "positive", options=classes)
@@ -73,7 +76,7 @@ def lesson_scene(lesson: Lesson, changes: Mapping[str, Any], left: tuple[int, ..
         charts, frames = {name: _still(chart) for name, chart in charts.items()}, {}
     charts = {name: charts.get(name) or hidden_chart() for name in lesson.charts}
     # Tall charts take a column each, and the others share one.
-    tall = [name for name in charts if name in ("weights", "boundary")]
+    tall = [name for name in charts if name in ("weights", "boundary", "fit")]
     short = [name for name in charts if name not in tall]
     grid = [" ".join([*tall, name]) for name in short] or [" ".join(tall)]
     return Scene(charts, grid, messages=[message], result=met, **frames)

@@ -1,0 +1,192 @@
+"""Whether a model's terms suit the data: its fit along one column, and its cross-validated loss."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from logreg.analysis.folds import FOLDS, folds, sample_remark, sampled_design
+from logreg.core import Array, row_losses, scores
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.design import Design, values_for
+from logreg.data.weighted import quantile, take, tally
+from logreg.experiment import fit
+from logreg.model.columns import Column, Rows
+from logreg.model.fitted import class_probabilities
+from logreg.progress import report
+from logreg.settings import Settings
+from logreg.words import MISSING_CELL
+
+MOST_BINS = 10
+CASES_A_BIN = 15
+MOST_GROUPS = 4
+CURVE_POINTS = 41
+CURVE_ROWS = 400
+BANDWIDTH = 0.1  # As a share of the rows, in the order of the column.
+
+
+def solved(settings: Settings) -> Settings:
+    """Terms are judged at the optimum, since a descent that stops early hides what they add."""
+    kept = vars(settings.recipe) | {"standardize": True}
+    return Settings(solver="exact", lam=settings.lam, l1_ratio=settings.l1_ratio, **kept)
+
+
+@remembered(32, if_large=8)
+def _fold_losses(dataset: Dataset, settings: Settings) -> Array:
+    losses = []
+    for done, fold in enumerate(folds(dataset, settings.recipe)):
+        report("Cross-validating the terms", done / FOLDS)
+        held = fold.scored
+        each = row_losses(scores(held.X, fit(fold, settings).theta), held.y)
+        losses.append(np.average(each, weights=held.weights))
+    return np.array(losses)
+
+
+@dataclass(frozen=True, eq=False)
+class Losses:
+    """Each fold's log loss on the rows that it left out."""
+
+    own: Array
+    straight: Array  # Of the same columns, none bent or crossed.
+    remark: str
+
+    @classmethod
+    def of(cls, dataset: Dataset, settings: Settings) -> "Losses":
+        settings = solved(settings)
+        own, straight = (_fold_losses(dataset, s) for s in (settings, replace(settings, terms="")))
+        return cls(own, straight, sample_remark(dataset, settings.recipe))
+
+    @property
+    def wins(self) -> int:
+        return int(np.count_nonzero(self.own < self.straight))
+
+    @property
+    def verdict(self) -> int:
+        """1 if the terms help by over two standard errors, -1 if they so hurt, and otherwise 0."""
+        gains = self.straight - self.own
+        doubt = 2 * gains.std(ddof=1) / np.sqrt(len(gains))
+        return int(np.sign(gains.mean())) if abs(gains.mean()) > max(doubt, 5e-4) else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Some training rows along a column. For a category, x is the place of a level."""
+
+    name: str
+    x: Array  # Of each bin of rows.
+    observed: Array  # The class's share in each bin.
+    cases: Array
+    curve_x: Array
+    curve: Array  # The model's probability.
+
+
+@dataclass(frozen=True, eq=False)
+class FitAlong:
+    column: Column
+    levels: list[str]  # Empty for a number.
+    code: int  # Of the class that is drawn.
+    classes: tuple[str, ...]
+    partner: str | None  # The column that makes the groups.
+    groups: list[Group]
+
+
+@remembered(16, if_large=2)
+def _theta(dataset: Dataset, settings: Settings) -> Array:
+    return fit(sampled_design(dataset, settings.recipe, None), settings).theta
+
+
+def fit_along(dataset: Dataset, settings: Settings, name: str, partner: str | None) -> FitAlong:
+    """The observed and the modelled share of a class along a column, in each group of another."""
+    settings = solved(settings)
+    design, theta = sampled_design(dataset, settings.recipe, None), _theta(dataset, settings)
+    train, column = design.train, design.encoder.column(name)
+    values = {k: v[train.rows] for k, v in values_for(dataset, design.specification).items()}
+    weights = np.ones(len(train.y)) if train.weights is None else train.weights
+    p = class_probabilities(train.X.copy(), theta)
+
+    x, levels = values[name], []
+    if isinstance(x, pd.Categorical):
+        places, levels = _commonest(x, weights, 2 * MOST_BINS)
+        x = np.where(places < 0, np.nan, places)
+    known = ~np.isnan(x)
+    code = 1 if design.binary else _most_changed(x[known], p[known])
+    members, names = (np.zeros(len(x), int), [""])
+    if partner:
+        members, names = _grouped(design.encoder.column(partner), values[partner], weights)
+
+    groups = []
+    for place, title in enumerate(names):
+        if not len(rows := np.flatnonzero(known & (members == place))):
+            continue
+        w, discrete = weights[rows], bool(levels) or len(np.unique(x[rows])) <= MOST_BINS
+        bins = np.unique(x[rows], return_inverse=True)[1] if discrete else _bins(x[rows], w)
+        cases = np.bincount(bins, w)
+        at, observed, modelled = (
+            np.bincount(bins, w * each[rows]) / cases for each in (x, train.y == code, p[:, code])
+        )
+        curve = (at, modelled) if discrete else _curve(design, theta, values, name, rows, code)
+        groups.append(Group(title, at, observed, cases, *curve))
+    return FitAlong(column, levels, code, design.classes, partner, groups)
+
+
+def _most_changed(x: Array, p: Array) -> int:
+    """The class whose probability varies most along x."""
+    parts = [part for part in np.array_split(np.argsort(x), MOST_BINS) if len(part)]
+    return int(np.var([p[part].mean(axis=0) for part in parts], axis=0).argmax()) if parts else 0
+
+
+def _commonest(values: pd.Categorical, weights: Array, most: int) -> tuple[Rows, list[str]]:
+    """Each row's place among the commonest levels or else -1, and those levels in order."""
+    names, codes = [*values.categories, MISSING_CELL], values.codes.astype(np.intp)
+    codes[codes < 0] = len(names) - 1
+    counts = tally(codes, weights, len(names))
+    kept = np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])
+    places = np.full(len(names), -1)
+    places[kept] = range(len(kept))
+    return places[codes], [names[code] for code in kept]
+
+
+def _grouped(column: Column, values: Array, weights: Array) -> tuple[Rows, list[str]]:
+    """Each row's group or else -1, and the groups' names. A number is cut at its median."""
+    if isinstance(values, pd.Categorical):
+        return _commonest(values, weights, MOST_GROUPS)
+    if len(distinct := np.unique(values[~np.isnan(values)])) <= MOST_GROUPS:
+        return pd.Index(distinct).get_indexer(values), list(map(column.text, distinct))
+    middle = min(float(column.typical or 0), distinct[-2])
+    cut = column.text(middle)
+    return np.where(np.isnan(values), -1, values > middle), [f"up to {cut}", f"above {cut}"]
+
+
+def _bins(x: Array, weights: Array) -> Rows:
+    """Each row's bin, of about equally many cases."""
+    count = int(np.clip(weights.sum() // CASES_A_BIN, 3, MOST_BINS))
+    edges = quantile(x, np.arange(1, count) / count, weights)
+    return np.unique(np.searchsorted(edges, x), return_inverse=True)[1]
+
+
+def _curve(
+    design: Design, theta: Array, values: dict, name: str, rows: Rows, code: int
+) -> tuple[Array, Array]:
+    """The mean probability at each value, were it given to the rows that are near that value.
+
+    Rows from afar would differ in other columns too, and the curve would then miss the dots
+    however good the model was.
+    """
+    x, train, part = values[name], design.train, design.encoder.only(name)
+    ordered = rows[np.argsort(x[rows], kind="stable")]
+    some = ordered[np.linspace(0, len(rows) - 1, min(len(rows), CURVE_ROWS)).astype(int)]
+    ends = np.quantile(x[some], [0.01, 0.99])  # A stray value would squeeze the rest together.
+    grid = np.union1d(
+        np.linspace(*ends, CURVE_POINTS),
+        np.quantile(x[some], np.linspace(0.01, 0.99, CURVE_POINTS)),
+    )
+    ranks = np.linspace(0, 1, len(some))
+    X, own, curve = train.X[some], design.encoder.positions(name), []
+    others = {each.name: values[each.name][some] for each in part.columns}
+    weights = take(train.weights, some)
+    for value in grid:
+        X[:, own] = part.encode(others | {name: np.full(len(some), value)})
+        near = np.exp(-(((ranks - np.interp(value, x[some], ranks)) / BANDWIDTH) ** 2) / 2)
+        p = class_probabilities(X, theta)[:, code]
+        curve.append(np.average(p, weights=near if weights is None else near * weights))
+    return grid, np.array(curve)

@@ -1,0 +1,115 @@
+"""How the model follows the data along one column, and what its terms do to the loss."""
+
+import numpy as np
+
+from logreg.analysis.shapes import FitAlong, Group, Losses
+from logreg.charts.chart import Chart, Figure
+from logreg.charts.prediction import SHARES
+from logreg.charts.style import (
+    ACCENT,
+    GREY,
+    SERIES,
+    SYMBOLS,
+    axis,
+    class_colour,
+    faded,
+    figure_of,
+    label_axis,
+    label_margin,
+    line,
+    points,
+    text,
+)
+from logreg.words import quoted, shortened
+
+STRAIGHT, SHAPED = "all straight", "your terms"
+
+
+def _interval(group: Group) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval of each bin's share."""
+    share, pull = group.observed, 1.96**2 / group.cases
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return centre - reach, centre + reach
+
+
+def fit_chart(fit: FitAlong) -> Chart:
+    traces: list[Figure] = []
+    missed = bins = 0
+    for place, group in enumerate(fit.groups):
+        colour = SERIES[place] if fit.partner else class_colour(fit.classes, fit.code)
+        low, high = _interval(group)
+        modelled = np.interp(group.x, group.curve_x, group.curve)
+        missed += np.count_nonzero((modelled < low - 0.01) | (modelled > high + 0.01))
+        bins += len(group.x)
+        # Side by side within a level, so that the groups' bars do not hide each other.
+        aside = 0.08 * (place - (len(fit.groups) - 1) / 2) if fit.levels else 0
+        x, curve_x = (group.x + aside).tolist(), (group.curve_x + aside).tolist()
+        bars = line(
+            [each for at in x for each in (at, at, None)],
+            [
+                each
+                for ends in zip(low.tolist(), high.tolist(), strict=True)
+                for each in (*ends, None)
+            ],
+            color=faded(colour, 0.35),
+            width=2,
+        )
+        curve = line(curve_x, group.curve, "" if fit.partner else "model", color=colour, width=3)
+        name = (
+            text(f"{shortened(fit.partner, 18)}: {shortened(group.name, 20)}")
+            if fit.partner
+            else "observed"
+        )
+        marker = {"color": colour, "size": 9, "symbol": SYMBOLS[place]}
+        dots = points(x, group.observed, name, marker, hovertemplate="%{y:.0%}<extra></extra>")
+        traces += [bars, curve | {"hoverinfo": "skip"}, dots]
+
+    column, shown = fit.column, fit.classes[fit.code]
+    across = axis(text(column.name), zeroline=False)
+    if fit.levels:
+        labels = [text(level, max(6, 64 // len(fit.levels))) for level in fit.levels]
+        across |= label_axis(labels, range=[-0.5, len(labels) - 0.5], automargin=True)
+    elif column.kind == "date" and fit.groups:
+        days = np.concatenate([group.curve_x for group in fit.groups])
+        ticks = np.linspace(days.min(), days.max(), 9)[1::2].tolist()
+        across |= {"tickvals": ticks, "ticktext": list(map(column.text, ticks))}
+    up = axis(f"share of {text(shown, 28)}", [-0.04, 1.04], **SHARES)
+    verdict = f"misses {missed} of the {bins}" if missed else f"passes through all {bins}"
+    return Chart(
+        f"The fit along {shortened(column.name, 50)}",
+        f"Dots are the share of {quoted(shown, 24)} among training rows, with 95% bars. "
+        f"The model's line {verdict} bars.",
+        figure_of(traces, across, up, margin={"l": 60}),
+    )
+
+
+def losses_chart(losses: Losses, *, shaped: bool) -> Chart:
+    """The mean loss with straight terms and, if `shaped`, with the person's."""
+    means = [losses.straight.mean(), losses.own.mean()][: 1 + shaped]
+    labels = [STRAIGHT, SHAPED]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [float(mean) for mean in means],
+        "y": [0, 1][: len(means)],
+        "text": [f"{mean:.3f}" for mean in means],
+        "textposition": "outside",
+        "textfont": {"size": 14},
+        "cliponaxis": False,
+        "width": 0.7,
+        "marker": {"color": [GREY, ACCENT][: len(means)]},
+        "hoverinfo": "skip",
+    }
+    note = "Bend or cross a column, and see whether the loss falls."
+    if shaped:
+        verdict = {1: "They help", 0: "No clear difference", -1: "They hurt"}[losses.verdict]
+        note = f"{verdict}: the loss is lower in {losses.wins} of {len(losses.own)} folds."
+    figure = figure_of(
+        [bars],
+        axis("log loss on the rows left out", [0, 1.25 * max(means)], nticks=6),
+        label_axis(labels),
+        showlegend=False,
+        margin={"l": label_margin(labels) + 6, "t": 6},
+    )
+    return Chart("Cross-validated loss", note + losses.remark, figure, least_height=100)

@@ -1,0 +1,59 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from logreg.analysis.explanation import Explanation, case_of, effect_of
+from logreg.core import probabilities, scores
+from logreg.data.dataset import Dataset
+from logreg.experiment import run_experiment
+from logreg.export.case import probabilities_if
+from logreg.export.model import model_of
+from logreg.model.formula import parse_formula
+from logreg.settings import Settings
+
+EXACT = Settings(solver="exact")
+
+
+@pytest.fixture(scope="module")
+def run(people):
+    specification = parse_formula("ill ~ ns(age, 3) * sex * log(dose) + C(ward)", people)
+    return run_experiment(Dataset("people", people, specification), EXACT)
+
+
+def mean_score(run, changes):
+    """By brute force: the training rows, with some columns overwritten."""
+    rows, encoder = run.dataset.frame.iloc[run.design.train.rows], run.design.encoder
+    return scores(encoder.encode(encoder.values(rows.assign(**changes))), run.trace.theta).mean()
+
+
+def test_the_pushes_are_the_raw_columns_shapley_values(run):
+    case = case_of(run, 7)
+    expected, orders = dict.fromkeys(case, 0.0), list(itertools.permutations(case))
+    worth = {
+        frozenset(names): mean_score(run, {name: case[name] for name in names})
+        for size in range(5)
+        for names in itertools.combinations(case, size)
+    }
+    for order, place in itertools.product(orders, range(4)):
+        gain = worth[frozenset(order[: place + 1])] - worth[frozenset(order[:place])]
+        expected[order[place]] += gain / len(orders)
+    why = Explanation.of(run, case)
+    assert dict(zip(why.case, why.pushes[:, 1], strict=True)) == pytest.approx(expected)
+    np.testing.assert_allclose(why.start + why.pushes.sum(axis=0), why.end, atol=1e-10)
+
+
+@pytest.mark.parametrize("name", ["age", "sex", "ward"])
+def test_an_effect_sets_the_raw_column_in_every_training_row(run, name):
+    effect = effect_of(run, name)
+    places = [0, len(effect.values) // 2, -1]
+    expected = [mean_score(run, {name: effect.values[place]}) for place in places]
+    np.testing.assert_allclose(effect.probabilities[places, 1], probabilities(np.array(expected)))
+    assert not effect.entangled
+
+
+def test_a_cases_curve_is_the_prediction_for_the_edited_rows(run):
+    model, ages = model_of(run.dataset, EXACT), [10.0, 33.3, 95.0]
+    rows = run.dataset.frame.iloc[[7] * 3].assign(age=ages)
+    found = probabilities_if(model, case_of(run, 7), "age", ages)
+    np.testing.assert_allclose(found, model.predict_proba(rows))
