@@ -30,7 +30,7 @@ def logreg(content: bytes) -> list[float]:
     with threadpool_limits(1, user_api="blas"):
         dataset = Upload.open(File("table.csv", content)).dataset
         evaluation = evaluate(run_experiment(dataset, Settings(solver="exact")))
-        scores = evaluation.scores(evaluation.counts(0.5))
+        scores = evaluation.scores(0.5)
     return [scores[name].value for name in ("accuracy", "ROC AUC", "log loss")]
 
 

@@ -41,7 +41,7 @@ class Run:
 def objective_of(design: Design, settings: Settings) -> Objective:
     # The penalty is lambda over the number of rows, so on a sample this keeps its strength.
     rows, lam = design.train, settings.lam * design.share
-    return Objective(rows.X, rows.y, len(design.classes), lam, settings.l1_ratio)
+    return Objective(rows.X, rows.y, len(design.classes), lam, settings.l1_ratio, rows.weights)
 
 
 def frame_steps(iterations: int, rows: int) -> list[int]:

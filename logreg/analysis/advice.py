@@ -11,6 +11,7 @@ from typing import Any
 
 from logreg.analysis.diagnosis import UNSTABLE, Verdict, converged, overshoots
 from logreg.analysis.replay import Replay
+from logreg.core.batches import epoch_size
 from logreg.experiment import Run
 from logreg.settings import ITERATIONS, LAMBDAS, RATES, Settings
 
@@ -93,7 +94,11 @@ def _is_quick(run: Run, settings: Settings) -> bool:
     if settings.solves:
         return True
     rows = len(run.design.train.y)
-    steps = math.ceil(rows / settings.batch_size) if settings.solver == "sgd" else 1
+    steps = (
+        math.ceil(epoch_size(run.objective) / settings.batch_size)
+        if settings.solver == "sgd"
+        else 1
+    )
     each_pass = steps * STEP_SECONDS + rows * run.trace.theta.size * CELL_SECONDS
     return settings.iterations * each_pass <= TRIAL_SECONDS
 

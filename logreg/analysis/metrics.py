@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg.core import Array
+from logreg.data.weighted import tally
 
 Codes = NDArray[np.intp]
 Z95 = 1.959963984540054  # Standard errors either side of an estimate, in a 95% interval.
@@ -14,11 +15,12 @@ def decide(p: Array, threshold: float, *, binary: bool) -> Codes:
     return (p > threshold).astype(np.intp) if binary else p.argmax(axis=-1)
 
 
-def confusion(y: Codes, predicted: Codes, n_classes: int) -> Codes:
+def confusion(y: Codes, predicted: Codes, n_classes: int, weights: Array | None = None) -> Codes:
     """Counts indexed [true, predicted]. Leading axes of `predicted`, such as frames, are kept."""
     cells = (y * n_classes + predicted).reshape(-1, len(y))
     cells += np.arange(len(cells))[:, None] * n_classes**2
-    counts = np.bincount(cells.ravel(), minlength=len(cells) * n_classes**2)
+    cases = None if weights is None else np.tile(weights, len(cells))
+    counts = tally(cells.ravel(), cases, len(cells) * n_classes**2)
     return counts.reshape(*predicted.shape[:-1], n_classes, n_classes)
 
 

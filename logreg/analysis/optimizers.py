@@ -100,7 +100,7 @@ class Course:
                 losses = row_losses(z.reshape(-1, problem.n_classes), np.tile(problem.y, GRID))
             w = np.outer(xs, weights[0]) + y * weights[1]
             price = penalty(w, problem.lam, problem.l1_ratio, problem.m)
-            rows.append(losses.reshape(GRID, -1).mean(axis=1) + price)
+            rows.append(losses.reshape(GRID, -1) @ self.objective.loss.share + price)
         return np.array(rows)
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg.analysis.folds import FOLDS, folds, sampled_design
-from logreg.core import Array, row_losses, scores, solve_path
+from logreg.analysis.folds import folds, sampled_design
+from logreg.core import Array, solve_path
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, Recipe
+from logreg.data.splitting import FOLDS
 from logreg.experiment import objective_of
 from logreg.progress import report
 from logreg.settings import Settings, penalty_name
@@ -33,7 +34,7 @@ class Path:
 
     @property
     def standard_error(self) -> Array:
-        return self.losses.std(axis=0, ddof=1) / np.sqrt(FOLDS)
+        return self.losses.std(axis=0, ddof=1) / np.sqrt(len(self.losses))
 
     @property
     def best(self) -> int:
@@ -51,7 +52,7 @@ def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
         return solve_path(unit, LAMS * unit.lam, progress)
 
     losses = [
-        [row_losses(scores(fold.scored.X, theta), fold.scored.y).mean() for theta in solve(fold, i)]
+        [fold.scored.loss(theta) for theta in solve(fold, i)]
         for i, fold in enumerate(folds(dataset, recipe))
     ]
     design = sampled_design(dataset, recipe, None)

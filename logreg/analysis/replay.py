@@ -45,7 +45,7 @@ class Replay:
 
     @cached_property
     def loss(self) -> Array:
-        return self.row_losses.mean(axis=1)
+        return self.part.mean(self.row_losses)
 
     @cached_property
     def predicted(self) -> Codes:
@@ -54,7 +54,9 @@ class Replay:
 
     @cached_property
     def counts(self) -> Codes:
-        return confusion(self.part.y, self.predicted, len(self.run.design.classes))
+        return confusion(
+            self.part.y, self.predicted, len(self.run.design.classes), self.part.weights
+        )
 
     @property
     def threshold(self) -> float:

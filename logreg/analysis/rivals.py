@@ -7,11 +7,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from logreg.analysis.evaluation import Ranking
-from logreg.analysis.folds import FOLDS, folds, sample_remark
+from logreg.analysis.folds import folds, sample_remark
+from logreg.analysis.ranking import Ranking
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design
+from logreg.data.splitting import FOLDS
+from logreg.errors import InputError
 from logreg.experiment import fit
 from logreg.progress import report
 from logreg.settings import Settings
@@ -40,20 +42,25 @@ class Contest:
 
 
 def _scored(fold: Design, predicted: np.ndarray, score: Array) -> tuple[float, float]:
-    y = fold.scored.y
+    y, weights = fold.scored.y, fold.scored.weights
     by_class = {1: score} if score.ndim == 1 else dict(enumerate(score.T))
-    rankings = [Ranking.of(values, values, y == code) for code, values in by_class.items()]
+    rankings = [Ranking.of(values, values, y == code, weights) for code, values in by_class.items()]
     areas = [ranking.auc.value for ranking in rankings if ranking.defined]
-    return float((predicted == y).mean()), float(np.mean(areas)) if areas else np.nan
+    return float(np.average(predicted == y, weights=weights)), float(
+        np.mean(areas)
+    ) if areas else np.nan
 
 
 def _fold_scores(fold: Design, settings: Settings) -> list[tuple[float, float]]:
     train, X = fold.train, fold.scored.X
     p = probabilities(scores(X, fit(fold, settings).theta))
-    svm = SVC().fit(train.X, train.y)
-    leaf = int(np.clip(len(train.y) // 20, 2, 20))  # The default, 20, cannot split a small table.
+    # Both rivals count rows, in their leaves and their margins, so each case gets its own.
+    cases = train.each_case
+    known, y = train.X[cases], train.y[cases]
+    svm = SVC().fit(known, y)
+    leaf = int(np.clip(len(y) // 20, 2, 20))  # The default, 20, cannot split a small table.
     trees = HistGradientBoostingClassifier(min_samples_leaf=leaf, random_state=0)
-    trees_p = trees.fit(train.X, train.y).predict_proba(X)
+    trees_p = trees.fit(known, y).predict_proba(X)
     return [
         _scored(fold, p > 0.5 if fold.binary else p.argmax(axis=1), p),
         _scored(fold, svm.predict(X), svm.decision_function(X)),
@@ -68,7 +75,11 @@ def _contest(dataset: Dataset, settings: Settings) -> Contest:
     with threadpool_limits(1, user_api="openmp"):
         for done, fold in enumerate(folds(dataset, recipe, MOST_ROWS)):
             report("Cross-validating three models", done / FOLDS)
-            results.append(_fold_scores(fold, settings))
+            # A rival cannot answer for a class that it has not seen.
+            if len(np.unique(fold.train.y)) == len(fold.classes):
+                results.append(_fold_scores(fold, settings))
+    if sum(not np.isnan(fold[0][1]) for fold in results) < 2:
+        raise InputError("Too few folds hold every class for the models to be compared.")
     accuracy, auc = np.array(results).T
     return Contest(accuracy, auc, sample_remark(dataset, recipe, MOST_ROWS))
 

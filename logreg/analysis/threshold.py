@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg.analysis.folds import folds
+from logreg.analysis.evaluation import cross_validate
 from logreg.analysis.metrics import Codes
-from logreg.core import probabilities, scores
 from logreg.data.dataset import Dataset, remembered
-from logreg.experiment import effective, fit
+from logreg.data.weighted import tally
+from logreg.experiment import effective
 from logreg.settings import THRESHOLDS, Settings
 
 WORTHWHILE = 0.05  # The share of a fixed answer's loss that a threshold must save to count.
@@ -58,13 +58,11 @@ class Mistakes:
 
 @remembered(32, if_large=4)
 def _mistakes(dataset: Dataset, settings: Settings) -> Mistakes:
-    held = [
-        (probabilities(scores(fold.scored.X, fit(fold, settings).theta)), fold.scored.y)
-        for fold in folds(dataset, settings.recipe)
-    ]
-    p, y = map(np.concatenate, zip(*held, strict=True))
-    misses, passes = (np.searchsorted(np.sort(p[y == c]), THRESHOLDS, "right") for c in (1, 0))
-    return Mistakes(misses, (y == 0).sum() - passes, int(y.sum()), len(y))
+    held = cross_validate(dataset, settings)
+    passed = np.searchsorted(THRESHOLDS, held.p)  # The thresholds that each row is above.
+    cells = tally(2 * passed + held.y, held.weights, 2 * len(THRESHOLDS) + 2)
+    passes, misses = cells.reshape(-1, 2).cumsum(axis=0).T
+    return Mistakes(misses[:-1], passes[-1] - passes[:-1], int(misses[-1]), held.size)
 
 
 def cross_validated_mistakes(dataset: Dataset, settings: Settings) -> Mistakes:

@@ -4,7 +4,7 @@ import numpy as np
 
 from logreg.analysis.replay import Replay, frame_scores
 from logreg.charts.chart import Chart, Figure, Frames
-from logreg.charts.selection import sample, sample_note
+from logreg.charts.selection import sample_cases, sample_note
 from logreg.charts.style import (
     GREY,
     axis,
@@ -19,6 +19,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array, probabilities
 from logreg.data.plane import Plane
+from logreg.data.weighted import total
 from logreg.experiment import Run
 from logreg.words import percent
 
@@ -43,11 +44,11 @@ def _scores_at(run: Run, plane: Plane, places: Array) -> Array:
 
 def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure], str]:
     """Training rows are filled and test rows hollow."""
-    design, traces = run.design, []
-    drawn, listed = sample(len(across)), not too_many(design.classes)
+    design, cases, traces = run.design, run.dataset.cases, []
+    drawn, listed = sample_cases(len(across), cases.counts), not too_many(design.classes)
     for part in design.parts:
         for code, name in enumerate(design.classes):
-            rows = np.intersect1d(part.rows[part.y == code], drawn)
+            rows = drawn[np.isin(drawn, part.rows[part.y == code])]
             marker = class_marker(design.classes, code, size=9, line={"width": 1.6})
             if part is design.train:
                 marker["line"] = {"width": 0.8, "color": "rgba(255,255,255,0.8)"}
@@ -61,14 +62,14 @@ def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure],
     if design.test and not design.binary:
         traces.append(points([], [], "test rows", {"symbol": "circle-open"}))
     advice = "" if listed else " Hover over or tap a row for its class."
-    return traces, sample_note(len(drawn), len(across)) + advice
+    return traces, sample_note(len(drawn), total(across, cases.counts)) + advice
 
 
 def _accuracy_notes(replays: list[Replay]) -> list[str]:
     columns = [
-        [f"{percent(share)} of {replay.part.name} rows" for share in right.tolist()]
+        [f"{percent(share)} of {replay.part.name} {replay.part.noun}s" for share in right.tolist()]
         for replay in replays
-        for right in [(replay.predicted == replay.part.y).mean(axis=1)]
+        for right in [replay.part.mean(replay.predicted == replay.part.y)]
     ]
     return ["Right on " + " and ".join(words) + "." for words in zip(*columns, strict=True)]
 

@@ -121,5 +121,5 @@ def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
     }
     scored = test or replay
     stats[f"{scored.part.name} log loss"] = Frames([figure(v) for v in scored.loss.tolist()])
-    title = f"Confusion matrix, {replay.part.name} rows"
+    title = f"Confusion matrix, {replay.part.name} {replay.part.noun}s"
     return replace(matrix_chart(title, replay.counts, classes, MOST_BESIDE_SCORES), stats=stats)

@@ -23,6 +23,7 @@ from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import values_of
 from logreg.data.target import Target
+from logreg.data.weighted import take, tally
 from logreg.model.columns import LARGEST_VALUE, Values
 from logreg.words import MISSING_CELL, figure, percent, quoted, shortened
 
@@ -34,19 +35,25 @@ MOST_LEVELS = 12
 def balance_chart(target: Target) -> Chart:
     counts = target.sizes
     rarest, share = quoted(target.classes[counts.argmin()], 30), counts.min() / counts.sum()
-    note = f"The rarest, {rarest}, is {percent(share)} of the rows."
+    noun = "rows" if target.counts is None else "cases"
+    note = f"The rarest, {rarest}, is {percent(share)} of the {noun}."
     return row_bars("Class balance", note, target.classes, counts)
 
 
-def _counts(bins: NDArray[np.intp], count: int, codes: NDArray[np.intp], classes: int) -> NDArray:
-    """Each class's rows, spread over the bins. Rows in bin -1 are not counted."""
+def _counts(
+    bins: NDArray[np.intp], count: int, target: Target, rows: NDArray | slice = slice(None)
+) -> NDArray:
+    """Each class's cases in these rows, spread over the bins. Those in bin -1 are not counted."""
+    codes, classes = target.codes[rows], len(target.classes)
     kept = (bins >= 0) & (codes >= 0)
-    cells = np.bincount(codes[kept] * count + bins[kept], minlength=classes * count)
+    cells = tally(
+        codes[kept] * count + bins[kept], take(take(target.counts, rows), kept), classes * count
+    )
     return cells.reshape(classes, count)
 
 
 def _shares(bins: NDArray[np.intp], count: int, target: Target) -> Array:
-    table = _counts(bins, count, target.codes, len(target.classes))
+    table = _counts(bins, count, target)
     return table / np.maximum(table.sum(axis=1, keepdims=True), 1)
 
 
@@ -60,8 +67,8 @@ def most_telling(dataset: Dataset, features: tuple[str, ...], target: Target) ->
         if not isinstance(values, pd.Categorical):
             values = pd.Series(values).rank(pct=True).mul(8).round()
         bins, levels = pd.factorize(values, use_na_sentinel=False)
-        table = _counts(bins, len(levels), target.codes[rows], len(target.classes))
-        expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
+        table = _counts(bins, len(levels), target, rows)
+        expected = np.outer(table.sum(axis=1) / max(table.sum(), 1), table.sum(axis=0))
         # Pearson's chi-squared, less what chance alone gives so many cells.
         return ((table - expected) ** 2 / expected.clip(1e-9)).sum() - table[1:, 1:].size
 
@@ -110,8 +117,9 @@ def _histogram(name: str, values: Array, target: Target, most: int) -> tuple[str
         x |= {"dtick": 1} if high - low < 8 else {}
     bins = np.where(known, np.minimum((values - low) / width, count - 1), -1).astype(np.intp)
     centres = (start + width * np.arange(count)).tolist()
-    sizes = np.bincount(target.codes[known], minlength=len(target.classes))
-    sums = np.bincount(target.codes[known], values[known], minlength=len(target.classes))
+    sizes = tally(target.codes[known], take(target.counts, known), len(target.classes))
+    amounts = values if target.counts is None else values * target.counts
+    sums = np.bincount(target.codes[known], amounts[known], minlength=len(target.classes))
     means = sums / np.where(sizes, sizes, np.nan)
     traces = [
         {"x": centres, "y": shares, "hovertemplate": "%{x}: %{y:.1%}"}

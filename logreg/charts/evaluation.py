@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from logreg.analysis.evaluation import Evaluation, Score, wilson
-from logreg.analysis.metrics import Codes
+from logreg.analysis.evaluation import CROSS_VALIDATED, Evaluation
+from logreg.analysis.intervals import Score
 from logreg.charts.chart import Chart, Figure
 from logreg.charts.style import (
     ACCENT,
@@ -20,7 +20,8 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
-from logreg.words import figure, percent, quoted
+from logreg.data.weighted import take, tally
+from logreg.words import counted, figure, percent, quoted
 
 if TYPE_CHECKING:
     from logreg.analysis.rivals import Contest
@@ -98,8 +99,7 @@ def _threshold_line(evaluation: Evaluation, threshold: float, top: float) -> lis
 
 
 def calibration_chart(evaluation: Evaluation, threshold: float) -> Chart:
-    claimed, hits, sizes = evaluation.ranking.calibration
-    seen, low, high = wilson(hits, sizes)
+    claimed, sizes, seen, low, high = evaluation.calibration
     dots = points(
         claimed,
         seen,
@@ -107,7 +107,8 @@ def calibration_chart(evaluation: Evaluation, threshold: float) -> Chart:
         {"color": ACCENT, "size": 9},
         error_y={"array": high - seen, "arrayminus": seen - low, "width": 0, "color": ACCENT},
         customdata=sizes.astype(int).tolist(),
-        hovertemplate="said %{x:.0%}, saw %{y:.0%} in %{customdata} rows<extra></extra>",
+        hovertemplate="said %{x:.0%}, saw %{y:.0%} in %{customdata:,}"
+        + f" {evaluation.noun}s<extra></extra>",
     )
     gap = sizes @ np.abs(seen - claimed) / sizes.sum()
     return Chart(
@@ -130,7 +131,7 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
     if len(classes) > MOST_SIDE_BY_SIDE:
         groups, codes = [("the others", GREY), groups[evaluation.focus]], inside.astype(np.intp)
     cells = codes * BINS + np.minimum(p * BINS, BINS - 1).astype(np.intp)
-    counts = np.bincount(cells, minlength=len(groups) * BINS).reshape(-1, BINS)
+    counts = tally(cells, evaluation.weights, len(groups) * BINS).reshape(-1, BINS)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     centres = (np.arange(BINS) + 0.5) / BINS
     bars = [
@@ -138,7 +139,12 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
         | {"x": centres, "y": shares[place], "hovertemplate": "%{y:.1%} of these rows"}
         for place, (name, colour) in enumerate(groups)
     ]
-    own, others = (percent(p[rows].mean() if rows.any() else np.nan) for rows in (inside, ~inside))
+    own, others = (
+        percent(
+            np.average(p[rows], weights=take(evaluation.weights, rows)) if rows.any() else np.nan
+        )
+        for rows in (inside, ~inside)
+    )
     top = min(round_up(shares.max()), 1)
     return Chart(
         "Probabilities by class",
@@ -152,9 +158,9 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
     )
 
 
-def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
+def scores_table(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
     rows = [["", "model", "95% interval", "baseline"]]
-    for name, score in evaluation.scores(counts).items():
+    for name, score in scores.items():
         show = figure if name in ("log loss", "ROC AUC") else percent
         interval = "–" if np.isnan(score.low) else f"{show(score.low)} to {show(score.high)}"
         overall = name in ("accuracy", "log loss") and not evaluation.binary
@@ -163,8 +169,14 @@ def scores_table(evaluation: Evaluation, counts: Codes) -> Chart:
         )
     lacking = "" if evaluation.ranking.defined else "These rows lack a class, so distrust them. "
     majority = quoted(evaluation.classes[evaluation.training_shares.argmax()], 24)
+    size, noun = evaluation.size, evaluation.noun
+    title = f"Scores on {counted(size, f'{evaluation.rows_name} {noun}')}"
+    if evaluation.rows_name == CROSS_VALIDATED:
+        title = f"Cross-validated on {counted(size, noun)}"
+    elif evaluation.rows_name == "latest":
+        title = f"Scores on the latest {counted(size, noun)}"
     return Chart(
-        f"Scores on {len(evaluation.y):,} {evaluation.rows_name} rows",
+        title,
         f"{lacking}For {_focus(evaluation)}. The baseline always answers {majority}.",
         {},
         table=rows,
@@ -194,8 +206,8 @@ def contest_chart(contest: "Contest") -> Chart:
     if contest.better:
         title = f"The {contest.better} did clearly better"
     note = (
-        "Mean and deviation over five folds of the training rows. A coin's AUC is 0.5, and the "
-        "rivals are untuned."
+        f"Mean and deviation over {contest.auc.shape[1]} folds of the training rows. A coin's "
+        "AUC is 0.5, and the rivals are untuned."
     )
     axes = axis("", tickangle=0), axis("ROC AUC", [0, 1], dtick=0.25)
     drawing = figure_of([bars], *axes, showlegend=False, margin={"t": 58})

@@ -21,6 +21,13 @@ def sample(count: int, most: int = MOST_POINTS) -> NDArray[np.intp]:
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
+def sample_cases(count: int, weights: NDArray | None, most: int = MOST_POINTS) -> NDArray[np.intp]:
+    """The row of each case to draw, among `count` rows that stand for `weights` cases."""
+    if weights is None:
+        return sample(count, most)
+    return np.searchsorted(np.cumsum(weights), sample(round(weights.sum()), most), "right")
+
+
 def sample_note(shown: int, count: int) -> str:
     return f" A sample of {shown:,} is drawn." if shown < count else ""
 

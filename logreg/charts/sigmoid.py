@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from logreg.analysis.replay import Replay
 from logreg.charts.chart import Chart, Figure, Frames, Slices
-from logreg.charts.selection import sample, sample_note
+from logreg.charts.selection import sample_cases, sample_note
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -41,8 +41,12 @@ def _strips(on_top: NDArray) -> Array:
 
 def sigmoid_chart(replay: Replay) -> Chart:
     design, part = replay.run.design, replay.part
-    classes, shown = design.classes, sample(len(part.y))
-    z, y, rows = replay.log_odds[:, shown], part.y[shown], part.rows[shown] + 1
+    classes, shown = design.classes, sample_cases(len(part.y), part.weights)
+    z, y, rows = (
+        replay.log_odds[:, shown],
+        part.y[shown],
+        replay.run.dataset.cases.source[part.rows[shown]] + 1,
+    )
     wrong = replay.predicted[:, shown] != y
     # Judged without the threshold, so that moving it never rearranges the chart.
     crowded = ((z[-1] > 0) != y if design.binary else wrong[-1]).sum() > MOST_MISTAKES_ON_CURVE
@@ -82,9 +86,9 @@ def sigmoid_chart(replay: Replay) -> Chart:
     else:
         x_title, y_title = "log-odds of the row's true class", "P(true class)"
 
-    total = len(part.y)
+    total = part.size
     mistakes = total - np.trace(replay.counts, axis1=1, axis2=2)
-    ending = f"of {total:,} {part.name} rows misclassified.{sample_note(len(shown), total)}"
+    ending = f"of {total:,} {part.name} {part.noun}s misclassified.{sample_note(len(shown), total)}"
     if crowded:
         upper = quoted(classes[1], 20) if design.binary else "correct"
         ending += f" The {upper} rows lie above the curve."

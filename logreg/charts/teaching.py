@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg.analysis.replay import Replay
 from logreg.charts.chart import Chart, Frames, Slices
-from logreg.charts.selection import sample, thinned
+from logreg.charts.selection import sample_cases, thinned
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -36,7 +36,10 @@ def hidden_chart() -> Chart:
 
 
 def row_loss_chart(replay: Replay) -> Chart:
-    classes, shown = replay.run.design.classes, sample(len(replay.part.y))
+    classes, shown = (
+        replay.run.design.classes,
+        sample_cases(len(replay.part.y), replay.part.weights),
+    )
     losses, y = replay.row_losses[:, shown], replay.part.y[shown]
     top = round_up(max(losses.max() * 1.05, 3))
     curve = np.linspace(0, 1, 120) ** 2 * top
@@ -51,8 +54,8 @@ def row_loss_chart(replay: Replay) -> Chart:
         )
         for code, name in enumerate(classes)
     ]
-    worst = replay.row_losses.max(axis=1) / replay.row_losses.sum(axis=1).clip(1e-300)
-    rows = counted(len(replay.part.y), "row")
+    worst = replay.row_losses.max(axis=1) / (replay.loss * replay.part.size).clip(1e-300)
+    rows = counted(replay.part.size, replay.part.noun)
     return Chart(
         "Each row's loss",
         Frames([f"The worst of {rows} makes {percent(share)} of the loss." for share in worst]),

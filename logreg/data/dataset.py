@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from logreg.data.cache import SharedCache
+from logreg.data.cases import Cases, cases_of
 from logreg.model.specification import Specification
 
 P = ParamSpec("P")
@@ -29,6 +30,11 @@ class Dataset:
     private: bool = False  # A visitor's own table: no name or value of it may reach a URL.
     share: float = 1.0  # Of a larger table's rows, if it is a sample of them.
     caches: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def cases(self) -> Cases:
+        """The table as it is modelled. `frame` is the table as it was given."""
+        return cases_of(self.frame, self.specification)
 
     @property
     def target(self) -> str:

@@ -1,15 +1,17 @@
 """The design matrix: a data set split into training and test rows, and encoded."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from logreg.core import Array
+from logreg.core import Array, row_losses, scores
 from logreg.data.dataset import Dataset, remembered
+from logreg.data.splitting import Selection, Split, held_out, split_cases
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
+from logreg.data.weighted import total
 from logreg.errors import InputError
 from logreg.limits import CELLS, COLUMNS, MB
 from logreg.model.columns import MOST_LEVELS, CategoryColumn, Column, Rows, Values
@@ -35,8 +37,29 @@ class Part:
     name: str  # "training" or "test"
     X: Array
     y: Rows
-    rows: Rows  # Positions in the data set's table.
+    rows: Rows  # Positions in the table of the data set's cases.
     weights: Array | None = None  # The cases that each row stands for, unless it is one.
+
+    @property
+    def size(self) -> int:
+        return total(self.y, self.weights)
+
+    @property
+    def noun(self) -> str:
+        return "row" if self.weights is None else "case"
+
+    @property
+    def each_case(self) -> Rows:
+        """The row of each case, which is for a sample only: there may be billions."""
+        rows = np.arange(len(self.y))
+        return rows if self.weights is None else rows.repeat(self.weights.astype(np.intp))
+
+    def mean(self, values: NDArray) -> Array:
+        """Over the cases, of values whose last axis is the rows."""
+        return np.average(values, axis=-1, weights=self.weights)
+
+    def loss(self, theta: Array) -> float:
+        return float(self.mean(row_losses(scores(self.X, theta), self.y)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,17 +93,17 @@ class Design:
 def target_of(dataset: Dataset, positive: tuple[str, ...]) -> Target:
     chosen = positive or dataset.positive
     given = chosen[0] if len(chosen) == 1 else list(chosen) or None
-    return encode_target(dataset.frame[dataset.target], given)
+    return encode_target(dataset.cases.frame[dataset.target], given, dataset.cases.counts)
 
 
 @remembered(256, if_large=256)
 def _levels(dataset: Dataset, name: str) -> Values:
-    return CategoryColumn.read(dataset.frame[name])
+    return CategoryColumn.read(dataset.cases.frame[name])
 
 
 @remembered(256, if_large=1)
 def _numbers(dataset: Dataset, name: str, kind: type[Column]) -> Values:
-    return kind.read(dataset.frame[name])
+    return kind.read(dataset.cases.frame[name])
 
 
 def values_of(dataset: Dataset, name: str, kind: type[Column] | None = None) -> Values:
@@ -121,84 +144,79 @@ def terms_setting(dataset: Dataset, specification: Specification) -> str:
 @remembered(1, if_large=1)
 def class_names(dataset: Dataset) -> list[str]:
     """The target's classes, before any are pooled as positive."""
-    return list(as_levels(dataset.frame[dataset.target]).categories)
+    return list(as_levels(dataset.cases.frame[dataset.target]).categories)
 
 
-def _rough_width(dataset: Dataset) -> int:
+def rough_width(dataset: Dataset, recipe: Recipe | None = None) -> int:
     """The matrix's columns, but for flags of missing numbers, without a pass over the rows."""
-    levels: list[Any] = [_levels(dataset, name) for name in dataset.categorical]
-    return len(dataset.features) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
+    own = specification_of(dataset, recipe) if recipe else dataset.specification
+    levels: list[Any] = [_levels(dataset, name) for name in own.categorical]
+    return max(len(own.terms), 1) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
 
 
 def matrix_bytes(dataset: Dataset) -> int:
     """About what the design matrix and the work on it will take, known before they are made."""
-    terms, classes = _rough_width(dataset), len(target_of(dataset, ()).classes)
-    rows, parameters = len(dataset.frame), terms * (classes if classes > 2 else 1)
+    terms, classes = rough_width(dataset), len(target_of(dataset, ()).classes)
+    rows, parameters = len(dataset.cases.frame), terms * (classes if classes > 2 else 1)
     # Allowances for the linear program that tests for separation, and for each class's pictures.
     separation = 100 * min(rows, 2 * terms) * parameters
     return 8 * (rows * (terms + 2 * classes) + parameters**2) + separation + 2 * MB * (classes - 2)
 
 
-def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.ndarray:
-    """Which rows to test on: the last of a seeded shuffle, overall or within each class."""
-    order = np.random.RandomState(seed).permutation(len(codes))
-    tested = np.zeros(len(codes), dtype=bool)
-    if not stratified:
-        tested[order[len(order) - math.ceil(round(share * len(order), 9)) :]] = True
-        return tested
-    shuffled = codes[order]
-    for code in range(codes.max() + 1):
-        members = order[shuffled == code]
-        tested[members[max(1, len(members) - round(share * len(members))) :]] = True
-    return tested
-
-
 def encode_split(
-    dataset: Dataset, recipe: Recipe, train: Rows, test: Rows, share: float = 1.0
+    dataset: Dataset, recipe: Recipe, train: Selection, test: Selection | None, share: float = 1.0
 ) -> Design:
     """The design learned from `train`, which is this `share` of the rows that lambda is for."""
     specification = specification_of(dataset, recipe)
     if not specification.terms:
         raise InputError("No column is used as a feature. Choose at least one on the Data page.")
     target, values = target_of(dataset, recipe.positive), values_for(dataset, specification)
+    weights = None
+    if train.weights is not None:
+        weights = np.bincount(train.rows, train.weights, len(target.codes))
     encoder, matrix = Encoder.learn(
-        specification.terms, values, train, standardize=recipe.standardize
+        specification.terms, values, train.rows, weights=weights, standardize=recipe.standardize
     )
     if not matrix.shape[1]:
         raise InputError("No feature varies among the training rows. Choose other columns.")
-    return Design(
-        specification,
-        target,
-        encoder,
-        Part("training", matrix, target.codes[train], train),
-        Part("test", encoder.encode(values, test), target.codes[test], test) if len(test) else None,
-        share * dataset.share,
-    )
+
+    def part(name: str, X: Array, cases: Selection) -> Part:
+        return Part(name, X, target.codes[cases.rows], cases.rows, cases.weights)
+
+    tested = part("test", encoder.encode(values, test.rows), test) if test and test.size else None
+    trained = part("training", matrix, train)
+    return Design(specification, target, encoder, trained, tested, share * dataset.share)
 
 
-def _split(dataset: Dataset, recipe: Recipe) -> tuple[Rows, Rows]:
-    codes = target_of(dataset, recipe.positive).codes
-    known = np.flatnonzero(codes >= 0)
-    if isinstance(split := dataset.split, np.ndarray):
-        tested = split[known]
-    else:
-        share = 0 if split == "none" else recipe.test_share
-        tested = held_out(codes[known], share, recipe.seed, stratified=split == "stratified")
-    return known[~tested], known[tested]
+def split_of(dataset: Dataset, recipe: Recipe) -> Split:
+    cases, codes = dataset.cases, target_of(dataset, recipe.positive).codes
+    known, rule = Selection.labelled(cases, codes), dataset.split
+    if isinstance(rule, np.ndarray):
+        return known.divided(rule[known.rows])
+    if rule == "shuffled":
+        tested = held_out(codes[known.rows], recipe.test_share, recipe.seed, stratified=False)
+        return known.divided(tested)
+    train, test = split_cases(cases, codes, 0 if rule == "none" else recipe.test_share, recipe.seed)
+    if not np.ptp(codes[train.rows]):
+        raise InputError(
+            "The earlier rows are all of one class, so nothing can be learned from them. Lower the "
+            "test share, or set the time to none on the Data page."
+        )
+    return train, test
 
 
 @remembered(16, if_large=1)
 def design_of(dataset: Dataset, recipe: Recipe) -> Design:
-    return encode_split(dataset, recipe, *_split(dataset, recipe))
+    return encode_split(dataset, recipe, *split_of(dataset, recipe))
 
 
 @remembered(1, if_large=1)
 def surplus_features(dataset: Dataset, recipe: Recipe) -> list[str]:
     """The fewest to leave out for the matrix to be within its limits: the widest, then the last."""
-    room = min(COLUMNS.value, CELLS.value // len(dataset.frame))
-    if _rough_width(dataset) + len(dataset.features) <= room:
+    room = min(COLUMNS.value, CELLS.value // len(dataset.cases.frame))
+    if rough_width(dataset) + len(dataset.features) <= room:
         return []
-    train, _ = _split(dataset, recipe)
+    train = split_of(dataset, recipe)[0].rows
     own, widths = dataset.specification, dict.fromkeys(dataset.features, 0)
     for term in learn_terms(own.terms, values_for(dataset, own), train)[1]:
         widths[term.columns[0]] += term.width

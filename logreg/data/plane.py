@@ -9,7 +9,8 @@ import pandas as pd
 
 from logreg.core import Array
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.design import Recipe, design_of, held_out, values_of
+from logreg.data.design import Recipe, design_of, values_of
+from logreg.data.splitting import Selection, held_out
 from logreg.model.columns import NumberColumn
 from logreg.model.specification import Specification
 from logreg.model.terms import Monomial
@@ -57,7 +58,8 @@ def _monomials(axes: tuple[str, ...], degree: int) -> tuple[Monomial, ...]:
 @remembered(8, if_large=8)
 def numeric_features(dataset: Dataset, features: tuple[str, ...]) -> dict[str, int]:
     """Those that can be an axis, each with its number of distinct values, up to enough."""
-    rows = dataset.frame.iloc[:: 1 + len(dataset.frame) // MOST_ROWS]
+    frame = dataset.cases.frame
+    rows = frame.iloc[:: 1 + len(frame) // MOST_ROWS]
     return {
         name: min(rows[name].nunique(), ENOUGH_VALUES)
         for name in features or dataset.features
@@ -75,21 +77,28 @@ def suggested_axes(variety: dict[str, int]) -> list[str]:
 def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: int) -> Plane:
     """It keeps the data set's own split, so its test rows are the experiment's test rows."""
     design = design_of(dataset, recipe)
-    parts = design.parts
-    surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.y) for part in parts))
-    chosen = [part.rows[~held_out(part.y, surplus, 0, stratified=True)] for part in parts]
-    rows = np.concatenate(chosen)
-    frame = pd.DataFrame({dataset.target: dataset.frame[dataset.target].to_numpy()[rows]})
+    parts = [Selection(part.rows, part.weights) for part in design.parts]
+    surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.rows) for part in parts))
+    train, *_ = chosen = [
+        part.divided(held_out(design.target.codes[part.rows], surplus, 0, stratified=True))[0]
+        for part in parts
+    ]
+    rows = np.concatenate([part.rows for part in chosen])
+    frame = pd.DataFrame({dataset.target: dataset.cases.frame[dataset.target].to_numpy()[rows]})
     for name in axes:  # A point needs a place, so a gap is filled and makes no term of its own.
         values = np.asarray(values_of(dataset, name))
-        frame[name] = NumberColumn.learn(name, values[chosen[0]]).filled(values[rows])
+        column = NumberColumn.learn(name, values[train.rows], train.weights)
+        frame[name] = column.filled(values[rows])
+    count = dataset.specification.count or dataset.specification.trials
+    if count is not None:
+        frame[count] = np.concatenate([np.asarray(part.weights) for part in chosen])
     event = design.target.positive
     positive = design.specification.positive or (() if event is None else (str(event),))
     expanded = Dataset(
         dataset.title,
         frame,
-        Specification(dataset.target, _monomials(axes, degree), positive),
-        split=np.arange(len(rows)) >= len(chosen[0]),
+        Specification(dataset.target, _monomials(axes, degree), positive, count=count),
+        split=np.arange(len(rows)) >= len(train.rows),
         share=1 - surplus,
     )
     return Plane(axes, degree, frame[list(axes)].to_numpy(), expanded)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from logreg.core import Array
 from logreg.data.dataset import Dataset
-from logreg.data.design import held_out
+from logreg.data.splitting import held_out
 from logreg.errors import InputError
 from logreg.model.specification import Specification
 

@@ -39,7 +39,7 @@ def _classes(
     dataset: Dataset, positive: tuple[str, ...]
 ) -> list[tuple[ClassValue, tuple[str, ...]]]:
     """Each class's commonest value, or its name if it pools several, and the levels in it."""
-    target, column = target_of(dataset, positive), dataset.frame[dataset.target]
+    target, column = target_of(dataset, positive), dataset.cases.frame[dataset.target]
     levels, classes = as_levels(column), []
     for code, name in enumerate(target.classes):
         members = target.codes == code

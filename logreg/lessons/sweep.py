@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg.core import Array, row_losses, scores, solve_path
+from logreg.core import Array, solve_path
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import design_of
 from logreg.experiment import Run, objective_of
@@ -16,10 +16,7 @@ LAMS = np.array(log_stops(-3, 3)[::-1])  # A path is quickest from the top down.
 def _losses(dataset: Dataset, settings: Settings) -> dict[str, Array]:
     design = design_of(dataset, settings.recipe)
     optima = solve_path(objective_of(design, settings), LAMS)
-    return {
-        part.name: np.array([row_losses(scores(part.X, theta), part.y).mean() for theta in optima])
-        for part in design.parts
-    }
+    return {part.name: np.array([part.loss(theta) for theta in optima]) for part in design.parts}
 
 
 def losses_by_lambda(run: Run) -> dict[str, Array]:

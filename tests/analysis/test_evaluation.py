@@ -6,9 +6,11 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.proportion import proportion_confint
 
-from logreg.analysis.evaluation import Ranking, evaluate, wilson
+from logreg.analysis.evaluation import evaluate
 from logreg.analysis.folds import folds
+from logreg.analysis.intervals import wilson
 from logreg.analysis.metrics import rates
+from logreg.analysis.ranking import Ranking
 from logreg.analysis.replay import Replay
 from logreg.analysis.rivals import contest
 from logreg.analysis.threshold import cross_validated_mistakes
@@ -27,7 +29,7 @@ def test_binary_scores_match_scikit_learn(threshold):
     evaluation = evaluate(run_experiment(built_in("penguins"), Settings()))
     y, p = evaluation.y, evaluation.p
     called = p > threshold
-    found = evaluation.scores(evaluation.counts(threshold))
+    found = evaluation.scores(threshold)
     assert {name: score.value for name, score in found.items()} == pytest.approx(
         {
             "accuracy": metrics.accuracy_score(y, called),

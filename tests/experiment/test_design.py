@@ -9,8 +9,9 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from logreg.analysis.folds import folds
 from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
-from logreg.data.design import design_of, held_out
+from logreg.data.design import design_of
 from logreg.data.plane import plane_of
+from logreg.data.splitting import held_out
 from logreg.data.toys import toy
 from logreg.experiment import run_experiment
 from logreg.model.specification import Specification

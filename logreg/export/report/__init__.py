@@ -153,15 +153,15 @@ def _evaluation(run: Run) -> Iterator[str]:
     threshold, classes = run.settings.threshold, run.design.classes
     counts = evaluate(run).counts(threshold)
     for focus in [1] if run.design.binary else range(len(classes)):
-        scores = scores_table(evaluate(run, focus), counts)
+        scores = scores_table(evaluate(run, focus), evaluate(run, focus).scores(threshold))
         header, *rows = scores.table
         yield tag("h3", scores.title) + tag("p", scores.note) + table(header, rows)
     charts = [matrix_chart("Confusion matrix", counts[None], classes)]
     if run.design.binary:
         evaluation = evaluate(run)
         charts += [
-            roc_chart(evaluation, evaluation.scores(counts)),
-            precision_recall_chart(evaluation, evaluation.scores(counts)),
+            roc_chart(evaluation, evaluation.scores(threshold)),
+            precision_recall_chart(evaluation, evaluation.scores(threshold)),
             calibration_chart(evaluation, threshold),
         ]
     yield figures(*charts)

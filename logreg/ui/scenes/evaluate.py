@@ -83,7 +83,7 @@ def evaluate_scene(dataset: Dataset, settings: Settings, view: EvaluateView) -> 
     run = run_experiment(dataset, settings)
     evaluation, threshold = evaluate(run, view.focus), settings.threshold
     counts = evaluation.counts(threshold)
-    scores = evaluation.scores(counts)
+    scores = evaluation.scores(threshold)
     cells = {NO_CELL: "pick a cell", **cell_names(evaluation.classes)}
     confusion = matrix_chart("Confusion matrix", counts[None], evaluation.classes)
     if evaluation.binary:
@@ -93,7 +93,7 @@ def evaluate_scene(dataset: Dataset, settings: Settings, view: EvaluateView) -> 
         {
             "probabilities": probabilities_chart(evaluation, threshold),
             "confusion": confusion,
-            "scores": scores_table(evaluation, counts),
+            "scores": scores_table(evaluation, scores),
             "roc": roc_chart(evaluation, scores),
             "precision": precision_recall_chart(evaluation, scores),
             "calibration": calibration_chart(evaluation, threshold),

@@ -6,6 +6,7 @@ import streamlit as st
 from logreg.analysis.evaluation import evaluate
 from logreg.charts.evaluation import contest_chart
 from logreg.data.attrs import sheet_rows
+from logreg.data.weighted import take, tally
 from logreg.errors import InputError
 from logreg.experiment import Run
 from logreg.ui.options import NO_CELL
@@ -24,24 +25,28 @@ def cell_rows(run: Run, cell: int) -> None:
     inside = (evaluation.y == true) & (evaluation.predicted(run.settings.threshold) == called)
     about = 1 if evaluation.binary else called
     p = (evaluation.p if evaluation.binary else evaluation.p[:, about])[inside]
-    surest_first = np.argsort(-p if about == called else p)
-    rows = run.design.scored.rows[inside][surest_first]
+    rows, first, same = np.unique(
+        np.asarray(evaluation.rows)[inside], return_index=True, return_inverse=True
+    )
+    cases = tally(same, take(evaluation.weights, inside))  # Folds share out a row's cases.
+    surest_first = np.argsort(-p[first] if about == called else p[first])
+    rows = run.dataset.cases.source[rows[surest_first]]
 
     listing = run.dataset.frame.iloc[rows]
     added = {
         "row": sheet_rows(run.dataset.frame)[rows],
-        f"P({evaluation.classes[about]})": p[surest_first],
+        f"P({evaluation.classes[about]})": p[first][surest_first],
     }
+    if evaluation.weights is not None:
+        added["cases in this cell"] = cases[surest_first]
     for place, (name, values) in enumerate(added.items()):
         while name in listing.columns:
             name += " "
         listing.insert(place, name, values)
 
     names = [plain(evaluation.classes[code]) for code in (true, called)]
-    st.markdown(
-        f"{counted(len(rows), evaluation.rows_name + ' row')} of **{names[0]}** called "
-        f"**{names[1]}**, surest first."
-    )
+    size = counted(cases.sum(), f"{evaluation.rows_name} {evaluation.noun}")
+    st.markdown(f"{size} of **{names[0]}** called **{names[1]}**, surest first.")
     if len(rows):
         table_download("Download these rows", "rows", lambda: listing, shape=listing.shape)
         rows_table(sortable(listing), "The cell's rows", hide_index=True)
