@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.folds import FOLDS, folds, sample_remark, sampled_design
+from logreg.analysis.folds import folds, sample_remark, sampled_design
 from logreg.core import Array, row_losses, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, values_for
+from logreg.data.splitting import FOLDS
 from logreg.data.weighted import quantile, take, tally
 from logreg.experiment import fit
 from logreg.model.columns import Column, Rows

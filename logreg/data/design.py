@@ -13,7 +13,7 @@ from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
 from logreg.data.weighted import total
 from logreg.errors import InputError
-from logreg.limits import CELLS, COLUMNS, MB
+from logreg.limits import CELLS, COLUMNS, MB, check_matrix
 from logreg.model.columns import MOST_LEVELS, CategoryColumn, Column, Rows, Values
 from logreg.model.encoder import Encoder, learn_terms
 from logreg.model.formula import bare_term, parse_terms, write_terms
@@ -123,6 +123,9 @@ def _specification(dataset: Dataset, features: tuple[str, ...], terms: str) -> S
     own = dataset.specification
     if terms:
         shapes = parse_terms(terms, dataset.frame, dataset.target, lambda _: dataset.features)
+        # On all rows, so that the log of zero or a huge product is refused whatever the split.
+        learned = learn_terms(shapes, values_for(dataset, replace(own, terms=shapes)))[1]
+        check_matrix(len(dataset.cases.frame), sum(term.width for term in learned))
         own = own.with_shapes(shapes)
     return own.with_features(features or dataset.features) if features or terms else own
 
