@@ -21,6 +21,7 @@ SOLVE: Changes = {"solver": "exact"}
 WORTHWHILE = 0.9  # A change must leave at most this share of the cost above the optimum.
 # A trial may take about half a second. The estimate uses no clock, so all get the same advice.
 TRIAL_SECONDS, STEP_SECONDS, CELL_SECONDS = 0.5, 1e-5, 1e-9
+PREPARING_PASSES = 100  # About what it takes to encode the rows anew and find their optimum.
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ def _is_quick(run: Run, settings: Settings) -> bool:
         else 1
     )
     each_pass = steps * STEP_SECONDS + rows * run.trace.theta.size * CELL_SECONDS
-    return settings.iterations * each_pass <= TRIAL_SECONDS
+    preparing = 0 if settings.standardize == run.settings.standardize else PREPARING_PASSES
+    return (settings.iterations + preparing) * each_pass <= TRIAL_SECONDS
 
 
 def _helps(verdict: Verdict, run: Run, trial: Run) -> bool:
