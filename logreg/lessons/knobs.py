@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from logreg.settings import Settings
-from logreg.settings.kinds import Number, even_stops, kinds_of, setting
+from logreg.settings.kinds import Number, Toggle, even_stops, kinds_of, setting
 from logreg.settings.plane import PlaneSettings
 
 
@@ -24,5 +24,19 @@ class HandSettings:
     )
 
 
-KINDS = kinds_of(Settings) | kinds_of(PlaneSettings) | kinds_of(HandSettings)
+@dataclass(frozen=True)
+class CopySettings:
+    """The data set with every row repeated."""
+
+    copies: int = setting(
+        1,
+        Number("Copies of each row", "1 is the table as it is.", stops=(1, 2, 3, 4), whole=True),
+    )
+    together: bool = setting(
+        False, Toggle("Keep copies together", "A row and its copies go to one side of every split.")
+    )
+
+
+GROUPS = Settings(), PlaneSettings(), HandSettings(), CopySettings()
+KINDS = {name: kind for group in GROUPS for name, kind in kinds_of(type(group)).items()}
 CONTROLS = tuple(name for name in KINDS if name not in ("data", "features", "seed"))

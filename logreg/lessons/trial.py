@@ -18,7 +18,8 @@ from logreg.data.plane import Plane, plane_of
 from logreg.data.toys import toy
 from logreg.errors import InputError
 from logreg.experiment import Run, run_experiment, run_on_plane
-from logreg.lessons.knobs import HandSettings
+from logreg.lessons.copying import with_copies
+from logreg.lessons.knobs import CopySettings, HandSettings
 from logreg.settings import Settings
 from logreg.settings.kinds import kinds_of
 from logreg.settings.plane import CURRENT, PlaneSettings
@@ -47,10 +48,21 @@ class Trial:
         return self.read(PlaneSettings(shape=CURRENT, degree=1))
 
     @cached_property
+    def copying(self) -> CopySettings:
+        return self.read(CopySettings())
+
+    @cached_property
     def dataset(self) -> Dataset:
         if self.shape.shape == CURRENT:
-            return built_in(self.settings.data)
-        return toy(self.shape.shape, self.shape.size, self.shape.noise)
+            dataset = built_in(self.settings.data)
+        else:
+            dataset = toy(self.shape.shape, self.shape.size, self.shape.noise)
+        copying = self.copying
+        return (
+            with_copies(dataset, copying.copies, copying.together)
+            if copying.copies > 1
+            else dataset
+        )
 
     @cached_property
     def plane(self) -> Plane:
@@ -150,6 +162,7 @@ MEASURES: dict[str, tuple[str, Callable[[Trial], Any]]] = {
     "l1_ratio": ("", lambda t: t.settings.l1_ratio),
     "threshold": ("", lambda t: t.settings.threshold),
     "degree": ("", lambda t: t.shape.degree),
+    "copies": ("", lambda t: t.copying.copies),
     "shape": ("", lambda t: t.shape.shape),
 }
 WORDED_MEASURES = ("verdict", "positive", "shape")

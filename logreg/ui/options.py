@@ -5,7 +5,7 @@ from typing import Any
 
 from logreg.data.target import MAX_CLASSES
 from logreg.data.toys import Point
-from logreg.lessons.knobs import CONTROLS, HandSettings
+from logreg.lessons.knobs import CONTROLS, GROUPS
 from logreg.settings import SOLVER_NAMES, Settings
 from logreg.settings.kinds import (
     MOST_POINTS,
@@ -163,7 +163,7 @@ class EvaluateView:
 UNSHARED = "no page"  # A shared lesson opens at its start, with nobody's answers.
 LESSON_KNOBS: tuple[Group[Any], ...] = tuple(
     Group(defaults, prefix="lesson_", only=CONTROLS, page=UNSHARED, keeps_defaults=True)
-    for defaults in (Settings(), PlaneSettings(), HandSettings())
+    for defaults in GROUPS
 )
 
 

@@ -138,3 +138,15 @@ def test_separation():
 def test_when_to_use_it():
     logistic, *rivals = trial(10).contest.auc.mean(axis=1)
     assert min(rivals) > logistic + 0.3
+
+
+def test_copies():
+    honest, copied, together = (
+        trial(12, **changes).contest
+        for changes in ({}, {"copies": 4}, {"copies": 4, "together": True})
+    )
+    assert (len(trial(12).dataset.frame), len(trial(12).run.trace.theta)) == (569, 4)
+    assert (honest.better, copied.better, together.better) == (None, honest.models[2], None)
+    gains = copied.auc.mean(axis=1) - honest.auc.mean(axis=1)
+    assert abs(gains[0]) < 0.02
+    assert gains[2] > 0.15

@@ -28,6 +28,7 @@ def lesson_controls(lesson: Lesson, changes: Mapping[str, Any], *, locked: bool)
     trial = lesson.trial(changes)
     settings = trial.settings
     values = vars(settings) | vars(trial.shape) | vars(trial.read(HandSettings()))
+    values |= vars(trial.copying)
     special = {
         "solver": solver_control(settings, PREFIX),
         "l1_ratio": penalty_control(settings, PREFIX),
