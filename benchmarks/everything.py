@@ -99,14 +99,14 @@ def time_functions(size: Size) -> dict[str, str]:
     from logreg.export.model import model_of
     from logreg.model.file import model_json
     from logreg.settings import Settings
-    from logreg.ui.upload import File, Upload
+    from logreg.workspace.tables import File, Table
 
     warnings.simplefilter("ignore")
     if size:
         content = table_csv(size[0], mixed=size[1])
     else:
         content = built_in("breast_cancer").frame.to_csv(index=False).encode()
-    dataset, exact = Upload.open(File("table.csv", content)).dataset, Settings(solver="exact")
+    dataset, exact = Table.open(File("table.csv", content)).dataset, Settings(solver="exact")
     train, saved = run_experiment(dataset, exact).design.train, model_json(model_of(dataset, exact))
     fitted, model = LogisticRegression().fit(train.X, train.y), load_model(io.BytesIO(saved))
     calls: dict[str, Callable[[], object]] = {

@@ -19,7 +19,7 @@ from benchmarks.timing import in_new_process, print_table, usage
 from logreg.analysis.evaluation import evaluate
 from logreg.experiment import run_experiment
 from logreg.settings import Settings
-from logreg.ui.upload import File, Upload
+from logreg.workspace.tables import File, Table
 
 ROWS, ROUNDS = 1_000_000, 5
 MATRIX_MB = ROWS * 20 * 8 / 2**20
@@ -28,7 +28,7 @@ MATRIX_MB = ROWS * 20 * 8 / 2**20
 def logreg(content: bytes) -> list[float]:
     """What the app does, with its one BLAS thread: read, decide the roles, fit and score."""
     with threadpool_limits(1, user_api="blas"):
-        dataset = Upload.open(File("table.csv", content)).dataset
+        dataset = Table.open(File("table.csv", content)).dataset
         evaluation = evaluate(run_experiment(dataset, Settings(solver="exact")))
         scores = evaluation.scores(0.5)
     return [scores[name].value for name in ("accuracy", "ROC AUC", "log loss")]

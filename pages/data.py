@@ -10,7 +10,7 @@ from logreg.ui.sections.columns import STYLE, role_table, target_chooser, used_f
 from logreg.ui.sections.loading import loading_failure, table_loader
 from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
-from logreg.ui.state import current_dataset, value_of
+from logreg.ui.state import current_dataset, current_table, value_of
 from logreg.ui.text import plain
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
@@ -30,8 +30,8 @@ with balance:
     show_charts("balance", {"balance": balance_chart(target)}, height=140)
 with st.container(gap="xsmall"):
     loading_failure()
-    if dataset.private:
-        cautions(dataset, target)
+    if table := current_table():
+        cautions(table, target)
 
 roles, picture = st.columns(2, gap="medium")
 with roles:

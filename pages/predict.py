@@ -9,13 +9,13 @@ from logreg.ui.sections.predict.case import one_case
 from logreg.ui.sections.predict.downloads import downloads
 from logreg.ui.sections.predict.opening import model_opener, opened_model, opened_notice
 from logreg.ui.sections.predict.rows import many_rows
-from logreg.ui.state import current_dataset
+from logreg.ui.state import workspace
 from logreg.ui.waiting import trained_run
 
 TASKS = ("One case", "Many rows", "Model and code", "Open a model")
 
-opened = opened_model(current_dataset())
-page_header(__file__, "What does the model predict?", data=not opened)
+page_header(__file__, "What does the model predict?", data=not workspace().model)
+opened = opened_model()
 st.html(STYLE)
 task = st.segmented_control(
     "Task", TASKS, default=TASKS[0], required=True, key="task", label_visibility="collapsed"

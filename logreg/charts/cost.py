@@ -112,25 +112,24 @@ def live_cost_figure(costs: Array) -> Figure:
     return figure_of([curve], axis("iteration", **_whole(len(costs))), _cost_axis(costs))
 
 
-def overlay_chart(runs: Sequence[tuple[str, Array]]) -> Chart:
-    """On a log axis, where an exact solver's few steps show beside thousands of iterations."""
+def overlay_chart(runs: Sequence[tuple[str, Array, Array]]) -> Chart:
+    """Each named run's costs at its steps. On a log axis, a solver's few show beside thousands."""
     traces, colours = [], SERIES[:4]
-    for place, (name, costs) in enumerate(runs):
-        colour, drawn = colours[place % len(colours)], thinned(costs)
-        drawn = drawn[drawn > 0]
+    for place, (name, steps, costs) in enumerate(runs):
+        colour, drawn = colours[place % len(colours)], steps > 0
         dash = {"dash": "dot"} if place >= len(colours) else {}
-        traces.append(line(drawn, costs[drawn], text(name), color=colour, width=2.5, **dash))
-        traces.append(points(drawn[-1:], costs[-1:], "", {"color": colour}, hoverinfo="skip"))
-    lowest = figure(min(costs[-1] for _, costs in runs))
-    leaders = [quoted(name) for name, costs in runs if figure(costs[-1]) == lowest]
-    end = max(10, *(len(costs) for _, costs in runs))
+        traces.append(line(steps[drawn], costs[drawn], text(name), color=colour, width=2.5, **dash))
+        traces.append(points(steps[-1:], costs[-1:], "", {"color": colour}, hoverinfo="skip"))
+    lowest = figure(min(costs[-1] for *_, costs in runs))
+    leaders = [quoted(name) for name, _, costs in runs if figure(costs[-1]) == lowest]
+    end = max(10, *(int(steps[-1]) + 1 for _, steps, _ in runs))
     return Chart(
         "Cost history",
         f"Lowest at the end: {listed(leaders, 2)}, at {lowest}. Each includes its own penalty.",
         figure_of(
             traces,
             log_axis("iteration or solver step (log scale)", 0.9, 1.1 * end),
-            _cost_axis(*(costs for _, costs in runs)),
+            _cost_axis(*(costs for *_, costs in runs)),
             margin={"r": 20},
         ),
     )

@@ -1,52 +1,55 @@
-"""Keeps the address bar and the visitor's settings in step."""
+"""Keeps the address bar and the public part of the visitor's workspace in step."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 import streamlit as st
-from cachetools import LRUCache
 
-from logreg.settings import UPLOAD
-from logreg.ui.state import GROUP_OF, change_texts, notify, params
+from logreg.ui.internals import is_history_navigation
+from logreg.ui.state import GROUP_OF, notify, params, show_address, visitor, workspace
 from logreg.words import quoted
+from logreg.workspace.changes import PrivatePart
 
-HISTORY = 200  # Browsers keep 50 to 100 entries a tab.
+STEP = "step"  # A count that stands for the private part, so that Back restores that too.
 _TRACKING = re.compile(r"^(utm|mc)_|clid$|^(ref|source|trk)$")  # Added by mail and social sites.
 
 
-def count_upload() -> None:
-    st.session_state.uploads = _table() + 1
-
-
-def _table() -> int:
-    """Which of this visitor's uploads is the current one."""
-    return st.session_state.get("uploads", 0)
-
-
-def _table_at() -> LRUCache:
-    """For each address in the browser's history, the upload that was current there."""
-    return st.session_state.setdefault("table_at", LRUCache(HISTORY))
-
-
-def _key(query: Mapping[str, str]) -> frozenset:
-    return frozenset(query.items())
+@dataclass
+class _Bar:
+    written: dict[str, str] | None = None
+    # Over a slow link the browser sends an older address until it has heard of the new one.
+    replaced: list[dict[str, str]] = field(default_factory=list)
 
 
 def read_url(page: str) -> None:
     """Adopt the address if the person changed it: by a link, a reload, or going back."""
-    query = st.query_params.to_dict()
+    query, bar = st.query_params.to_dict(), st.session_state.setdefault("address", _Bar())
     if st.session_state.setdefault("page", page) != page:
-        st.session_state.page, st.session_state.has_moved = page, True
-    # A move between pages empties the query, and leaves that bare address in the history too.
-    if query == st.session_state.get("written") or (not query and "has_moved" in st.session_state):
-        return
-    if query.get("data") == UPLOAD and _table_at().get(_key(query), _table()) != _table():
-        return  # What suited an earlier upload would silently spoil this one's model.
-    kept = {name: text for name, text in params().items() if GROUP_OF[name].lasting}
-    st.session_state.params, st.session_state.written = {}, query
-    change_texts(query | kept)
-    for name in query:
+        st.session_state.page = page
+        bar.replaced.append({})  # A move between pages empties the query.
+    if query == bar.written:
+        bar.replaced.clear()
+    elif is_history_navigation() or query not in bar.replaced:
+        _follow(query)
+        if bar.written is None:  # Coming back to the page is no change to undo.
+            visitor().history = visitor().history.amend()
+        bar.written, bar.replaced = query, []
+
+
+def _follow(query: Mapping[str, str]) -> None:
+    here, step = visitor(), query.get(STEP, "")
+    texts = {name: text for name, text in query.items() if name != STEP}
+    private = here.steps.get(int(step)) if step.isdecimal() and len(step) < 10 else None
+    if private:
+        here.step = int(step)
+    elif step and workspace().source:
+        texts.pop("threshold", None)  # Nothing says which class it was chosen for.
+    elif is_history_navigation():
+        private = PrivatePart(None, None, {})
+    show_address(texts, private)
+    for name in texts:
         if name not in GROUP_OF and not _TRACKING.search(name):
             meant = get_close_matches(name.lower(), GROUP_OF, 1)
             hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
@@ -54,7 +57,12 @@ def read_url(page: str) -> None:
 
 
 def write_url() -> None:
-    st.session_state.written = dict(params())
-    _table_at()[_key(params())] = _table()
-    if st.query_params.to_dict() != params():
-        st.query_params.from_dict(params())
+    """End a step: the changes since the last are one entry for Back, and one for Undo."""
+    here, bar = visitor(), st.session_state.setdefault("address", _Bar())
+    here.history = here.history.settle()
+    step = here.number_private_part()
+    query = params() | ({STEP: str(step)} if step else {})
+    if query != bar.written:
+        bar.written, bar.replaced = query, [*bar.replaced[-20:], bar.written or {}]
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)

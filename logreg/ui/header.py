@@ -7,9 +7,10 @@ from pathlib import Path
 import streamlit as st
 
 from logreg.settings import DATA_NAMES, UPLOAD
+from logreg.ui.sections.work import PANEL, undo_buttons, work_panel
 from logreg.ui.share import PAGE_PATHS, share_panel
-from logreg.ui.shell import enter, page_link
-from logreg.ui.state import current_dataset, reset_experiment, value_of
+from logreg.ui.shell import enter
+from logreg.ui.state import current_dataset, data_title, reset_experiment, value_of, workspace
 from logreg.ui.text import plain
 from logreg.ui.widgets import positive_widget, setting_widget
 from logreg.words import counted, shortened
@@ -32,13 +33,15 @@ def page_header(
     with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(question, anchor=False, width="content")
         st.space("stretch")
+        undo_buttons()
         if data and "data" not in value_of("hide"):
-            title = plain(shortened(current_dataset().title, 28))
+            title = plain(shortened(data_title(), 28))
             # A new title also shuts the panel, which uncovers the charts of the new data.
             _folded(f"Data: {title}", "data_panel", data_panel)
         for label, tool in (tools or {}).items():
             if st.button(label):
                 tool()
+        _folded("Work", PANEL, work_panel)
         _folded("Share", "share_panel", share_panel)
         st.html(SCRIPT, unsafe_allow_javascript=True)
     # One slot with or without notices, so that what follows keeps its place and never remounts.
@@ -60,15 +63,12 @@ def _folded(label: str, key: str, panel: Tool) -> None:
 
 
 def data_panel() -> None:
+    has_table = workspace().source or workspace().on_own_table
+    setting_widget("data", [name for name in DATA_NAMES if name != UPLOAD or has_table])
     dataset = current_dataset()
-    offered = [name for name in DATA_NAMES if name != UPLOAD or "upload" in st.session_state]
-    setting_widget("data", offered)
     st.caption(plain(dataset.about))
-    if dataset.private:
-        page_link("Data", "Choose its features and positive class")
-    else:
-        setting_widget("features", dataset.features, placeholder=f"All {len(dataset.features)}")
-        positive_widget(dataset, "panel_positive")
+    setting_widget("features", dataset.features, placeholder=f"All {len(dataset.features)}")
+    positive_widget(dataset, "panel_positive")
     setting_widget("standardize")
     share, seed = st.columns(2)
     with share:

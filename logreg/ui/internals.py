@@ -4,6 +4,7 @@ Each function here does something that they have no public call for. tests/app/t
 exercises each on the real objects, so it fails when an upgrade moves one.
 """
 
+import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -29,8 +30,20 @@ def network_address() -> str | None:
     return net_util.get_internal_ip()
 
 
-def accept_uploads(megabytes: int) -> None:
-    """Let the server receive files of up to this size, in memory only."""
+_parse_upload = MultiPartParser.parse
+
+
+def accept_uploads(megabytes: int, before_receiving: Callable[[int], object] = int) -> None:
+    """Let the server receive files of up to this size, in memory only.
+
+    `before_receiving` is told each upload's size in bytes, before its body is read.
+    """
+
+    async def parse(self: MultiPartParser) -> Any:
+        await asyncio.to_thread(before_receiving, int(self.headers.get("content-length", 0)))
+        return await _parse_upload(self)
+
+    MultiPartParser.parse = parse  # type: ignore[method-assign]
     # Starlette would pass any upload over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2**62
     # The upload route reads this on each request, but st.set_option refuses server options.
@@ -72,6 +85,21 @@ def browser_address() -> str:
     return context.context_info.url if context and context.context_info else ""
 
 
+def is_history_navigation() -> bool:
+    """Whether Back or Forward started this run."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def is_connected(session: str) -> bool:
+    return not has_sessions() or runtime.get_instance().is_active_session(session)
+
+
 def _session_manager() -> Any:
     return runtime.get_instance()._session_mgr
 
@@ -92,6 +120,16 @@ def unexpired_sessions() -> set[AppSession]:
 def empty_session(session: AppSession) -> None:
     """Drop all that an ended session refers to. Streamlit leaves it in reference cycles."""
     session.shutdown()
+    _clear(session)
+
+
+def clear_session(session: str) -> None:
+    """Drop all that a disconnected session refers to. If it reconnects, it is like a new one."""
+    if has_sessions() and (info := _session_manager().get_session_info(session)):
+        _clear(info.session)
+
+
+def _clear(session: AppSession) -> None:
     session.session_state.clear()
     # Widgets' callbacks and fragments hold tables too.
     session.session_state._new_widget_state.widget_metadata.clear()

@@ -7,7 +7,7 @@ import streamlit as st
 from logreg.ui.internals import browser_address
 from logreg.ui.options import HIDEABLE
 from logreg.ui.shell import PAGES
-from logreg.ui.state import GROUP_OF, current_dataset, params
+from logreg.ui.state import GROUP_OF, params, workspace
 from logreg.ui.widgets import copyable, setting_widget
 
 PAGE_PATHS = [title.lower() for title in PAGES]
@@ -48,7 +48,7 @@ def share_panel() -> None:
             "This address works on this computer only. For a room, start with "
             "`logreg --host 0.0.0.0` and open the network address that it prints."
         )
-    if current_dataset().private:
+    if workspace().on_own_table:
         st.caption("The link holds the settings only. Whoever opens it needs your file too.")
     if st.session_state.page != "Lessons":  # A lesson's goals need every control that it has.
         setting_widget(

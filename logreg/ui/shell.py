@@ -11,9 +11,12 @@ from threadpoolctl import threadpool_limits
 import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
 from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
+from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import dragging, hang_up
+from logreg.ui.tab import meet_tab, write_tab
 from logreg.ui.text import plain
+from logreg.workspace.tables import FileMissing
 
 HERE = Path(__file__).parent
 PAGES = (
@@ -59,14 +62,19 @@ def run_app(folder: Path) -> None:
     st.set_page_config(f"{page.title} · logreg", str(HERE / "icon.svg"), layout="wide")
     st.logo(str(HERE / "icon.svg"))
     st.html(HERE / "shell.css")
+    st.html(HERE / "work.css")
+    meet_tab()
     if st.session_state.get("page") != page.title:
         hang_up()
     read_url(page.title)
     try:
         page.run()
+    except FileMissing as missing:
+        ask_for_file(missing)
     except InputError as error:
         st.error(plain(error))
     write_url()
+    write_tab(whole_page=True)
 
 
 def enter(script: str) -> None:
@@ -84,6 +92,12 @@ def page_link(title: str, label: str) -> None:
     st.page_link(st.session_state.pages[title], label=label, icon=":material/arrow_forward:")
 
 
+def end_step() -> None:
+    """Close a part of a page that reruns by itself: its changes reach the address and the tab."""
+    write_url()
+    write_tab(whole_page=False)
+
+
 def live(section: Callable[[], None]) -> Callable[[], None]:
     """Make a part of a page rerun by itself, which is what keeps a slider quick."""
 
@@ -92,9 +106,11 @@ def live(section: Callable[[], None]) -> Callable[[], None]:
     def guarded() -> None:
         try:
             section()
+        except FileMissing as missing:
+            ask_for_file(missing)
         except InputError as error:
             st.error(plain(error))
         if not dragging():  # Each write is an entry in the browser's history.
-            write_url()
+            end_step()
 
     return guarded

@@ -1,86 +1,103 @@
-"""A visitor's settings. They are held as their URL text, so the address bar is always complete."""
+"""How a page reads its visitor's workspace and asks for a change."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from logreg.data.builtin import built_in
 from logreg.data.dataset import Dataset
-from logreg.data.design import target_of
+from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
-from logreg.settings import UPLOAD, Settings
-from logreg.settings.kinds import Kind, kinds_of
-from logreg.words import quoted
+from logreg.settings import DATA_NAMES, UPLOAD, Settings
+from logreg.ui.visitors import Visitor
+from logreg.workspace import arrivals
+from logreg.workspace.changes import Outcome, PrivatePart, at_address, changed, without
+from logreg.workspace.groups import (
+    GROUP_OF,
+    SettingGroup,
+    as_texts,
+    default_of,
+    kind_of,
+    public_texts,
+)
+from logreg.workspace.history import History, difference
+from logreg.workspace.tables import Table
+from logreg.workspace.value import Texts, Workspace
+
+__all__ = ["GROUP_OF", "kind_of"]
 
 T = TypeVar("T")
 
-GROUP_OF: dict[str, "Group[Any]"] = {}
+# Not in the session: a run that is being replaced may still be supposing in its own thread.
+_supposed: ContextVar[Workspace | None] = ContextVar("supposed", default=None)
+
+
+def visitor() -> Visitor:
+    # A server's first deep link runs a page without the shell, as far as its header.
+    return st.session_state.get("visitor") or Visitor()
+
+
+def workspace() -> Workspace:
+    return _supposed.get() or visitor().workspace
+
+
+def apply(outcome: Workspace | Outcome) -> None:
+    """Make this the visitor's workspace, and leave them its notices. Every change ends here."""
+    new, notices = (outcome, []) if isinstance(outcome, Workspace) else outcome
+    visitor().workspace = new
+    for notice in notices:
+        notify(notice)
+
+
+def notify(message: str, *, good: bool = False) -> None:
+    st.session_state.setdefault("notices", []).append((message, good))
+
+
+# Settings and views
 
 
 @dataclass(frozen=True, eq=False)
-class Group(Generic[T]):
-    """Settings that are read together, as one frozen value."""
-
-    defaults: T
-    prefix: str = ""
-    only: tuple[str, ...] = ()
-    page: str | None = None  # The page whose share links carry the group; None is all.
-    keeps_defaults: bool = False  # For a group that is read against other defaults than its own.
-    lasting: bool = False  # For a group that going back must not undo.
-    of_data: bool = False  # For a group that names rows or columns, and so goes with the data.
-    kinds: dict[str, Kind] = field(default_factory=dict, init=False)
-
-    def __post_init__(self) -> None:
-        for name, kind in kinds_of(type(self.defaults)).items():  # type: ignore[arg-type]
-            if name in self.only or not self.only:
-                self.kinds[self.prefix + name] = kind
-                GROUP_OF[self.prefix + name] = self
-
-    def parse(self, texts: Mapping[str, str], defaults: T | None = None) -> T:
-        values = {
-            name.removeprefix(self.prefix): kind.parse(texts[name])
-            for name, kind in self.kinds.items()
-            if name in texts
-        }
-        return replace(defaults or self.defaults, **values)  # type: ignore[type-var]
-
+class Group(SettingGroup[T]):
     def read(self, defaults: T | None = None) -> T:
-        return self.parse(params(), defaults)
+        return self.parse(workspace().texts, defaults)
 
     def reset(self) -> None:
-        for name in self.kinds:
-            params().pop(name, None)
+        apply(without(workspace(), self.kinds))
 
 
 EXPERIMENT = Group(Settings())
 
 
-def kind_of(name: str) -> Kind:
-    return GROUP_OF[name].kinds[name]
-
-
 def value_of(name: str) -> Any:
-    group = GROUP_OF[name]
-    if name in params():
-        return group.kinds[name].parse(params()[name])
-    return getattr(group.defaults, name.removeprefix(group.prefix))
+    texts = workspace().texts
+    return kind_of(name).parse(texts[name]) if name in texts else default_of(name)
 
 
 def params() -> dict[str, str]:
-    """Every setting that is not at its default."""
-    return st.session_state.setdefault("params", {})
+    """Every setting that is not at its default and is safe in a link."""
+    return public_texts(workspace())
 
 
-def current_dataset() -> Dataset:
-    name = value_of("data")
-    return st.session_state.upload.dataset if name == UPLOAD else built_in(name)
+def all_texts() -> Texts:
+    """Every setting that is not at its default, private ones too."""
+    return workspace().texts
 
 
 def change(**values: Any) -> None:
-    change_texts({name: kind_of(name).to_text(value) for name, value in values.items()})
+    change_texts(as_texts(values))
+
+
+def change_texts(texts: Texts) -> None:
+    """Apply the changes that are valid, and leave a notice of each that is not."""
+    apply(changed(workspace(), texts, visitor().shelf.dataset_of))
+
+
+def show_address(query: Texts, private: PrivatePart | None = None) -> None:
+    """Follow a link. The visitor's table, pinned runs and lesson progress stay."""
+    apply(at_address(workspace(), query, private, visitor().shelf.dataset_of))
 
 
 def reset_experiment() -> None:
@@ -88,67 +105,106 @@ def reset_experiment() -> None:
     EXPERIMENT.reset()
 
 
-def change_texts(texts: Mapping[str, str]) -> None:
-    """Apply the changes that are valid, and leave a notice of each that is not."""
-    known = [name for name in texts if name in GROUP_OF]
-    # First those that reset others, and the solver before the penalty that it must support.
-    known.sort(key=lambda name: (-len(kind_of(name).resets), "solver" not in name))
-    for name in known:
-        try:
-            st.session_state.params = _changed(name, texts[name])
-        except InputError as error:
-            notify(str(error))
-        except ValueError as error:
-            notify(f"Ignored {quoted(name)} in the link: it must be {error}.")
-
-
 @contextmanager
-def supposing(texts: Mapping[str, str]) -> Iterator[None]:
+def supposing(texts: Texts) -> Iterator[None]:
     """A block that reads the settings as they would be after these changes."""
-    actual, notices = params(), list(st.session_state.get("notices", []))
+    token = _supposed.set(changed(workspace(), texts, visitor().shelf.dataset_of)[0])
     try:
-        change_texts(texts)
         yield
     finally:
-        st.session_state.params, st.session_state.notices = actual, notices
+        _supposed.reset(token)
 
 
-def _changed(name: str, text: str) -> dict[str, str]:
-    group, kind = GROUP_OF[name], kind_of(name)
-    value = kind.parse(text)
-    changed = params() | {name: kind.to_text(value)}
-    if name == "data" and value == UPLOAD and "upload" not in st.session_state:
-        raise InputError(
-            "This address is for an uploaded table, and the file is needed: tables are never "
-            "stored, even over a reload. Load it on the Data page. Built-in data is shown for now."
-        )
-    if value != value_of(name):
-        stale = {group.prefix + each for each in kind.resets}
-        changed = {key: text for key, text in changed.items() if key not in stale}
-    if name == "data" and value != value_of(name):
-        changed = {key: text for key, text in changed.items() if not GROUP_OF[key].of_data}
-    if name in ("features", "positive") and value:
-        _check_names(name, value)
-    group.parse(changed)
-    if value == getattr(group.defaults, name.removeprefix(group.prefix)) and (
-        not group.keeps_defaults
-    ):
-        del changed[name]
-    return changed
+def undo() -> None:
+    _travel(History.undo, "Undid a change to", "There is nothing to undo.")
 
 
-def _check_names(name: str, names: tuple[str, ...]) -> None:
-    dataset = current_dataset()
-    if dataset.private:  # Its names must stay out of the URL.
-        raise ValueError("chosen on the Data page for your own table")
-    if name == "features" and not set(names) <= set(dataset.features):
-        raise ValueError("a list of this data set's features")
-    if name == "positive":
-        try:
-            target_of(dataset, names)
-        except InputError:
-            raise ValueError("one or some of this data set's classes") from None
+def redo() -> None:
+    _travel(History.redo, "Redid a change to", "There is nothing to redo.")
 
 
-def notify(message: str, *, good: bool = False) -> None:
-    st.session_state.setdefault("notices", []).append((message, good))
+def _travel(move: Callable[[History], History], done: str, nothing: str) -> None:
+    here = visitor()
+    before, here.history = here.workspace, move(here.history)
+    what = difference(before, here.workspace)
+    st.session_state.undone = f"{done} {what}." if what else nothing
+
+
+# The data
+
+
+def current_dataset() -> Dataset:
+    """Raises FileMissing if that is a table which the server does not hold."""
+    return visitor().shelf.dataset_of(workspace())
+
+
+def current_table() -> Table | None:
+    """The visitor's own table, or None while they use built-in data."""
+    now = workspace()
+    return visitor().shelf.table_of(now.source) if now.on_own_table else None
+
+
+def data_title() -> str:
+    """The name of the data in use, even if its file is missing."""
+    now = workspace()
+    if not now.on_own_table:
+        return current_dataset().title
+    return now.source.file.name if now.source else DATA_NAMES[UPLOAD]
+
+
+def use_table(table: Table, texts: Texts | None = None) -> None:
+    """Turn to a table that the server already holds, sharing its memory and its results."""
+    shelf = visitor().shelf
+    shelf.add_table(table)
+    now = workspace()
+    if now.source and now.source.file == table.source.file:  # Their own choices on it stay.
+        change(data=UPLOAD)
+    else:
+        apply(arrivals.on_new_table(now, table.source, shelf.dataset_of))
+    change_texts({name: text for name, text in (texts or {}).items() if name != "data"})
+
+
+def _edit_table(edit: Callable[[Table], Table]) -> None:
+    try:
+        if table := current_table():
+            shelf = visitor().shelf
+            source = shelf.add_table(edit(table))
+            apply(arrivals.on_changed_source(workspace(), source, shelf.dataset_of))
+    except InputError as error:
+        notify(str(error))
+
+
+def change_roles(target: str | None = None, **roles: Any) -> None:
+    """Choose the own table's target, count, trials, group, time or missing codes."""
+
+    def edit(table: Table) -> Table:
+        if "missing_codes" in roles:
+            given = {name: tuple(codes) for name, codes in roles["missing_codes"].items()}
+            roles["missing_codes"] = tuple((dict(table.roles.missing_codes) | given).items())
+        chosen = table.roles if target is None else table.roles_for(target)
+        return table.with_roles(replace(chosen, **roles))
+
+    _edit_table(edit)
+
+
+def set_roles(kinds: Mapping[str, str | None]) -> None:
+    """Use each column as a "number" or a "category", or leave it out for None."""
+    if workspace().on_own_table:
+        _edit_table(lambda table: table.with_kinds(kinds))
+        return
+    # A built-in column has one kind, and the choice among them goes in the link.
+    every, used = current_dataset().features, value_of("features")
+    kept = tuple(name for name in every if kinds.get(name, name in (used or every)))
+    if kept:
+        change(features=() if kept == every else kept)
+    else:
+        notify("The model needs at least one feature.")
+
+
+def set_role(column: str, kind: str | None) -> None:
+    set_roles({column: kind})
+
+
+def reread(options: ReadOptions) -> None:
+    """Read the own table's file in another way. The roles stay wherever they still apply."""
+    _edit_table(lambda table: Table.open(table.file, options, table.roles, table))

@@ -8,7 +8,7 @@ import streamlit as st
 
 from logreg.export.spreadsheet import SHEET_COLUMNS, SHEET_ROWS, Dialect, to_csv, to_xlsx
 from logreg.memory import Claim, available_bytes
-from logreg.ui.state import current_dataset
+from logreg.ui.state import current_table
 from logreg.ui.widgets import download
 
 XLSX_CELL_BYTES = 300  # While a workbook is written.
@@ -18,7 +18,7 @@ MOST_SHOWN_COLUMNS = 50
 
 def current_dialect() -> Dialect:
     """That of the visitor's own table, while it is the one in use."""
-    return Dialect.of(st.session_state.upload.reading) if current_dataset().private else Dialect()
+    return Dialect.of(table.reading) if (table := current_table()) else Dialect()
 
 
 def table_download(

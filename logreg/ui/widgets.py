@@ -85,20 +85,14 @@ def setting_widget(name: str, options: Sequence[str] = (), **extra: Any) -> None
         st.multiselect(kind.label, list(dict.fromkeys([*options, *value])), **common)
 
 
-def _choose_positive(classes: tuple[str, ...]) -> None:
-    change(positive=classes)
-
-
-def positive_widget(
-    dataset: Dataset, key: str, on_choice: Callable[[tuple[str, ...]], None] = _choose_positive
-) -> None:
+def positive_widget(dataset: Dataset, key: str) -> None:
     """One of two classes, or any of several to set against the rest."""
     kind, classes = kind_of("positive"), class_names(dataset)
     given = target_of(dataset, value_of("positive")).positive
     keys = {level_key(each) for each in (given if isinstance(given, list) else [given])}
     chosen = [name for name in classes if given is not None and level_key(name) in keys]
     if len(classes) == 2:
-        shown = showing(key, chosen[0], lambda name: on_choice((name,)))
+        shown = showing(key, chosen[0], lambda name: change(positive=(name,)))
         st.selectbox(kind.label, classes, help=kind.help, **shown)
     else:
         st.multiselect(
@@ -107,5 +101,5 @@ def positive_widget(
             help=kind.help,
             placeholder="None: tell all classes apart",
             max_selections=len(classes) - 1,
-            **showing(key, chosen, lambda names: on_choice(tuple(names))),
+            **showing(key, chosen, lambda names: change(positive=tuple(names))),
         )

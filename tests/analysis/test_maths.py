@@ -14,7 +14,7 @@ from logreg.core import scores
 from logreg.data.builtin import built_in
 from logreg.experiment import run_experiment
 from logreg.settings import Settings
-from logreg.ui.upload import File, Upload
+from logreg.workspace.tables import File, Table
 
 LATEX_TO_PYTHON = [
     (r"\\cdot 10\^\{(-?\d+)\}", r"E\1"),
@@ -42,7 +42,7 @@ def six_classes():
     kind = np.array(list("abcdef"))[(x @ rng.normal(size=(2, 6))).argmax(axis=1)]
     kind[:30] = list("abcdef") * 5
     frame = pd.DataFrame({"u": x[:, 0], "v": x[:, 1], "class": kind})
-    return Upload.open(File("t.csv", frame.to_csv(index=False).encode())).dataset
+    return Table.open(File("t.csv", frame.to_csv(index=False).encode())).dataset
 
 
 @pytest.mark.parametrize("data", ["breast_cancer", "challenger", "wine", "six classes"])

@@ -10,7 +10,10 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
 from logreg.ui.stage import mount
-from logreg.ui.upload import File, Upload
+from logreg.ui.visitors import Visitor
+from logreg.workspace.groups import public_texts
+from logreg.workspace.tables import File, Table
+from logreg.workspace.value import Workspace
 
 
 @dataclass
@@ -24,8 +27,26 @@ class Visit:
         return [json.loads(data[4 : 4 + struct.unpack("<I", data[:4])[0]]) for data in sent]
 
     @property
+    def visitor(self):
+        return self.app.session_state["visitor"]
+
+    @property
+    def params(self):
+        """The settings that are in the address."""
+        return public_texts(self.visitor.workspace)
+
+    @property
+    def dataset(self):
+        return self.visitor.shelf.dataset_of(self.visitor.workspace)
+
+    @property
+    def buttons(self):
+        """Those that the page itself adds."""
+        return [button for button in self.app.button if button.key not in ("undo", "redo")]
+
+    @property
     def text(self):
-        kinds = ("title", "markdown", "caption", "error", "warning", "info", "success")
+        kinds = ("title", "subheader", "markdown", "caption", "error", "warning", "info", "success")
         written = " ".join(node.value for kind in kinds for node in self.app.get(kind))
         return written.replace("\\", "").replace("\u2060", "")
 
@@ -39,7 +60,9 @@ def visit(monkeypatch):
         st.cache_resource.clear()  # Each AppTest has a component registry of its own.
         app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
         if table is not None:
-            app.session_state["upload"] = Upload.open(File("table.csv", table))
+            app.session_state["visitor"] = owner = Visitor()
+            source = owner.shelf.add_table(Table.open(File("table.csv", table)))
+            owner.workspace = Workspace(source=source)
             query = {"data": "upload", "solver": "exact", **query}
         app.query_params.update({name: str(value) for name, value in query.items()})
         if page != "playground":

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logreg.analysis.comparison import Pin, comparison_table, in_words, unused_name
 from logreg.charts.chart import last_frame
 from logreg.charts.confusion import matrix_chart
 from logreg.charts.cost import overlay_chart
@@ -21,6 +20,7 @@ from logreg.ui.scenes.evaluate import evaluate_scene
 from logreg.ui.scenes.optimizers import race_scene
 from logreg.ui.scenes.playground import playground_scene
 from logreg.ui.scenes.regularization import regularization_scene
+from logreg.workspace.pins import comparison_table, pin_of, unused_name
 
 
 @pytest.mark.parametrize("data", BUILT_IN)
@@ -148,11 +148,13 @@ def test_lambda_zero_is_not_marked_as_the_smallest_on_the_axis():
 
 def test_pinned_runs_read_as_the_playground_does(valid_chart):
     runs = [run_experiment(built_in("breast_cancer"), Settings(solver=s)) for s in ("gd", "exact")]
-    pins = [Pin.of(name, run) for name, run in zip("ab", runs, strict=True)]
-    table = in_words(comparison_table(pins))
+    pins = [pin_of(name, run) for name, run in zip("ab", runs, strict=True)]
+    table = comparison_table(pins)
     assert all(name[0].isupper() for name in table)
     assert table.loc[0, ["Cost", "Log loss", "Accuracy"]].tolist() == ["0.0972", "0.127", "96.5%"]
-    figure = valid_chart(overlay_chart([(pin.name, pin.costs) for pin in pins * 4]))
+    figure = valid_chart(
+        overlay_chart([(p.name, np.array(p.steps), np.array(p.costs)) for p in pins * 4])
+    )
     looks = {(trace.line.color, trace.line.dash) for trace in figure.data if trace.name}
     assert len(looks) == 8
     assert not {colour for colour, _ in looks} & set(PALETTE[:2])

@@ -8,7 +8,7 @@ from logreg.data.reading import ReadOptions
 from logreg.data.target import encode_target
 from logreg.errors import InputError
 from logreg.settings import Settings
-from logreg.ui.upload import File, Upload
+from logreg.workspace.tables import File, Table
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def table():
 
 
 def dataset(page):
-    return page.app.session_state["upload"].dataset
+    return page.dataset
 
 
 def test_defaults_need_no_clicks(visit, table):
@@ -101,19 +101,19 @@ def test_no_name_from_the_table_reaches_the_url(visit, table):
     page = visit("data", table, features="score")
     page.app.selectbox(key="positive").select("No").run()
     assert "probability of **No**" in page.text
-    assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+    assert page.params == {"data": "upload", "solver": "exact"}
 
 
 def test_choices_survive_another_reading_and_another_target(table):
-    upload = Upload.open(File("a.csv", table)).with_role("tier", "number").with_positive(("No",))
-    again = Upload.open(File("a.csv", table, ReadOptions(encoding="cp1252")), upload)
-    assert again.dataset.positive == ("No",)
-    assert "tier" not in again.with_target("tier").with_target("outcome").dataset.categorical
+    first = Table.open(File("a.csv", table)).with_kinds({"tier": "number"})
+    again = Table.open(first.file, ReadOptions(encoding="cp1252"), first.roles)
+    other = again.with_roles(again.roles_for("tier"))
+    assert "tier" not in other.with_roles(other.roles_for("outcome")).dataset.categorical
 
 
 def test_text_cannot_be_made_a_number(table):
     with pytest.raises(InputError, match="holds no numbers"):
-        Upload.open(File("a.csv", table)).with_role("certificate", "number")
+        Table.open(File("a.csv", table)).with_kinds({"certificate": "number"})
 
 
 def test_numbers_too_far_apart_to_subtract_are_not_drawn(visit):

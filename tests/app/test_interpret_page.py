@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
@@ -59,7 +60,7 @@ def test_a_reference_level_is_changed_and_stays_out_of_the_url(visit, clinic):
     page.app.switch_page("pages/data.py").run().switch_page("pages/interpret.py").run()
     oracle = smf.logit("outcome ~ C(ward, Treatment('west')) + age", clinic).fit(disp=0)
     assert f"ward[east] vs west {np.exp(oracle.params.iloc[1]):.3f}" in tables(page)
-    assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+    assert page.params == {"data": "upload", "solver": "exact"}
 
 
 def test_separation_goes_on_to_firth_and_a_count_can_become_a_number(visit, clinic):
@@ -144,7 +145,7 @@ def test_separated_classes_point_to_the_penalized_model(visit):
     assert re.search(r"“virginica” against “versicolor” sepal length \(cm\) 0\.\d", tables(page))
     press(page, "See the penalized model")
     assert page.stages[1]["scene"]["charts"][0]["title"] == "Weights"
-    assert "lam" not in page.app.session_state["params"]
+    assert "lam" not in page.params
 
 
 def test_the_baseline_class_can_be_changed(visit):
@@ -158,7 +159,7 @@ def test_choices_go_with_their_data_set(visit):
     assert "species[Adelie] vs Gentoo" in tables(page)
     page.app.session_state["data_panel"] = True
     page.app.run().selectbox(key="setting_data").select("wine").run()
-    assert page.app.session_state["params"] == {"data": "wine"}
+    assert page.params == {"data": "wine"}
 
 
 @pytest.mark.parametrize("view", ["odds", "why", "effects"])
@@ -213,8 +214,9 @@ def test_an_edited_row_is_explained(visit):
 def test_text_that_was_made_a_number_is_a_number_in_the_table(visit, clinic):
     visits = np.random.default_rng(0).integers(0, 5, 300)
     page = visit("interpret", csv(clinic.assign(visits=np.where(visits < 4, visits, "4+"))))
-    state = page.app.session_state
-    state["upload"] = state["upload"].with_role("visits", "number")
+    shelf = page.visitor.shelf
+    source = shelf.add_table(shelf.table.with_kinds({"visits": "number"}))
+    page.visitor.workspace = replace(page.visitor.workspace, source=source)
     page.app.run()
     oracle = smf.logit("outcome ~ age + ward + visits", clinic.assign(visits=visits)[visits < 4])
     estimate = oracle.fit(disp=0).params["visits"]

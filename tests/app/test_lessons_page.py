@@ -9,7 +9,7 @@ def titles(page):
 
 
 def reached(page):
-    return page.app.session_state["params"].get("reached")
+    return page.params.get("reached")
 
 
 def test_goals_count_in_any_order(visit):
@@ -17,7 +17,7 @@ def test_goals_count_in_any_order(visit):
     page = visit("lessons", lesson=name, predicted=f"{name}.2", lesson_learning_rate=100)
     assert reached(page) == f"{name}.2"
     assert page.stages[0]["scene"]["messages"][0]["title"] == "Find a rate that converges."
-    page.app.button[0].click().run()
+    page.buttons[0].click().run()
     assert "You were right" in page.text
     assert page.stages[0]["scene"]["messages"][0]["title"] == "Lesson complete."
 
@@ -33,7 +33,7 @@ def test_no_goal_counts_before_the_prediction(visit):
 def test_a_chart_that_holds_the_answer_waits_for_the_prediction(visit, name, title):
     page = visit("lessons", lesson=name)
     assert title not in titles(page)
-    page.app.button[0].click().run()
+    page.buttons[0].click().run()
     assert title in titles(page)
 
 

@@ -14,7 +14,7 @@ from logreg.memory import SERVER_NEEDS, Claim, free_bytes
 from logreg.progress import report
 from logreg.settings import Settings
 from logreg.ui.stage.job import Job
-from logreg.ui.upload import File, Upload
+from logreg.workspace.tables import File, Table
 
 
 def table(seed, rows=60, columns=3):
@@ -34,26 +34,26 @@ def test_visitors_share_one_budget_and_return_it(small_host):
     first.resize(free_bytes() - MB)
     big = table(0, 20_000, 10)
     with pytest.raises(InputError, match="MB to spare"):
-        Upload.open(File("big.csv", big))
+        Table.open(File("big.csv", big))
     del first
-    assert len(Upload.open(File("big.csv", big)).dataset.frame) == 20_000
+    assert len(Table.open(File("big.csv", big)).dataset.frame) == 20_000
 
 
 def test_a_role_that_would_outgrow_the_budget_is_refused(small_host):
-    upload = Upload.open(File("big.csv", table(0, 20_000, 10)))
+    upload = Table.open(File("big.csv", table(0, 20_000, 10)))
     with pytest.raises(InputError, match="MB to spare"):
-        upload.with_role("x0", "category")
+        upload.with_kinds({"x0": "category"})
 
 
 def test_a_table_and_its_results_go_when_the_visitor_does():
-    upload = Upload.open(File("a.csv", table(1)))
+    upload = Table.open(File("a.csv", table(1)))
     design = weakref.ref(run_experiment(upload.dataset, Settings()).design)
     del upload
     assert design() is None
 
 
 def test_two_files_of_one_name_and_shape_get_their_own_results():
-    one, other = (Upload.open(File("a.csv", table(seed))).dataset for seed in (1, 2))
+    one, other = (Table.open(File("a.csv", table(seed))).dataset for seed in (1, 2))
     costs = [run_experiment(dataset, Settings()).trace.costs[-1] for dataset in (one, other)]
     assert costs[0] != costs[1]
 

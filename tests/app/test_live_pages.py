@@ -92,5 +92,5 @@ def test_the_eraser_spares_the_last_training_point_of_a_colour():
 
     app = AppTest.from_function(erase_every_point, default_timeout=60).run()
     assert not app.exception
-    erased = tuple(map(int, app.session_state["params"]["erased"].split(",")))
+    erased = tuple(map(int, app.session_state["visitor"].workspace.texts["erased"].split(",")))
     assert sorted(toy("moons", 20, 0.3, (), erased).frame["colour"]) == ["blue", "orange"]

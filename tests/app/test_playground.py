@@ -35,7 +35,7 @@ def test_a_bad_parameter_falls_back_with_a_notice(visit):
     page = visit(lam="-3", iterations="500", features="no such")
     assert "Ignored “lam” in the link: it must be a number from 0 to 1,000" in page.text
     assert "Ignored “features”" in page.text
-    assert page.app.session_state["params"] == {"iterations": "500"}
+    assert page.params == {"iterations": "500"}
 
 
 def test_a_value_between_stops_is_kept(visit):
@@ -80,7 +80,7 @@ def test_a_reset_forgets_the_choices_that_named_the_old_datas_rows_and_columns(v
     (reset,) = (each for each in app.run().button if each.label.startswith("Reset"))
     app.session_state["data_panel"] = True
     reset.click().run()
-    assert app.session_state["params"] == {"passes": "20"}
+    assert app.session_state["visitor"].workspace.texts == {"passes": "20"}
 
 
 @pytest.mark.parametrize(("iterations", "converged"), [(100, False), (600, True)])

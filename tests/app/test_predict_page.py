@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,7 @@ import pytest
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
 from logreg.data.builtin import BUILT_IN
 from logreg.ui.sections.predict.rows import _Batch
-from logreg.ui.upload import File, Upload
+from logreg.workspace.tables import File, Table
 
 TASKS = ["Many rows", "Model and code", "Open a model"]
 
@@ -51,7 +53,7 @@ def test_a_wide_form_is_paged_and_searched_and_stays_out_of_the_url(visit):
     assert [field.label for field in page.app.number_input] == [r"\*gene\* 199"]
     page.app.number_input[0].set_value(1.5).run()
     assert "What if “*gene* 199”" in words(page)
-    assert page.app.session_state["params"] == {"data": "upload", "solver": "exact"}
+    assert page.params == {"data": "upload", "solver": "exact"}
 
 
 def test_the_form_offers_short_numbers_and_a_choice_of_0_or_1(visit):
@@ -74,7 +76,8 @@ def test_a_new_table_clears_the_last_ones_failure(visit):
     page.app.session_state["batch"] = _Batch("old.csv", failure="It is empty.")
     open_task(page, "Many rows")
     assert "Could not score old.csv" in page.text
-    page.app.session_state["upload"] = Upload.open(File("table.csv", table))
+    source = page.visitor.shelf.add_table(Table.open(File("next.csv", table)))
+    page.visitor.workspace = replace(page.visitor.workspace, source=source)
     open_task(page, "Many rows")
     assert not page.app.error
 

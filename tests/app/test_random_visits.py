@@ -13,7 +13,7 @@ from logreg.lessons.files import all_lessons
 from logreg.settings.kinds import Choice, Names, Number, Toggle
 from logreg.ui.shell import PAGES
 from logreg.ui.state import GROUP_OF, kind_of
-from logreg.ui.upload import File, Upload
+from logreg.workspace.tables import File, Table
 
 JUNK = ["", "nan", "-1", "1e999", "0", "<b>", "a,b", "\x00", '"', "９", "1_2_0", "true", "x" * 5000]
 COSTLY = {"iterations": 200, "passes": 30}  # Their full ranges only make the test slow.
@@ -85,7 +85,7 @@ def odd_table(seed):
 def test_odd_tables(visit, seed):
     table = odd_table(seed)
     try:
-        Upload.open(File("table.csv", table))
+        Table.open(File("table.csv", table))
     except InputError as error:
         assert str(error).endswith(".")
         return

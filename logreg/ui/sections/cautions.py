@@ -1,7 +1,6 @@
 """What would stop or spoil the model of a visitor's table, said as soon as it is loaded."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,22 +9,22 @@ from logreg.data.dataset import Dataset
 from logreg.data.design import surplus_features
 from logreg.data.target import Target
 from logreg.limits import CELLS, COLUMNS
-from logreg.ui.sections.columns import edit_upload
-from logreg.ui.state import EXPERIMENT
+from logreg.ui.state import EXPERIMENT, set_role, set_roles
 from logreg.ui.text import plain
-from logreg.ui.upload import Upload
 from logreg.words import counted, listed, quoted
+from logreg.workspace.tables import Table
 
 FEWEST_ROWS = 5  # With fewer, some fold of a cross-validation has no row of the class.
 MOST_DOUBTS = 3
 
 
-def cautions(dataset: Dataset, target: Target) -> None:
+def cautions(table: Table, target: Target) -> None:
+    dataset = table.dataset
     if not dataset.features:
         st.error("No column is in use, so there is no model. Make one a number or a category.")
     _too_wide(dataset)
     _rare_classes(target)
-    _doubtful_columns(st.session_state.upload)
+    _doubtful_columns(table)
 
 
 def _offer(words: str, label: str, key: str, fix: Callable[[], None], *, bad: bool = False) -> None:
@@ -39,15 +38,7 @@ def _too_wide(dataset: Dataset) -> None:
     if not surplus:
         return
 
-    def leave_out() -> None:
-        dropped = set(surplus)
-        kept = tuple(name for name in dataset.features if name not in dropped)
-        state = st.session_state
-        state.upload = replace(
-            state.upload,
-            dataset=replace(dataset, specification=dataset.specification.with_features(kept)),
-        )
-
+    leave_out = partial(set_roles, dict.fromkeys(surplus))
     words = (
         f"**Too many columns to train a model.** The limit is {COLUMNS.value:,}, with one for each "
         f"level of a category, and {CELLS.value:,} cells. It fits without "
@@ -70,11 +61,13 @@ def _rare_classes(target: Target) -> None:
         )
 
 
-def _doubtful_columns(upload: Upload) -> None:
+def _doubtful_columns(table: Table) -> None:
     """Leaks, and counts that may or may not be row numbers."""
-    doubts = [(name, role) for name, role in upload.roles.items() if role.leak or role.counter]
+    doubts = [
+        (name, role) for name, role in table.resolved.roles.items() if role.leak or role.counter
+    ]
     for place, (name, role) in enumerate(doubts[:MOST_DOUBTS]):
-        used = name in upload.dataset.features
+        used = name in table.dataset.features
         why = (
             "alone it gives the target perfectly, so it is probably a leak, known only once the "
             "answer is"
@@ -85,5 +78,5 @@ def _doubtful_columns(upload: Upload) -> None:
             f"**{plain(name)}** {'is in use, but' if used else 'is left out:'} {why}.",
             "Leave it out" if used else "Put it back",
             f"doubt_{place}",
-            partial(edit_upload, Upload.with_role, name, None if used else role.kind),
+            partial(set_role, str(name), None if used else role.kind),
         )

@@ -1,9 +1,7 @@
 """The target, the positive class, and each column's role."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +10,8 @@ import streamlit as st
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import target_of, values_of
 from logreg.data.roles import ColumnRole
-from logreg.errors import InputError
-from logreg.settings import Settings
-from logreg.ui.state import change, notify, value_of
+from logreg.ui.state import change_roles, current_table, set_role, value_of
 from logreg.ui.text import plain
-from logreg.ui.upload import Upload
 from logreg.ui.widgets import paged, positive_widget, showing
 from logreg.words import counted, figure, listed, shortened
 
@@ -25,30 +20,17 @@ PAGE_SIZE = 30
 STYLE = Path(__file__).with_suffix(".css")
 
 
-def edit_upload(edit: Callable[..., Upload], *arguments: Any) -> None:
-    try:
-        st.session_state.upload = edit(st.session_state.upload, *arguments)
-    except InputError as error:
-        notify(str(error))
-        return
-    if edit is not Upload.with_role:  # A threshold belongs to one positive class.
-        change(threshold=Settings.threshold)
-
-
 def target_chooser(dataset: Dataset) -> None:
     target = target_of(dataset, value_of("positive"))
     left, right = st.columns(2)
     left.selectbox(
         "Target: the column to predict",
         dataset.frame.columns,
-        disabled=not dataset.private,
-        **showing("target", dataset.target, partial(edit_upload, Upload.with_target)),
+        disabled=not current_table(),
+        **showing("target", dataset.target, change_roles),
     )
     with right:
-        if dataset.private:
-            positive_widget(dataset, "positive", partial(edit_upload, Upload.with_positive))
-        else:
-            positive_widget(dataset, "positive")
+        positive_widget(dataset, "positive")
     if len(target.classes) == 2:
         negative, positive = (plain(shortened(name, 60)) for name in target.classes)
         words = f"The model gives the probability of **{positive}**, as opposed to {negative}."
@@ -64,25 +46,16 @@ def used_features(dataset: Dataset) -> tuple[str, ...]:
 
 
 def _roles(dataset: Dataset) -> dict[str, ColumnRole]:
-    if dataset.private:
-        return st.session_state.upload.roles
+    if table := current_table():
+        return {str(name): role for name, role in table.resolved.roles.items()}
     return {
         name: ColumnRole("category" if name in dataset.categorical else "number", True, "")
         for name in dataset.features
     }
 
 
-def _set_role(dataset: Dataset, name: str, picked: str) -> None:
-    kind = None if picked == "out" else picked
-    if dataset.private:
-        edit_upload(Upload.with_role, name, kind)
-        return
-    used = {*used_features(dataset), name} - ({name} if kind is None else set())
-    if not used:
-        notify("The model needs at least one feature.")
-        return
-    everything = len(used) == len(dataset.features)
-    change(features=() if everything else tuple(f for f in dataset.features if f in used))
+def _set_role(name: str, picked: str) -> None:
+    set_role(name, None if picked == "out" else picked)
 
 
 @remembered(256, if_large=256)
@@ -131,9 +104,9 @@ def role_table(dataset: Dataset) -> None:
                 st.markdown(f"**{plain(shortened(name, 40))}** :small[:gray[{note}]]")
                 st.segmented_control(
                     f"Role of {plain(name)}",
-                    list(ROLE_NAMES) if dataset.private else [kind, "out"],
+                    list(ROLE_NAMES) if current_table() else [kind, "out"],
                     format_func=ROLE_NAMES.__getitem__,
                     required=True,
                     label_visibility="collapsed",
-                    **showing(f"role_{place}", now, partial(_set_role, dataset, name)),
+                    **showing(f"role_{place}", now, partial(_set_role, name)),
                 )

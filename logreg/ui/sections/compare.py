@@ -1,68 +1,61 @@
 """Pin runs, compare them, and go back to one."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+import numpy as np
 import streamlit as st
 
-from logreg.analysis.comparison import Pin, comparison_table, in_words, unused_name
 from logreg.charts.cost import overlay_chart
 from logreg.experiment import Run
-from logreg.export.spreadsheet import to_csv
+from logreg.ui.shell import end_step
 from logreg.ui.stage import show_charts
-from logreg.ui.state import change, reset_experiment
+from logreg.ui.state import apply, visitor, workspace
+from logreg.ui.tables import table_download
 from logreg.ui.waiting import waited_run
-from logreg.ui.widgets import download, showing
+from logreg.ui.widgets import showing
+from logreg.workspace.pins import (
+    MOST_PINS,
+    comparison_table,
+    pin_of,
+    restored,
+    runs_table,
+    unused_name,
+)
+from logreg.workspace.value import Pin
 
-if TYPE_CHECKING:
-    from logreg.ui.upload import Upload
-
-MOST_PINS = 8
 LONGEST_NAME = 40
 
 
-@dataclass(eq=False)
-class _Slot:
-    number: int
-    pin: Pin
-    upload: "Upload | None"  # A run on the visitor's table can only be restored with that table.
-
-
-def _slots() -> list[_Slot]:
-    return st.session_state.setdefault("pins", [])
-
-
-def _free_name(wanted: str, renamed: _Slot | None = None) -> str:
-    return unused_name(wanted, [slot.pin.name for slot in _slots() if slot is not renamed])
+def _set_pins(pins: Iterable[Pin]) -> None:
+    apply(replace(workspace(), pins=tuple(pins)))
 
 
 def _pin(run: Run) -> None:
-    number = max((slot.number for slot in _slots()), default=0) + 1
-    name = _free_name(st.session_state.new_pin.strip() or f"Run {number}")
-    upload = None
-    if run.dataset.private:  # A fresh copy of the data set leaves its cached matrices behind.
-        upload = replace(st.session_state.upload, dataset=replace(run.dataset))
-    _slots().append(_Slot(number, Pin.of(name, run), upload))
+    now = workspace()
+    names = [pin.name for pin in now.pins]
+    numbered = (f"Run {number}" for number in range(len(names) + 1, 2 * len(names) + 2))
+    name = st.session_state.new_pin.strip() or next(n for n in numbered if n not in names)
+    pin = pin_of(unused_name(name, names), run, now.source if now.on_own_table else None)
+    _set_pins([*now.pins, pin][:MOST_PINS])
     st.session_state.new_pin = ""
 
 
-def _rename(slot: _Slot, typed: str) -> None:
-    wanted = typed.strip() or slot.pin.name
-    slot.pin = replace(slot.pin, name=_free_name(wanted, slot))
+def _rename(renamed: Pin, typed: str) -> None:
+    pins = workspace().pins
+    name = unused_name(typed.strip() or renamed.name, [p.name for p in pins if p is not renamed])
+    _set_pins(replace(pin, name=name) if pin is renamed else pin for pin in pins)
 
 
-def _restore(slot: _Slot) -> None:
-    if slot.upload:
-        st.session_state.upload = replace(slot.upload, dataset=replace(slot.upload.dataset))
-    reset_experiment()
-    change(**vars(slot.pin.settings))
+def _remove(removed: Pin) -> None:
+    _set_pins(pin for pin in workspace().pins if pin is not removed)
 
 
 @st.dialog("Compare runs", width="large")
 def compare() -> None:
-    slots, run = _slots(), waited_run()
-    full = len(slots) >= MOST_PINS
+    pins, run = workspace().pins, waited_run()
+    full = len(pins) >= MOST_PINS
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(
             "A name for the current run", key="new_pin", max_chars=LONGEST_NAME, width=320
@@ -71,28 +64,29 @@ def compare() -> None:
             "Pin this run", type="primary", on_click=_pin, args=(run,), disabled=full or not run
         )
     advice = "Pin a run, close this, change a setting, and pin again."
-    if full:
-        advice = f"{MOST_PINS} is the most: remove one to pin another."
-    st.caption(f"{advice} Pins last until the page is reloaded.")
-    if not slots:
-        return
-    pins = [slot.pin for slot in slots]
+    st.caption(f"{MOST_PINS} is the most: remove one to pin another." if full else advice)
+    if pins:
+        _pinned(pins)
+    end_step()
+
+
+def _pinned(pins: tuple[Pin, ...]) -> None:
     picture, listing = st.columns([3, 2])
     with picture:
-        show_charts("pins_chart", {"pins": overlay_chart([(p.name, p.costs) for p in pins])}, 280)
-    for slot in slots:
+        curves = [(pin.name, np.array(pin.steps), np.array(pin.costs)) for pin in pins]
+        show_charts("pins_chart", {"pins": overlay_chart(curves)}, 280)
+    for number, pin in enumerate(pins, 1):
         with listing.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.text_input(
-                f"Name of run {slot.number}",
+                f"Name of run {number}",
                 max_chars=LONGEST_NAME + len(" (2)"),
                 label_visibility="collapsed",
-                **showing(f"pin_{slot.number}", slot.pin.name, partial(_rename, slot)),
+                **showing(f"pin_{number}", pin.name, partial(_rename, pin)),
             )
-            if st.button("Restore", key=f"restore_{slot.number}"):
-                _restore(slot)
+            if st.button("Restore", key=f"restore_{number}"):
+                apply(restored(workspace(), pin, visitor().shelf.dataset_of))
                 st.rerun()
-            st.button("Remove", key=f"remove_{slot.number}", on_click=slots.remove, args=(slot,))
-    table = comparison_table(pins)
+            st.button("Remove", key=f"remove_{number}", on_click=_remove, args=(pin,))
     # Above the table, whose toolbar would otherwise cover the last Remove on a phone.
-    download("Download the table", "runs.csv", partial(to_csv, table))
-    st.dataframe(in_words(table), hide_index=True, alt="What differs, and the scores")
+    table_download("Download every setting", "runs", partial(runs_table, pins))
+    st.dataframe(comparison_table(pins), hide_index=True, alt="What differs, and the scores")

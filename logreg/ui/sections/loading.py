@@ -1,19 +1,20 @@
-"""Loading a table. A failure leaves the current table as it is."""
+"""Loading a table or saved work. A failure leaves the current work as it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
 from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
-from logreg.settings import UPLOAD
-from logreg.settings.plane import CURRENT
-from logreg.ui.address import count_upload
 from logreg.ui.sections.read_options import reading_popover
-from logreg.ui.state import change, current_dataset, notify, reset_experiment
+from logreg.ui.state import apply, current_table, data_title, notify, reread, visitor, workspace
 from logreg.ui.text import plain
-from logreg.ui.upload import File, Upload, file_picker
-from logreg.words import counted
+from logreg.ui.upload import file_picker
+from logreg.workspace.arrivals import receive
+from logreg.workspace.file import is_work_file, open_work
+from logreg.workspace.groups import lasting_texts
+from logreg.workspace.tables import File
 
 
 @dataclass(frozen=True)
@@ -21,46 +22,54 @@ class Failure:
     name: str
     message: str
     file: File | None  # For trying other reading options. None if there was no memory for it.
+    options: ReadOptions
 
 
-def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None:
+def load_table(name: str, content: bytes, options: ReadOptions | None = None) -> None:
     st.session_state.pop("failure", None)
-    current = st.session_state.get("upload")
-    before = current if current and current.file.content is content else None
+    if is_work_file(name, content):
+        load_work(name, content)
+        return
     file = None
     try:
-        file = File(name, content, options or ReadOptions())
+        file = File(name, content)
         with st.spinner("Reading the table…"):
-            st.session_state.upload = Upload.open(file, before)
+            received, words, warnings = receive(workspace(), visitor().shelf, file, options)
     except InputError as error:
-        st.session_state.failure = Failure(name, str(error), file)
+        st.session_state.failure = Failure(name, str(error), file, options or ReadOptions())
         return
-    if before:
+    notify(words, good=True)
+    apply((received, warnings))
+
+
+def load_work(name: str, content: bytes) -> None:
+    try:
+        with st.spinner("Opening the work…"):
+            opened, warnings = open_work(content, visitor().shelf)
+    except InputError as error:
+        notify(f"Could not open {name}. {error} Your present work is as it was.")
         return
-    count_upload()
-    reset_experiment()  # What suited the last data would silently spoil this model.
-    change(data=UPLOAD, solver="exact")
-    change(shape=CURRENT)
-    notify(
-        f"Loaded {counted(len(current_dataset().frame), 'row')} from {name}. The solver is now "
-        "“exact”, so models are fully trained, and the other settings are at their defaults.",
-        good=True,
-    )
+    progress = lasting_texts(workspace().texts, opened.texts)
+    notify(f"Opened {name}. Undo brings back what was here.", good=True)
+    apply((replace(opened, texts={**opened.texts, **progress}), warnings))
 
 
 def _paste() -> None:
-    _load("pasted cells", st.session_state.pasted.encode(), ReadOptions(encoding="utf-8"))
+    load_table("pasted cells", st.session_state.pasted.encode(), ReadOptions(encoding="utf-8"))
+
+
+def paste_popover() -> None:
+    with st.popover("Paste cells"), st.form("paste", border=False, width=420):
+        st.text_area("Cells copied from a spreadsheet", key="pasted", height=200)
+        st.form_submit_button("Use these cells", on_click=_paste)
 
 
 def table_loader() -> None:
-    file_picker("Your table: CSV, TSV, text, Excel or Parquet", "table", _load)
+    file_picker("Your table: CSV, TSV, text, Excel or Parquet", "table", load_table)
     with st.container(horizontal=True, gap="xsmall"):
-        with st.popover("Paste cells"), st.form("paste", border=False, width=420):
-            st.text_area("Cells copied from a spreadsheet", key="pasted", height=200)
-            st.form_submit_button("Use these cells", on_click=_paste)
-        if current_dataset().private:
-            upload = st.session_state.upload
-            reading_popover(upload.file, upload.reading, _load)
+        paste_popover()
+        if table := current_table():
+            reading_popover(table.options, table.reading, reread)
 
 
 def loading_failure() -> None:
@@ -69,7 +78,8 @@ def loading_failure() -> None:
     with st.container(border=True):
         st.error(plain(f"Could not use {failure.name}. {failure.message}"))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if failure.file:
-                reading_popover(failure.file, None, _load)
+            if file := failure.file:
+                again = partial(load_table, file.name, file.content)
+                reading_popover(failure.options, None, again)
             st.button("Dismiss", on_click=st.session_state.pop, args=("failure", None))
-            st.caption(plain(f"The data in use is still {current_dataset().title}."))
+            st.caption(plain(f"The data in use is still {data_title()}."))

@@ -8,16 +8,15 @@ import streamlit as st
 
 from logreg.data.reading import DECIMALS, ENCODINGS, SEPARATORS, Reading, ReadOptions
 from logreg.ui.text import plain
-from logreg.ui.upload import File
 from logreg.ui.widgets import showing
 from logreg.words import counted
 
 MOST_NOTES = 8
 
-Load = Callable[[str, bytes, ReadOptions], None]
+Reread = Callable[[ReadOptions], None]
 
 
-def reading_popover(file: File, reading: Reading | None, load: Load) -> None:
+def reading_popover(given: ReadOptions, reading: Reading | None, reread: Reread) -> None:
     """`reading` is None if the file could not be read."""
     notes = reading.notes if reading else ()
     label = "How it was read" if reading else "Try reading it another way"
@@ -25,18 +24,18 @@ def reading_popover(file: File, reading: Reading | None, load: Load) -> None:
     with st.popover(label), st.container(width=420):
         for note in notes[:MOST_NOTES]:
             st.caption(plain(note.text))
-        _option_widgets(file, reading, load)
+        _option_widgets(given, reading, reread)
 
 
-def _option_widgets(file: File, reading: Reading | None, load: Load) -> None:
+def _option_widgets(given: ReadOptions, reading: Reading | None, reread: Reread) -> None:
     """After a failure every option is offered, since the file's format is not known."""
-    shown, sheets = (reading.options, reading.sheets) if reading else (file.options, ())
+    shown, sheets = (reading.options, reading.sheets) if reading else (given, ())
 
     def bound(option: str, value: Any) -> dict[str, Any]:
-        def reread(picked: Any) -> None:
-            load(file.name, file.content, replace(file.options, **{option: picked}))
+        def pick(picked: Any) -> None:
+            reread(replace(given, **{option: picked}))
 
-        return showing(f"{'read' if reading else 'failed'}_{option}", value, reread)
+        return showing(f"{'read' if reading else 'failed'}_{option}", value, pick)
 
     choices: dict[str, tuple[str, Mapping[Any, str]]] = {
         "sheet": ("Sheet", {sheet: sheet for sheet in sheets}),

@@ -1,36 +1,19 @@
-"""The person's choices on this page: in the URL for built-in data, else in the session alone."""
+"""The person's choices on this page."""
 
-from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
-
-import streamlit as st
 
 from logreg.settings.kinds import Choice
 from logreg.ui.options import INTERPRET, InterpretView
-from logreg.ui.state import change, current_dataset
+from logreg.ui.state import change
 from logreg.ui.widgets import showing
 
 
-def _own_choices() -> dict[str, InterpretView]:
-    """By target, for the visitor's file. They are forgotten with it."""
-    by_file = st.session_state.setdefault("interpret", WeakKeyDictionary())
-    return by_file.setdefault(st.session_state.upload.file, {})
-
-
 def choices() -> InterpretView:
-    dataset = current_dataset()
-    if dataset.private:
-        return _own_choices().get(dataset.target, INTERPRET.defaults)
     return INTERPRET.read()
 
 
 def choose(**values: Any) -> None:
-    dataset = current_dataset()
-    if dataset.private:
-        _own_choices()[dataset.target] = replace(choices(), **values)
-    else:
-        change(**{INTERPRET.prefix + name: value for name, value in values.items()})
+    change(**{INTERPRET.prefix + name: value for name, value in values.items()})
 
 
 def choose_pair(name: str, column: str, value: str) -> None:

@@ -5,11 +5,9 @@ from functools import partial
 
 from logreg.data.dataset import Dataset
 from logreg.inference import Analysis, Finding
-from logreg.ui.sections.columns import edit_upload
 from logreg.ui.sections.interpret.choices import choose
 from logreg.ui.sections.interpret.fitting import choose_columns, table_columns
-from logreg.ui.state import change, value_of
-from logreg.ui.upload import Upload
+from logreg.ui.state import change, current_table, set_roles, value_of
 from logreg.words import listed, quoted
 
 MOST_BUTTONS = 4
@@ -24,11 +22,6 @@ def _drop(dataset: Dataset, *columns: object) -> None:
 
 def _put_back(dataset: Dataset, *columns: object) -> None:
     choose_columns(dataset, [*table_columns(dataset), *map(str, columns)])
-
-
-def _treat_as_numbers(columns: list[str]) -> None:
-    for name in columns:
-        edit_upload(Upload.with_role, name, "number")
 
 
 def _named(*names: object) -> str:
@@ -47,12 +40,12 @@ def buttons_for(dataset: Dataset, analysis: Analysis, finding: Finding) -> Butto
         label = f"Put {_named(*finding.columns)} back"
         return {label: partial(_put_back, dataset, *finding.columns)}
     buttons: Buttons = {}
-    if finding.kind == "separation" and dataset.private:
+    if finding.kind == "separation" and current_table():
         # A count that was taken for a category often has a rare level with one class only.
         categories = (str(name) for name in finding.columns if name in dataset.categorical)
         if counts := [name for name in categories if dataset.frame[name].dtype.kind in "iuf"]:
             label = f"Treat {_named(*counts)} as {'numbers' if len(counts) > 1 else 'a number'}"
-            buttons[label] = partial(_treat_as_numbers, counts)
+            buttons[label] = partial(set_roles, dict.fromkeys(counts, "number"))
     for remedy in finding.remedies:
         if remedy.action == "use_firth":
             buttons["Use Firth's correction"] = partial(choose, method="firth")

@@ -10,6 +10,7 @@ from logreg.export.code import Source, notebook, numpy_script, sklearn_script
 from logreg.model.file import model_json
 from logreg.model.fitted import Model
 from logreg.settings import Settings
+from logreg.ui.state import current_table
 from logreg.ui.text import plain
 from logreg.ui.widgets import download
 
@@ -43,9 +44,8 @@ def downloads(model: Model, run: Run | None) -> None:
             st.caption("Code trains a model from its data, and a saved model comes without any.")
             return
         source = None
-        if run.dataset.private:
-            upload = st.session_state.upload
-            source = Source(upload.file.name, upload.file.content, upload.reading.options)
+        if table := current_table():
+            source = Source(table.name, table.file.content, table.reading.options)
         with st.container(horizontal=True):
             for label, (name, write, about) in CODE.items():
                 download(label, name, partial(write, run, source), help=about)

@@ -19,10 +19,11 @@ from logreg.model.fitted import Model
 from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
-from logreg.ui.upload import File, file_picker
+from logreg.ui.upload import file_picker
 from logreg.ui.waiting import progress_bar
 from logreg.ui.widgets import download
 from logreg.words import counted, quoted, shortened
+from logreg.workspace.tables import Cells, File
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 50
 MOST_FLAGS = 3
@@ -41,18 +42,21 @@ class _Batch:
     """A visitor's file of new rows. It is kept when it fails, as other options may mend it."""
 
     name: str
-    files: list[File] = field(default_factory=list)  # One a reading, for its share of the memory.
+    file: File | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    cells: list[Cells] = field(default_factory=list)  # For their share of the memory.
     rows: NewRows | None = None
     failure: str = ""
     result: _Result | None = None
 
 
 def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None:
-    st.session_state.batch = batch = _Batch(name)
+    st.session_state.batch = batch = _Batch(name, options=options or ReadOptions())
 
     def read(options: ReadOptions) -> Reading:
-        batch.files.append(File(name, content, options))
-        return batch.files[-1].read()
+        batch.file = batch.file or File(name, content)
+        batch.cells.append(batch.file.read(options))
+        return batch.cells[-1].reading
 
     try:
         with st.spinner("Reading the rows…"):
@@ -98,8 +102,9 @@ def many_rows(model: Model, dataset: Dataset | None) -> None:
                 partial(template, model),
                 help="The columns that the model needs.",
             )
-            if isinstance(batch, _Batch) and batch.files:
-                reading_popover(batch.files[0], batch.rows.reading if batch.rows else None, _load)
+            if isinstance(batch, _Batch) and batch.file:
+                again = partial(_load, batch.name, batch.file.content)
+                reading_popover(batch.options, batch.rows.reading if batch.rows else None, again)
             if dataset and batch != "table":
                 st.button(
                     "Score the table in use", on_click=state.update, args=({"batch": "table"},)

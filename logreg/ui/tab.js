@@ -1,0 +1,65 @@
+// The tab's own copy of the work, in sessionStorage, and the keys for Undo and Redo.
+
+const RECORD = "logreg-record";
+const LEFT = "logreg-left";
+const RELOAD_MS = 2000;
+const AWAY_MS = 15 * 60_000;
+
+// Browsers keep a closed tab's sessionStorage, and give it to whoever reopens the tab. A reopened
+// page counts as reached by Back, with the history that it had.
+function wasClosed(left) {
+  const away = performance.timeOrigin - left.at;
+  const arrival = performance.getEntriesByType("navigation")[0]?.type;
+  const stayedOpen = arrival !== "back_forward" || history.length !== left.entries || left.inView;
+  return away > (stayedOpen ? AWAY_MS : RELOAD_MS);
+}
+
+function undoByKeyboard(event) {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== "z") return;
+  const typing = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+  if (event.target.matches?.(typing) && event.target.value) return;
+  event.preventDefault();
+  document.querySelector(`.st-key-${event.shiftKey ? "redo" : "undo"} button`)?.click();
+}
+
+function install() {
+  // Where storage is blocked or full, the record lasts as long as the page.
+  const attempt = (action) => {
+    try {
+      return action(sessionStorage);
+    } catch {
+      return null;
+    }
+  };
+  const left = attempt((storage) => JSON.parse(storage.getItem(LEFT)));
+  if (left && wasClosed(left)) attempt((storage) => storage.clear());
+  attempt((storage) => storage.removeItem(LEFT));
+
+  let entries = history.length;
+  addEventListener("beforeunload", () => (entries = history.length));
+  addEventListener("pagehide", () => {
+    const left = { at: Date.now(), entries, inView: !document.hidden };
+    attempt((storage) => storage.setItem(LEFT, JSON.stringify(left)));
+  });
+  addEventListener("pageshow", () => attempt((storage) => storage.removeItem(LEFT)));
+  addEventListener("keydown", undoByKeyboard);
+
+  return {
+    record: attempt((storage) => storage.getItem(RECORD)) ?? "",
+    writer: null,
+    serial: 0,
+    // An element that is drawn again must not put an older record back.
+    write(writer, serial, record) {
+      if (writer !== this.writer || serial <= this.serial) return;
+      Object.assign(this, { serial, record });
+      attempt((storage) => storage.setItem(RECORD, record));
+    },
+  };
+}
+
+export default function ({ data: writer, setStateValue }) {
+  const tab = (window.logregTab ??= install());
+  if (tab.writer === writer) return;
+  Object.assign(tab, { writer, serial: 0 });
+  setStateValue("record", tab.record);
+}

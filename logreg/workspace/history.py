@@ -1,0 +1,68 @@
+"""Undo and redo."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from logreg.words import listed
+from logreg.workspace.groups import kind_of, lasting_texts
+from logreg.workspace.value import Workspace
+
+MOST_STEPS = 100
+
+
+@dataclass(frozen=True)
+class History:
+    """Changes gather in `present`, and become one step when they are settled."""
+
+    present: Workspace = field(default_factory=Workspace)
+    settled: Workspace = field(default_factory=Workspace)
+    past: tuple[Workspace, ...] = ()  # The latest last.
+    future: tuple[Workspace, ...] = ()  # The next last.
+
+    def settle(self) -> Self:
+        if self.present is self.settled:
+            return self
+        if _returning(self.present, self.settled) == self.present:  # There is nothing to undo.
+            return self.amend()
+        past = (*self.past, self.settled)[-MOST_STEPS:]
+        return replace(self, settled=self.present, past=past, future=())
+
+    def amend(self) -> Self:
+        """Settle the present without a step."""
+        return replace(self, settled=self.present)
+
+    def undo(self) -> Self:
+        return self.settle()._back()
+
+    def redo(self) -> Self:
+        return self.settle()._reversed()._back()._reversed()
+
+    def _reversed(self) -> Self:
+        return replace(self, past=self.future, future=self.past)
+
+    def _back(self) -> Self:
+        if not self.past:
+            return self
+        earlier = _returning(self.present, self.past[-1])
+        return type(self)(earlier, earlier, self.past[:-1], (*self.future, self.present))
+
+
+def _returning(now: Workspace, then: Workspace) -> Workspace:
+    """`then`, with the progress made since."""
+    return replace(then, texts={**then.texts, **lasting_texts(then.texts, now.texts)})
+
+
+def difference(one: Workspace, other: Workspace) -> str:
+    """A few words for what differs, such as "the threshold and lambda"."""
+    if one.data != other.data:
+        return "the data"
+    if one.source != other.source:
+        if not (one.source and other.source) or one.source.file != other.source.file:
+            return "the table"
+        return "the roles" if one.source.options == other.source.options else "the reading options"
+    if one.model != other.model:
+        return "the opened model"
+    if one.pins != other.pins:
+        return "the pinned runs"
+    names = [n for n in {**one.texts, **other.texts} if one.texts.get(n) != other.texts.get(n)]
+    return listed(dict.fromkeys(f"“{kind_of(name).label}”" for name in names), 2) if names else ""
