@@ -48,7 +48,9 @@ def main() -> None:
     cases = [
         ("reference run, 455 x 30", *reference_data(), 1000, 31),
         ("5,000 x 20", *random_data(5000, 20), 500, 7),
-        ("100,000 x 50", *random_data(100_000, 50), 100, 5),
+        ("8,000 x 300", *random_data(8000, 300), 200, 3),
+        ("120,000 x 40", *random_data(120_000, 40), 100, 3),
+        ("600,000 x 12", *random_data(600_000, 12), 50, 3),
     ]
     with threadpool_limits(1):
         print_table(

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,6 +20,7 @@ from logreg.core import Array, Objective, probabilities, row_losses, train
 from logreg.core.checks import require_weights
 from logreg.core.optimizers import OPTIMIZERS
 from logreg.errors import InputError
+from logreg.limits import CELLS
 
 _WARNINGS = {
     "diverged": "The cost grew without bound, so training was stopped. Lower learning_rate.",
@@ -28,6 +31,7 @@ _WARNINGS = {
     ),
 }
 _STALLED = "The solver stopped short of the optimum. Raise lam, or standardize the features."
+_TABLE: dict[str, Any] = {"dtype": np.float64, "accept_sparse": ("csr", "csc")}
 
 
 class LogisticRegression(ClassifierMixin, BaseEstimator):
@@ -90,11 +94,17 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         # Checking arrays that are ready as they are would take a third of a small fit.
         ready = type(X) is type(y) is np.ndarray and _are_ready(X, y)
+        if not ready:
+            _require_labels(y)
         with _as_input_error():
             # The core notices NaN and infinity in its first pass, which saves one here.
             features, labels = validate_data(
-                self, X, y, skip_check_array=ready, dtype=np.float64, ensure_all_finite=False
+                self, X, y, skip_check_array=ready, ensure_all_finite=False, **_TABLE
             )
+        if issparse(features):
+            rows, columns = features.shape  # The solvers work on every cell, zeros too.
+            CELLS.check(rows * columns, f"Filled in, {rows:,} rows of {columns:,} columns are")
+            features = features.toarray()
         classes, codes = _encode(labels)
         weight = self._row_weights(classes, codes, sample_weight)
         trace = train(
@@ -122,7 +132,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         """The scores z: the log-odds of `classes_[1]`, or a column for each of three or more."""
         check_is_fitted(self, "coef_")
         with _as_input_error():
-            features = validate_data(self, X, dtype=np.float64, reset=False)
+            features = validate_data(self, X, reset=False, **_TABLE)
         z = features @ self.coef_.T + self.intercept_
         return z[:, 0] if len(self.classes_) == 2 else z
 
@@ -141,6 +151,11 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         z = self.decision_function(X)
         codes = range(len(self.classes_))
         return -np.column_stack([row_losses(z, np.full(len(z), code)) for code in codes])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def _row_weights(
         self, classes: NDArray, codes: NDArray, sample_weight: ArrayLike | None
@@ -173,12 +188,18 @@ def _are_ready(X: Any, y: Any) -> bool:
     return is_table and y.dtype.kind in "biu" and y.shape == X.shape[:1]
 
 
+def _require_labels(y: Any) -> None:
+    """Before scikit-learn's checks, to which `pd.NA` is a TypeError."""
+    if y is not None and not issparse(y) and (gaps := pd.isna(np.asarray(y, object)).sum()):
+        raise InputError(f"y is missing (NaN) in {gaps:,} of its rows. Leave those rows out.")
+
+
 def _encode(labels: NDArray) -> tuple[NDArray, NDArray]:
     """The sorted classes and each row's place among them."""
     try:
         classes = np.unique(labels)
     except TypeError as error:
-        raise InputError("y mixes kinds of label, or has missing ones. Use one kind.") from error
+        raise InputError("y mixes kinds of label. Use one kind.") from error
     kind = "multiclass" if classes.dtype.kind in "biu" else type_of_target(classes, input_name="y")
     if kind not in ("binary", "multiclass"):
         raise InputError(f"Unknown label type: {kind}. y must hold classes: integers or text.")

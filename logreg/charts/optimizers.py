@@ -13,7 +13,6 @@ from logreg.charts.style import (
     MISTAKE,
     PALETTE,
     SECOND,
-    SERIES,
     axis,
     faded,
     figure_of,
@@ -23,14 +22,15 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array, Trace
+from logreg.core.optimizers import OPTIMIZERS
 from logreg.settings import SOLVER_NAMES
 from logreg.words import counted, figure, listed
 
 # Gradient descent is wider, since stochastic descent with one batch runs exactly on top of it.
 SOLVER_LINES: dict[str, Figure] = {
-    solver: {"color": colour, "width": 4.5 if solver == "gd" else 2.5}
-    for solver, colour in zip(SOLVER_NAMES, SERIES, strict=False)
-}
+    solver: {"color": optimizer.colour, "width": 4.5 if solver == "gd" else 2.5}
+    for solver, optimizer in OPTIMIZERS.items()
+} | {"newton": {"color": GREY, "width": 2.5}}
 OUTCOMES = {
     "too slow": {"color": GREY, "symbol": "circle"},
     "right": {"color": SECOND, "symbol": "square"},

@@ -17,9 +17,6 @@ Array = NDArray[np.float64]
 # off costs as much as the sigmoid itself, so entry points do it, once, with this decorator.
 quietly = np.errstate(over="ignore", under="ignore", invalid="ignore")
 
-# numpy converts a Python 1 on every use, which on small data takes as long as the addition.
-ONE = np.array(1.0)
-
 
 def scores(X: Array, theta: Array) -> Array:
     return X @ theta[:-1] + theta[-1]
@@ -27,7 +24,7 @@ def scores(X: Array, theta: Array) -> Array:
 
 def sigmoid(z: Array) -> Array:
     """Squash any score into a probability between 0 and 1."""
-    return ONE / (ONE + np.exp(-z))
+    return 1.0 / (1.0 + np.exp(-z))
 
 
 def softmax(z: Array) -> Array:
@@ -59,10 +56,12 @@ def penalty(w: Array, lam: float, l1_ratio: float, m: float) -> Array:
     return lam / m * ((1 - l1_ratio) * l2 + l1_ratio * l1)
 
 
-def gradient(X_over_m: Array, p: Array, y: Array, ridge: Array, theta: Array) -> Array:
-    """The slope of the cost along each parameter. X ends in a column of ones, for the bias."""
-    # ridge is the L2 part of lam / m for each weight, and 0 for the bias.
-    return X_over_m.T.dot(p - y) + ridge * theta
+def gradient(
+    X: Array, p: Array, y: Array, m: float, lam: Array, theta: Array, counts: Array | None = None
+) -> Array:
+    """The slope of the cost along each parameter. The bias has a column of ones, and lam 0."""
+    error = p - y if counts is None else counts * (p - y)  # A row may stand for several.
+    return (X.T @ error + lam * theta) / m
 
 
 def shrink(theta: Array, amount: float) -> Array:

@@ -1,7 +1,7 @@
 """The record of a training run, and reports on one in progress."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,7 +37,7 @@ class Recorder:
         self._kept: dict[int, Array] = {}
         self._next_report = 0.0
 
-    def add(self, thetas: list[Array], costs: list[float]) -> None:
+    def add(self, thetas: Sequence[Array], costs: list[float]) -> None:
         steps = range(len(self.costs), len(self.costs) + len(costs))
         for step in steps if self._keep is None else self._keep.intersection(steps):
             self._kept[step] = thetas[step - steps.start]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from logreg.core.checks import require_number, require_positive
-from logreg.core.descent import descend
 from logreg.core.exact import TOLERANCE, exact_steps
+from logreg.core.first_order import descend
 from logreg.core.model import Array, quietly
 from logreg.core.objective import Objective
 from logreg.core.optimizers import OPTIMIZERS

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from logreg.core import supports_l1
+from logreg.core.optimizers import OPTIMIZERS
 from logreg.data.builtin import BUILT_IN
 from logreg.data.design import Recipe
 from logreg.errors import InputError
@@ -20,14 +21,8 @@ from logreg.words import plain_number
 
 UPLOAD = "upload"
 DATA_NAMES = {name: title for name, (title, _) in BUILT_IN.items()} | {UPLOAD: "Your table"}
-SOLVER_NAMES = {
-    "gd": "Gradient descent",
-    "sgd": "Stochastic descent",
-    "momentum": "Momentum",
-    "adam": "Adam",
-    "newton": "Newton",
-    "exact": "Exact",
-}
+SOLVER_NAMES = {name: optimizer.label for name, optimizer in OPTIMIZERS.items()}
+SOLVER_NAMES |= {"newton": "Newton", "exact": "Exact"}
 RATES = log_stops(-4, 2)
 ITERATIONS = tuple(filter(float.is_integer, log_stops(0, 4)))
 LAMBDAS = (0.0, *log_stops(-3, 3))
@@ -144,5 +139,6 @@ class Settings:
     @property
     def unused(self) -> list[str]:
         """The settings that this solver has no use for."""
-        batches = [] if self.solver == "sgd" else ["batch_size"]
-        return batches + (["learning_rate", "iterations"] if self.solves else [])
+        if self.solves:
+            return ["batch_size", "learning_rate", "iterations"]
+        return [] if OPTIMIZERS[self.solver].batches else ["batch_size"]

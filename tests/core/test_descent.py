@@ -174,3 +174,13 @@ def test_l1_is_refused_where_it_gives_no_zeros(cancer, solver):
 def test_a_bad_start_is_named(cancer, start):
     with pytest.raises(InputError, match=r"^start "):
         train(Objective(*cancer), start=start)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_recorded_cost_is_the_formulas(seed):
+    """From ordinary runs to those whose probabilities round to 0 or 1, or whose loss vanishes."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rng.integers(3, 400), 4)) * 10.0 ** rng.integers(-1, 4)
+    objective = Objective(X, (X[:, 0] + seed % 2 * X[:, 1] ** 2 > 0).astype(int), lam=seed % 3)
+    trace = train(objective, "gd", learning_rate=0.3, iterations=150, keep=range(151))
+    np.testing.assert_allclose(trace.costs, list(map(objective.cost, trace.thetas)), rtol=1e-10)

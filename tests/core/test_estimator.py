@@ -5,7 +5,7 @@ from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from logreg import LogisticRegression
@@ -132,10 +132,35 @@ def test_one_bad_cell_is_found_on_every_route(simulate, solver, bad, shape):
     [
         ([1, 1, 1], "y has only one class"),
         ([0.5, 1.5, 2.5], "y must hold classes"),
-        (pd.Series(["a", None, "b"], dtype=object), "y mixes kinds"),
+        (pd.Series(["a", 1, "b"], dtype=object), "y mixes kinds"),
+        (pd.Series(["a", None, "b"], dtype=object), "y is missing"),
         ([0, 1], "one class for each|inconsistent numbers"),
     ],
 )
 def test_bad_labels_are_explained(y, message):
     with pytest.raises(InputError, match=message):
         LogisticRegression().fit(np.eye(3), y)
+
+
+def test_it_takes_the_sparse_matrix_of_a_pipeline(monkeypatch):
+    rng = np.random.default_rng(0)
+    levels = rng.integers(12, size=(300, 3))
+    y = levels[:, 0] + rng.normal(0, 3, 300) > 6
+    ours, dense = (
+        make_pipeline(OneHotEncoder(sparse_output=sparse), LogisticRegression()).fit(levels, y)
+        for sparse in (True, False)
+    )
+    np.testing.assert_allclose(ours.predict_proba(levels), dense.predict_proba(levels), atol=1e-12)
+    monkeypatch.setenv("LOGREG_MAX_CELLS", "10000")
+    with pytest.raises(InputError, match="300 rows of 36 columns are over the limit"):
+        ours.fit(levels, y)
+
+
+@pytest.mark.parametrize(
+    ("labels", "dtype"),
+    [("aba", "string"), ("aba", object), ([0, 1, 0], "Int64"), ([True, False, True], "boolean")],
+)
+def test_a_missing_label_is_an_input_error(labels, dtype):
+    y = pd.Series([*labels, pd.NA], dtype=dtype)
+    with pytest.raises(InputError, match=r"missing .* in 1 of its rows"):
+        LogisticRegression().fit(np.arange(4.0)[:, None], y)

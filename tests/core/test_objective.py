@@ -87,11 +87,13 @@ def test_safe_learning_rate_is_two_over_the_curvature_bound(simulate, shape, cor
     assert np.diff(costs).max() < 1e-15
 
 
-def test_the_sources_on_show_are_short_and_really_run(cancer):
+@pytest.mark.parametrize("copies", [1, 20])
+def test_the_sources_on_show_are_short_and_really_run(cancer, copies):
+    objective = Objective(*(np.concatenate([part] * copies) for part in cancer))
     called = set()
     sys.setprofile(lambda frame, *_: called.add(frame.f_code))
     try:
-        train(Objective(*cancer), "gd", iterations=3)
+        train(objective, "gd", iterations=3)
     finally:
         sys.setprofile(None)
     assert list(SOURCES) == ["sigmoid", "cost", "penalty", "gradient", "update"]

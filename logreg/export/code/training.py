@@ -1,5 +1,8 @@
 """Code that trains the model: in numpy as the run's solver did, and in scikit-learn."""
 
+from textwrap import indent
+
+from logreg.core.optimizers import OPTIMIZERS
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines
 from logreg.settings import SOLVER_NAMES
@@ -34,33 +37,10 @@ def cost(theta):
     penalty = {penalty}
     return log_loss(A_train @ theta, Y_train) + penalty.sum()
 
-def gradient(theta, A=A_train, Y=Y_train):
+def gradient(theta, rows=slice(None)):
+    A, Y = A_train[rows], Y_train[rows]
     return A.T @ (probability(A @ theta) - Y) / len(A) + l2 * theta"""
 
-# For each first-order solver: what it remembers, and one iteration.
-_DESCENTS = {
-    "gd": ("", "    theta = theta - LEARNING_RATE * gradient(theta)"),
-    "sgd": (
-        "BATCH_SIZE, rng = {settings.batch_size}, np.random.default_rng({settings.seed})",
-        """    shuffled = rng.permutation(m)
-    for start in range(0, m, BATCH_SIZE):
-        batch = shuffled[start:start + BATCH_SIZE]
-        theta = theta - LEARNING_RATE * gradient(theta, A_train[batch], Y_train[batch])""",
-    ),
-    "momentum": (
-        "velocity = 0",
-        """    velocity = 0.9 * velocity + gradient(theta)
-    theta = theta - LEARNING_RATE * velocity""",
-    ),
-    "adam": (
-        "mean = square = 0",
-        """    slope = gradient(theta)
-    mean = 0.9 * mean + 0.1 * slope
-    square = 0.999 * square + 0.001 * slope**2
-    size = np.sqrt(square / (1 - 0.999**step)) + 1e-8
-    theta = theta - LEARNING_RATE * mean / (1 - 0.9**step) / size""",
-    ),
-}
 _SHRINK = (
     "    theta = np.sign(theta) * np.maximum(abs(theta) - LEARNING_RATE * l1, 0)  # L1's pull."
 )
@@ -140,12 +120,12 @@ def numpy_steps(run: Run) -> list[Step]:
 
 def _descent(run: Run) -> str:
     settings = run.settings
-    memory, iteration = _DESCENTS[settings.solver]
+    optimizer = OPTIMIZERS[settings.solver]
     return lines(
         f"LEARNING_RATE, ITERATIONS = {settings.learning_rate!r}, {len(run.trace.costs) - 1}",
-        memory.format(settings=settings),
+        optimizer.setup.format(**vars(settings)),
         "for step in range(1, ITERATIONS + 1):",
-        iteration,
+        indent(optimizer.snippet, "    "),
         settings.l1_ratio and _SHRINK,
     )
 
