@@ -42,7 +42,7 @@ SETTLED = """() =>
     document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.stage')
     && !document.querySelector('.stage[data-busy=true], .stage.waiting, [data-testid*=Skeleton]')
-    && [...document.querySelectorAll('.stBidiComponent')].every((e) => e.querySelector('.stage'))
+    && !document.querySelector('[class*=st-key-stage-]:not(:has(.stage))')
     && [...document.querySelectorAll('.panel')].every((e) => e.querySelector('.main-svg, td'))"""
 
 

@@ -13,7 +13,7 @@ from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
 from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
-from logreg.ui.stage.mount import dragging, hang_up
+from logreg.ui.stage.mount import hang_up
 from logreg.ui.tab import meet_tab, write_tab
 from logreg.ui.text import plain
 from logreg.workspace.tables import FileMissing
@@ -110,7 +110,6 @@ def live(section: Callable[[], None]) -> Callable[[], None]:
             ask_for_file(missing)
         except InputError as error:
             st.error(plain(error))
-        if not dragging():  # Each write is an entry in the browser's history.
-            end_step()
+        end_step()
 
     return guarded

@@ -13,7 +13,7 @@ from logreg.progress import Progress, watched
 from logreg.settings import Settings
 from logreg.ui.scenes.training import unconverged_messages
 from logreg.ui.stage import Plan, Scene, live_stage
-from logreg.ui.stage.mount import PATIENCE, POLL
+from logreg.ui.stage.conversation import PATIENCE, POLL
 from logreg.ui.state import EXPERIMENT, current_dataset
 from logreg.ui.text import plain
 

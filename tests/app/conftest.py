@@ -1,15 +1,14 @@
 """Pages run in-process, through Streamlit's AppTest."""
 
-import json
-import struct
 from dataclasses import dataclass
 
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from benchmarks.answers import read_stage
 from benchmarks.harness import ROOT
-from logreg.ui.stage import mount
+from logreg.ui.stage import conversation
 from logreg.ui.visitors import Visitor
 from logreg.workspace.groups import public_texts
 from logreg.workspace.tables import File, Table
@@ -23,8 +22,8 @@ class Visit:
     @property
     def stages(self):
         """The JSON that each stage on the page was sent."""
-        sent = [node.proto.bytes for node in self.app.get("bidi_component")]
-        return [json.loads(data[4 : 4 + struct.unpack("<I", data[:4])[0]]) for data in sent]
+        sent = [node.proto for node in self.app.get("bidi_component")]
+        return [read_stage(each.bytes) for each in sent if each.component_name == "logreg_stage"]
 
     @property
     def visitor(self):
@@ -54,7 +53,7 @@ class Visit:
 @pytest.fixture
 def visit(monkeypatch):
     """`visit("evaluate", lam=3)`, optionally with `table=` the bytes of the visitor's own file."""
-    monkeypatch.setattr(mount, "PATIENCE", 120)
+    monkeypatch.setattr(conversation, "PATIENCE", 120)
 
     def open_page(page="playground", table=None, **query):
         st.cache_resource.clear()  # Each AppTest has a component registry of its own.

@@ -1,8 +1,10 @@
 """How the stage's modules and plotly.js reach the browser: once, over HTTP, from this server."""
 
 import gzip
+import json
 from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +14,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 STATIC = Path(__file__).parent / "static"
+PLOTLY = f"plotly-{version('plotly')}.js.gz"  # Browsers keep it for good, under this name.
 
 
 @cache
@@ -19,12 +22,12 @@ def packed_plotly() -> TemporaryDirectory:
     """Compressed once. Streamlit would spend a tenth of a second doing it for every visitor."""
     folder = TemporaryDirectory(prefix="logreg-")
     script = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
-    Path(folder.name, "plotly.js.gz").write_bytes(gzip.compress(script, 4))
+    Path(folder.name, PLOTLY).write_bytes(gzip.compress(script, 4))
     return folder
 
 
 def _is_packed() -> bool:
-    return Path(packed_plotly().name, "plotly.js.gz").exists()
+    return Path(packed_plotly().name, PLOTLY).exists()
 
 
 @st.cache_resource(show_spinner=False, validate=lambda _: _is_packed())
@@ -34,12 +37,12 @@ def stage_component() -> Callable[..., Any]:
     # Declaring a folder is Streamlit's one way to serve files from an installed package.
     plotly = declare_component("plotly", path=packed_plotly().name)
     stage = declare_component("stage", path=STATIC)
+    modules = sorted(path.name for path in STATIC.glob("*.js"))
     loader = f"""
-        const base = new URL("component/", document.baseURI);
-        const at = (path) => new URL(path, base).href;
+        const at = (path) => new URL(`component/${{path}}`, document.baseURI).href;
         export default async (component) => {{
-          const stage = await import(at("{stage.name}/stage.js"));
-          return stage.render(component, at("{plotly.name}/plotly.js.gz"));
+          const loader = await import(at("{stage.name}/loader.js"));
+          return loader.render(component, at("{plotly.name}/{PLOTLY}"), {json.dumps(modules)});
         }};
     """
     return st.components.v2.component("logreg_stage", js=loader, isolate_styles=False)

@@ -1,65 +1,95 @@
-"""Work done beside the script, so that the stage can show its progress and cancel it."""
+"""Work done beside the script, so that the stage can show its progress, share it and cancel it."""
 
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import CancelledError, Future
+from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from logreg.progress import Progress, watched
 
 ABANDONED_AFTER = 10.0  # Seconds in which nobody asked for the result.
 HEAD_START = 0.08  # Seconds for which a job runs alone.
+SPARE_SECONDS = 0.5  # The longest that work may run which nobody is waiting for yet.
+BUSY_SHARE = 0.75  # Of one core, which is about all that Python's lock lets a process use.
 
-# Threads full of small numpy calls spend more time passing Python's lock around than working. So
-# jobs start one at a time, and the next waits until this one ends or proves to be a long one.
-_starter = ThreadPoolExecutor(1, "logreg-starter")
+
+def call_key(work: Callable[..., Any], arguments: tuple[Any, ...]) -> Hashable:
+    """A hashable value that is equal for equal calls."""
+    return work, *(frozenset(a.items()) if isinstance(a, Mapping) else a for a in arguments)
 
 
 class Job:
+    """Runs while anyone wants it. Until someone waits for it, it gives way to all other work."""
+
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-        self.task = (work, arguments)
+        self.key, self._work, self._arguments = call_key(work, arguments), work, arguments
         self.progress = Progress("Working", 0.0)
+        self.seconds = 0.0  # Of processor time so far.
+        self.started, self.ended = threading.Event(), threading.Event()
         self._outcome: Future[Any] = Future()
-        self._started, self._ended = threading.Event(), threading.Event()
-        self._wanted_until = time.monotonic() + ABANDONED_AFTER
-        _starter.submit(self._start)
+        self._waited_for_until: dict[Hashable, float] = {}
+        self._expected_until = 0.0
 
-    def _start(self) -> None:
-        threading.Thread(target=self._run, name="logreg-job", daemon=True).start()
-        self._started.set()
-        self._ended.wait(HEAD_START)
+    @classmethod
+    def shared(cls, work: Callable[..., Any], *arguments: Any) -> Self:
+        """The job that is already making this call, for anyone, or else a new one."""
+        with _turns.changed:
+            job = _jobs.get(call_key(work, arguments))
+            if job is None or job.cancelled or job.failed:
+                job = cls(work, arguments)
+                _jobs[job.key] = job
+            return job
 
-    def _run(self) -> None:
-        work, arguments = self.task
+    def run(self) -> None:
         try:
             self._watch(self.progress)
             with watched(self._watch):
-                self._outcome.set_result(work(*arguments))
+                self._outcome.set_result(self._work(*self._arguments))
         except CancelledError:
             self._outcome.cancel()
         except Exception as error:
             self._outcome.set_exception(error)
         finally:
-            self._ended.set()
+            self.seconds = time.thread_time()
 
     def _watch(self, progress: Progress) -> None:
-        self.progress = progress
-        if time.monotonic() > self._wanted_until:
+        self.progress, self.seconds = progress, time.thread_time()
+        if self.urgent:
+            return
+        spare = time.monotonic() < self._expected_until and self.seconds < SPARE_SECONDS
+        if not spare or _turns.has_urgent_work():
             raise CancelledError
+
+    @property
+    def urgent(self) -> bool:
+        return max(self._waited_for_until.copy().values(), default=0.0) > time.monotonic()
 
     @property
     def cancelled(self) -> bool:
         return self._outcome.cancelled()
 
-    def cancel(self) -> None:
-        self._wanted_until = 0.0
+    @property
+    def failed(self) -> bool:
+        return self._outcome.done() and not self.cancelled and bool(self._outcome.exception())
 
-    def wait(self, patience: float) -> bool:
+    def expect(self) -> None:
+        """Have it done when there is nothing else to do, since it may soon be wanted."""
+        self._expected_until = time.monotonic() + ABANDONED_AFTER / 3
+        _turns.add(self)
+
+    def wait(self, patience: float, waiter: Hashable = None) -> bool:
         """Whether the work ends, in any way, within this time from its turn."""
-        self._wanted_until = time.monotonic() + ABANDONED_AFTER
-        self._started.wait(ABANDONED_AFTER / 3)
-        return self._ended.wait(patience)
+        self._waited_for_until[waiter] = time.monotonic() + ABANDONED_AFTER
+        _turns.add(self)
+        self.started.wait(ABANDONED_AFTER / 3)
+        return self.ended.wait(patience)
+
+    def cancel(self, waiter: Hashable = None) -> None:
+        """Stop waiting. The work stops too, unless someone else is waiting for it."""
+        self._waited_for_until.pop(waiter, None)
 
     def result(self) -> Any | None:
         """The result, or None if it is not ready. Raises what the work raised."""
@@ -67,3 +97,73 @@ class Job:
             return self._outcome.result(0)
         except (TimeoutError, CancelledError):
             return None
+
+
+class _Turns:
+    """Starts jobs one at a time: the next waits until this one ends or proves to be a long one.
+
+    Threads full of small numpy calls spend more time passing Python's lock around than working.
+    """
+
+    def __init__(self) -> None:
+        self.changed = threading.Condition()
+        self._queued: dict[Job, None] = {}
+        self._running: set[Job] = set()
+        self._starter: threading.Thread | None = None
+
+    def add(self, job: Job) -> None:
+        with self.changed:
+            if job.started.is_set():
+                return
+            self._queued[job] = None
+            self.changed.notify()
+            if not self._starter:
+                self._starter = threading.Thread(target=self._serve, name="logreg-turns")
+                self._starter.daemon = True
+                self._starter.start()
+
+    def has_urgent_work(self) -> bool:
+        with self.changed:
+            return any(job.urgent for job in (*self._queued, *self._running))
+
+    def _next(self) -> Job | None:
+        spare = None if self._running else next(iter(self._queued), None)
+        return next((job for job in self._queued if job.urgent), spare)
+
+    def _serve(self) -> None:
+        while True:
+            self._start_next()
+
+    def _start_next(self) -> None:
+        with self.changed:
+            while not (job := self._next()):
+                self.changed.wait()
+            del self._queued[job]
+            self._running.add(job)
+            job.started.set()
+        threading.Thread(target=self._run, args=(job,), name="logreg-job", daemon=True).start()
+        if job.urgent:
+            job.ended.wait(HEAD_START)
+
+    def _run(self, job: Job) -> None:
+        try:
+            job.run()
+        finally:
+            with self.changed:
+                self._running.discard(job)
+                self.changed.notify()
+            job.ended.set()
+
+
+_turns = _Turns()
+_jobs: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_clocks = deque([(time.monotonic(), time.process_time())], maxlen=2)
+
+
+def has_time_to_spare() -> bool:
+    """Whether the process has left some of its core unused over the last few seconds."""
+    now, used = time.monotonic(), time.process_time()
+    if now - _clocks[-1][0] > 2:
+        _clocks.append((now, used))
+    then, used_then = _clocks[0]
+    return used - used_then < BUSY_SHARE * max(now - then, 2)

@@ -15,8 +15,9 @@ from logreg.progress import report
 from logreg.ui.options import InterpretView
 from logreg.ui.sections.columns import used_features
 from logreg.ui.sections.interpret.choices import choices, choose
+from logreg.ui.stage.conversation import PATIENCE
 from logreg.ui.stage.job import Job
-from logreg.ui.stage.mount import PATIENCE, awaited_job
+from logreg.ui.stage.mount import awaited_job
 from logreg.ui.state import value_of
 
 

@@ -1,40 +1,53 @@
 // Native inputs, so that keyboards, touch and screen readers work as they do everywhere.
 
-import { element, reconcile, setText } from "./dom.js";
+import { element, onIntent, reconcile, setText } from "./dom.js";
 
-const MOVING_KEYS = /^(Arrow|Page|Home|End)/;
 const KEY_PAUSE_MS = 200; // Presses closer together than this count as one drag.
 
 export function paintTrack(input) {
   input.style.setProperty("--filled", `${(100 * input.value) / (Number(input.max) || 1)}%`);
 }
 
-function slider(root, send, link) {
+function slider(root, _, link, { name }) {
   const head = element("div", "control-head", root);
   const label = element("span", "control-label", head);
   const readout = element("span", "control-value", head);
   const input = element("input", "", root, { type: "range", min: 0, step: 1 });
   let options = [];
+  let index, isPressed, timer;
   const show = (text) => {
     setText(readout, text);
     input.setAttribute("aria-valuetext", text);
     paintTrack(input);
   };
-  input.oninput = () => {
-    const [value, text] = options[input.value];
-    show(text);
-    send(value);
+  const release = (delay) => {
+    isPressed = false;
+    clearTimeout(timer);
+    if (delay) timer = setTimeout(() => link.release(name), delay);
+    else link.release(name);
   };
-  input.onpointerdown = () => link.hold();
-  input.onkeydown = ({ key }) => MOVING_KEYS.test(key) && link.hold();
-  input.onkeyup = () => link.release(KEY_PAUSE_MS);
-  input.onpointerup = input.onpointercancel = input.onblur = () => link.release();
+  input.oninput = () => {
+    const direction = Math.sign(input.valueAsNumber - index);
+    index = input.valueAsNumber;
+    const [value, text] = options[index];
+    show(text);
+    link.hold(name, value, direction);
+    if (!isPressed) release(KEY_PAUSE_MS); // As when a screen reader moves it.
+  };
+  input.onpointerdown = input.onkeydown = () => {
+    isPressed = true;
+    clearTimeout(timer);
+  };
+  input.onkeyup = () => release(KEY_PAUSE_MS);
+  input.onpointerup = input.onpointercancel = () => release();
+  input.onblur = () => release();
+  onIntent(input, () => link.prepare(name));
   return (control) => {
     options = control.options;
     setText(label, control.label);
     input.setAttribute("aria-label", control.label);
     input.max = options.length - 1;
-    input.value = control.index;
+    input.value = index = control.index;
     show(control.text);
   };
 }
@@ -98,7 +111,7 @@ export class Controls {
 
   create(control) {
     const root = element("div", `control control-${control.widget}`);
-    const send = (value) => this.link.ask({ changes: { [control.name]: value } });
+    const send = (value) => this.link.change({ [control.name]: value });
     return { root, update: WIDGETS[control.widget](root, send, this.link, control) };
   }
 

@@ -12,6 +12,20 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+const DWELL_MS = 80; // Longer than a pointer or the Tab key takes to pass by.
+
+// Call back when the visitor seems about to use the node.
+export function onIntent(node, callback) {
+  let timer;
+  for (const [start, end] of [["pointerenter", "pointerleave"], ["focusin", "focusout"]]) {
+    node.addEventListener(start, () => {
+      clearTimeout(timer);
+      timer = setTimeout(callback, DWELL_MS);
+    });
+    node.addEventListener(end, () => clearTimeout(timer));
+  }
+}
+
 // Words that wrap may make a box taller, but it then stays so, and the charts below hold still.
 export function holdHeight(node) {
   let width;

@@ -22,7 +22,7 @@ export class Message {
     const buttons = reconcile(this.actions, this.actionList, actions, (_, i) => i, create);
     actions.forEach(({ label, changes }, index) => {
       setText(buttons[index].root, label);
-      buttons[index].root.onclick = () => this.link.ask({ changes });
+      buttons[index].root.onclick = () => this.link.change(changes);
     });
   }
 }

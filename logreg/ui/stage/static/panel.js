@@ -3,6 +3,7 @@
 import { Controls } from "./controls.js";
 import { element, holdHeight, reconcile, setText } from "./dom.js";
 import { Legend } from "./legend.js";
+import { Picker } from "./picker.js";
 import { Plot } from "./plot.js";
 
 export class Panel {
@@ -15,7 +16,7 @@ export class Panel {
     this.button = element("button", "panel-button", head, { type: "button" });
     this.button.onclick = () => {
       playback.pause();
-      link.ask({ clicks: [{ chart: name, x: playback.frame, y: 0 }] });
+      link.click({ chart: name, x: playback.frame, y: 0 });
     };
     const caption = holdHeight(element("div", "panel-caption", this.root));
     this.note = element("p", "panel-note", caption);
@@ -26,37 +27,37 @@ export class Panel {
     this.statList = element("dl", "panel-stats", body);
     this.stats = new Map();
     this.plot = new Plot(this.canvas);
-    this.canvas.onclick = (event) => {
-      const place = this.chart.clickable && this.plot.locate(event);
-      if (place) link.ask({ clicks: [{ chart: name, ...place }] });
-    };
+    this.picker = new Picker(this.canvas, this.plot, (place) => link.click({ chart: name, ...place }));
   }
 
-  update(chart) {
-    this.chart = chart;
+  // `ghost` gives the trace that the run before left behind, if there is one.
+  update(chart, ghost) {
+    Object.assign(this, { chart, ghost });
     setText(this.title, chart.title);
-    this.controls.update(chart.controls);
     setText(this.button, chart.button);
     this.table.hidden = !chart.table.length;
     this.canvas.hidden = !this.table.hidden;
-    if (this.table.hidden) this.legend.update(chart.figure);
+    if (this.table.hidden) this.legend.update(this.withGhost(chart.figure));
     else fillTable(this.table, chart.table);
     this.canvas.style.setProperty("--least", `${chart.least_height}px`);
-    this.canvas.classList.toggle("clickable", chart.clickable);
+    this.picker.enable(chart.clickable);
   }
 
-  showWords(at, frame) {
-    const note = at(this.chart.note, frame);
+  withGhost(figure) {
+    return this.ghost ? { ...figure, data: [...figure.data, this.ghost()] } : figure;
+  }
+
+  showWords(chart, at) {
+    const note = at(chart.note);
     setText(this.note, note);
-    this.canvas.setAttribute("aria-label", `${this.chart.title}. ${note}`);
-    const stats = Object.entries(at(this.chart.stats, frame));
+    this.canvas.setAttribute("aria-label", `${chart.title}. ${note}`);
+    const stats = Object.entries(at(chart.stats));
     const rows = reconcile(this.stats, this.statList, stats, ([name]) => name, createStat);
     rows.forEach((row, index) => setText(row.value, stats[index][1]));
   }
 
-  showFigure(at, frame, theme) {
-    const { figure } = this.chart;
-    if (this.table.hidden) this.plot.draw(() => at(figure, frame), theme);
+  showFigure({ figure }, at, theme) {
+    if (this.table.hidden) this.plot.draw(() => this.withGhost(at(figure)), theme);
   }
 
   dispose() {

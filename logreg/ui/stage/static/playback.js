@@ -1,7 +1,7 @@
-// Replays frames that Python has already computed. Nothing here talks to the server.
+// Steps through a run's frames. The stage fetches them once, and says whether they are here.
 
 import { paintTrack } from "./controls.js";
-import { element, setText } from "./dom.js";
+import { element, onIntent, setText } from "./dom.js";
 
 const RUN_MS = 2200;
 const SLOWEST_FRAME_MS = 450;
@@ -20,8 +20,9 @@ function label(button, name) {
 }
 
 export class Playback {
-  constructor(root, onFrame) {
-    Object.assign(this, { root, onFrame, labels: [], frame: 0, request: null });
+  constructor(root, { onFrame, hasFrames, fetchFrames }) {
+    Object.assign(this, { root, onFrame, hasFrames, labels: [], frame: 0, request: null });
+    onIntent(root, fetchFrames);
     const button = (name, className, action) => {
       const node = element("button", className, root, { type: "button" });
       label(node, name);
@@ -41,6 +42,10 @@ export class Playback {
     return Math.max(this.labels.length - 1, 0);
   }
 
+  get atEnd() {
+    return this.frame === this.last;
+  }
+
   // A new run opens at its end. The same run, seen another way, stays where it was.
   load(labels, run) {
     const same = run === this.run && labels.length === this.labels.length;
@@ -48,15 +53,19 @@ export class Playback {
     this.root.hidden = labels.length < 2;
     this.scrubber.max = this.last;
     if (!same) this.pause();
-    this.show(same ? this.frame : this.last);
+    this.moveTo(same ? this.frame : this.last);
   }
 
-  show(frame) {
+  moveTo(frame) {
     this.frame = this.scrubber.value = frame;
     paintTrack(this.scrubber);
     setText(this.readout, this.labels[frame] ?? "");
     this.scrubber.setAttribute("aria-valuetext", this.labels[frame] ?? "");
-    this.onFrame(frame);
+  }
+
+  show(frame) {
+    this.moveTo(frame);
+    this.onFrame();
   }
 
   seek(frame) {
@@ -65,7 +74,7 @@ export class Playback {
   }
 
   play() {
-    if (this.frame === this.last) this.show(0);
+    if (this.atEnd) this.show(0);
     // With reduced motion, a few stills take the place of the film.
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const stride = calm ? Math.ceil(this.last / CALM_STOPS) : 1;
@@ -73,10 +82,10 @@ export class Playback {
     let due = performance.now() + interval;
     const tick = (now) => {
       this.request = requestAnimationFrame(tick);
-      if (now < due) return;
+      if (now < due || !this.hasFrames()) return;
       due = Math.max(due + interval, now);
       this.show(Math.min(this.frame + stride, this.last));
-      if (this.frame === this.last) this.pause();
+      if (this.atEnd) this.pause();
     };
     this.request = requestAnimationFrame(tick);
     label(this.toggle, "Pause");

@@ -36,6 +36,13 @@ export class Plot {
     });
     this.observer.observe(root);
     this.graph = root.appendChild(document.createElement("div"));
+    root.addEventListener("pointerenter", () => this.catchUp());
+    // Plotly would cancel a touch, and with it the tap and the page's scrolling. A 3D chart still
+    // hears it, and so turns with a sideways swipe.
+    const spare = (event) => (this.isSolid ? (event.preventDefault = () => {}) : event.stopPropagation());
+    for (const type of ["touchstart", "touchmove", "touchend"]) {
+      root.addEventListener(type, spare, { capture: true, passive: true });
+    }
   }
 
   // `makeFigure` returns a fresh copy each time, because Plotly writes into what it is given.
@@ -54,13 +61,20 @@ export class Plot {
     const moved = [...figure.data.entries()].filter(([i, t]) => ["x", "y"].some(differs(t, i)));
     if (!moved.length) return;
     if (!moved.every(([i, trace]) => moveTrace(this.graph, i, trace))) return this.redraw(figure);
-    // Once things are still, Plotly is told too, so that its hover labels are right.
+    this.isBehind = true;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.redraw(this.makeFigure()), CATCH_UP_MS);
+    if (this.root.matches(":hover")) this.timer = setTimeout(() => this.catchUp(), CATCH_UP_MS);
+  }
+
+  // Tell Plotly where the marks were moved to. It needs that only for its hover labels.
+  catchUp() {
+    if (this.isBehind) this.redraw(this.makeFigure());
   }
 
   redraw({ data, layout }) {
     clearTimeout(this.timer);
+    this.isBehind = false;
+    this.isSolid = Boolean(layout.scene);
     const { template } = this.theme;
     for (const trace of data) {
       // Plotly would pick black or white by the cell's colour, as if that were opaque.
@@ -68,17 +82,21 @@ export class Plot {
     }
     const margin = { t: 8, autoexpand: false, ...layout.margin };
     const whole = { ...layout, ...this.size, margin, template, showlegend: false };
+    if (!this.isSolid) whole.dragmode = false;
     window.Plotly.react(this.graph, data, whole, CONFIG);
   }
 
-  // Where a pointer event lies in the chart's own units, or null outside the axes.
-  locate({ clientX, clientY }) {
+  // The box of the axes within the root, in pixels, or null if the chart has none.
+  get area() {
     const { xaxis, yaxis } = this.graph._fullLayout ?? {};
     if (!xaxis) return null;
-    const box = this.graph.getBoundingClientRect();
-    const [left, top] = [clientX - box.left - xaxis._offset, clientY - box.top - yaxis._offset];
-    if (left < 0 || left > xaxis._length || top < 0 || top > yaxis._length) return null;
-    return { x: xaxis.p2d(left), y: yaxis.p2d(top) };
+    return { left: xaxis._offset, top: yaxis._offset, width: xaxis._length, height: yaxis._length };
+  }
+
+  // A place in the chart's own units, from its shares of the way across and down the axes.
+  locate(across, down) {
+    const { xaxis, yaxis } = this.graph._fullLayout;
+    return { x: xaxis.p2d(across * xaxis._length), y: yaxis.p2d(down * yaxis._length) };
   }
 
   dispose() {

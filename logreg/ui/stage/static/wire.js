@@ -1,11 +1,33 @@
-// Reads the messages that wire.py writes.
+// Reads the answers that wire.py writes.
 
-export function unpack(bytes) {
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  const message = JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length)));
-  // Copied, because a Float32Array must start on a multiple of four bytes.
-  const numbers = new Float32Array(new Uint8Array(bytes.subarray(4 + length)).buffer);
-  return { ...message, at: (value, frame) => resolve(value, frame, numbers) };
+const sizeAt = (bytes, start) => new DataView(bytes.buffer, bytes.byteOffset).getUint32(start, true);
+
+export async function unpackAnswer(bytes) {
+  const packets = [];
+  for (let start = 0; start < bytes.length; start += 4 + sizeAt(bytes, start)) {
+    packets.push(unpack(bytes.subarray(start + 4, start + 4 + sizeAt(bytes, start))));
+  }
+  const [answer, ...others] = await Promise.all(packets);
+  const named = answer.packets.map((name, index) => [name, { ...others[index], name }]);
+  return { ...answer, packets: new Map(named) };
+}
+
+async function unpack(packet) {
+  const stream = new Response(packet).body.pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const end = 4 + sizeAt(bytes, 0);
+  const message = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)));
+  const numbers = joinPlanes(bytes.subarray(end));
+  return { ...message, size: packet.length, at: (value, frame) => resolve(value, frame, numbers) };
+}
+
+function joinPlanes(planes) {
+  const count = planes.length / 4;
+  const joined = new Uint8Array(planes.length);
+  for (let plane = 0; plane < 4; plane++) {
+    for (let i = 0; i < count; i++) joined[4 * i + plane] = planes[plane * count + i];
+  }
+  return new Float32Array(joined.buffer);
 }
 
 function shaped(numbers, start, shape) {

@@ -1,0 +1,55 @@
+// Picks a place on a chart: by a click, by a tap, or by a cursor that the arrow keys move.
+
+import { element, setText } from "./dom.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP = 0.025; // Of an axis's length.
+const HINT = "Arrow keys move, Enter clicks";
+
+const isWithin = (share) => share >= 0 && share <= 1;
+
+export class Picker {
+  place = [0.5, 0.5]; // Shares of the way across and down the axes.
+
+  constructor(root, plot, onPick) {
+    Object.assign(this, { root, plot, onPick });
+    this.cursor = element("i", "key-cursor", root);
+    setText(element("span", "key-hint", root), HINT);
+    root.addEventListener("click", (event) => this.click(event));
+    root.addEventListener("keydown", (event) => this.press(event));
+    root.addEventListener("focus", () => this.moveCursor([0, 0]));
+  }
+
+  enable(isEnabled) {
+    this.isEnabled = isEnabled;
+    this.root.classList.toggle("clickable", isEnabled);
+    this.root.role = isEnabled ? "application" : "img";
+    this.root.ariaDescription = isEnabled ? HINT : null;
+    if (isEnabled) this.root.tabIndex = 0;
+    else this.root.removeAttribute("tabindex");
+  }
+
+  click({ clientX, clientY, isTrusted }) {
+    const { area } = this.plot;
+    if (!this.isEnabled || !area || !isTrusted) return; // Plotly sends a copy of each click.
+    const { left, top } = this.root.getBoundingClientRect();
+    const place = [(clientX - left - area.left) / area.width, (clientY - top - area.top) / area.height];
+    if (place.every(isWithin)) this.onPick(this.plot.locate(...place));
+  }
+
+  press(event) {
+    if (!this.plot.area || event.altKey || event.metaKey || event.ctrlKey) return;
+    if (event.key in ARROWS) this.moveCursor(ARROWS[event.key]);
+    else if (["Enter", " "].includes(event.key)) this.onPick(this.plot.locate(...this.place));
+    else return;
+    event.preventDefault();
+  }
+
+  moveCursor(by) {
+    const { area } = this.plot;
+    if (!area) return;
+    this.place = this.place.map((share, i) => Math.max(0, Math.min(share + KEY_STEP * by[i], 1)));
+    this.cursor.style.left = `${area.left + this.place[0] * area.width}px`;
+    this.cursor.style.top = `${area.top + this.place[1] * area.height}px`;
+  }
+}
