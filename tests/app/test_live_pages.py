@@ -82,10 +82,14 @@ def test_regularization_offers_l1_after_adam_was_chosen(visit):
 
 def test_the_eraser_spares_the_last_training_point_of_a_colour():
     def erase_every_point():
+        import streamlit as st
+
         from logreg.data import toys
         from logreg.ui.sections.toy_points import edit_points
         from logreg.ui.state import change
+        from logreg.ui.visitors import Visitor
 
+        st.session_state.visitor = Visitor()
         change(size=20, tool="erase")
         for x, y, _ in toys.toy("moons", 20, 0.3).frame.to_numpy():
             edit_points("boundary", x, y)
