@@ -67,8 +67,9 @@ def _copied_by_chance(table: Table, columns: list[Hashable], rows: Codes) -> flo
         )
         return salts[table.codes(name)[firsts]]
 
+    # A value that no other row has is still about as likely as any of the column's values.
     shares = [
-        (np.bincount(codes)[codes[firsts[judged]]] - own) / rest
+        np.maximum((np.bincount(codes)[codes[firsts[judged]]] - own) / rest, 1 / (codes.max() + 2))
         for codes in map(table.codes, columns)
     ]
     expected = rest * np.prod(shares, axis=0)

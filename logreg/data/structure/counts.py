@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -35,6 +36,7 @@ _EVENTS_NAME = re.compile(
     r"|infected|surviv\w*|germinated|responders|admitted|conversions|clicks|hits|defects|failures)\b"
 )
 _SHARE_NAME = re.compile(r"\b(percent(age)?|pct|perc|prop(ortion)?|share|rate|fraction)\b|^p$|^$")
+_UNIT_NAME = re.compile(r"\b(id|pair|stratum|subj(ect)?|patient|trial|rep(licate)?|run|block)\b")
 
 
 def guess_count(
@@ -81,6 +83,8 @@ def _counts_cases(
     classes, alike = head.codes(target), head.patterns(others)
     if joined(alike, classes).max() + 1 < len(head) or table.whole_numbers(name) is None:
         return False
+    if any(_UNIT_NAME.search(words_of(other)) for other in others):
+        return False  # Each subject or block has each treatment once, and one measurement.
     paired = np.mean(np.bincount(alike)[alike] > 1)
     log_chance = pairs_within(alike) * math.log(max(agreement(classes), 1 / head.distinct(target)))
     if named and not AMOUNT_NAME.search(words_of(name)):
@@ -89,7 +93,8 @@ def _counts_cases(
     varied = np.nanstd(counts) > 0.35 * np.nanmean(counts) and len(set(counts)) >= 4
     measured = AMOUNT_NAME.search(words_of(name)) and not named
     complete = paired == 1 or (paired >= 0.75 and log_chance < math.log(1e-3))
-    tabulated = head.distinct(target) <= 4 and all(_is_margin(head, other) for other in others)
+    worded = len(others) > 1 and not any(map(head.is_numeric, others))
+    tabulated = (head.distinct(target) == 2 or worded) and all(_is_margin(head, n) for n in others)
     return bool(complete and varied and tabulated and not measured and _uneven(head, name))
 
 
@@ -108,29 +113,61 @@ def _uneven(table: Table, name: Hashable) -> bool:
     return bool(np.ptp(sizes := np.bincount(table.codes(name))) > 0 or sizes[0] == 1)
 
 
+@dataclass(frozen=True)
+class _Signs:
+    """That a column, which the target never exceeds, is its total."""
+
+    named: bool = False  # As a total.
+    counted: bool = False  # The target is named as events are.
+    reached: bool = False  # Some row's events are all of it.
+    follows: bool = False  # Other rows' totals would have been exceeded.
+
+    @property
+    def count(self) -> int:
+        return self.named + self.counted + (self.reached or self.follows)
+
+    def outweigh_classes(self, rows: int) -> bool:
+        capped = self.reached and self.follows
+        return (capped and self.count > 1) or (self.named and self.counted and rows <= 100)
+
+
 def guess_trials(table: Table, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
     """The total that the target's whole numbers are events out of."""
     events = table.whole_numbers(target)
     if events is None or np.nanmax(events) < 2:
         return None
     signs = {name: _signs_of_total(table, target, events, name) for name in columns}
-    best = max(signs, key=signs.__getitem__, default=None)
+    best = max(signs, key=lambda name: signs[name].count, default=None)
+    if best is None or not signs[best].count:
+        return None
     # Classes numbered 1, 2, 3 lie below most columns, so they need more than one sign.
-    if best is None or not signs[best] or signs[best] <= _could_be_classes(table, target):
+    if _could_be_classes(table, target) and not signs[best].outweigh_classes(len(table)):
         return None
     return Guess((best,), f"{quoted(target)} is a whole number that never exceeds it")
 
 
-def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashable) -> int:
+def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashable) -> _Signs:
     totals, words = table.whole_numbers(name), words_of(name)
-    if totals is None or np.any(events > totals) or np.mean(events == totals) > 0.8:
-        return 0
-    if table.distinct(target) < 3:
-        return 0
-    named = bool(_TOTAL_NAME.fullmatch(words))
-    capped = _is_ceiling(events, totals) and not AMOUNT_NAME.search(words)
-    counted = bool(_EVENTS_NAME.search(words_of(target))) and (named or capped or "total" in words)
-    return named + capped + counted
+    if totals is None or np.any(events > totals) or table.distinct(target) < 3:
+        return _Signs()
+    known = ~np.isnan(events + totals)
+    events, totals = events[known], totals[known]
+    if not known.any() or np.mean(events == totals) > 0.8:
+        return _Signs()
+    # A measurement, or one of two marks that add up, is never a small share of its bound.
+    plausible = np.any(events <= totals / 4) and not AMOUNT_NAME.search(words)
+    reached = plausible and np.any((events == totals) & (totals > 2))
+    within = 1 - np.searchsorted(np.sort(totals), events) / len(totals)
+    follows = plausible and (
+        np.log(within).sum() < math.log(1e-3) or (reached and not np.ptp(totals))
+    )
+    named, counted = _TOTAL_NAME.fullmatch(words), _EVENTS_NAME.search(words_of(target))
+    return _Signs(
+        bool(named and (counted or np.any(abs(2 * events - totals) > totals / 4))),
+        bool(counted and (named or reached or follows or "total" in words)),
+        bool(reached),
+        bool(follows),
+    )
 
 
 def worked_out_from(table: Table, target: Hashable, trials: Hashable) -> list[Hashable]:
@@ -160,18 +197,6 @@ def _could_be_classes(table: Table, target: Hashable) -> bool:
         return False
 
 
-def _is_ceiling(events: Array, totals: Array) -> bool:
-    """Whether the events reach their totals, where other rows' totals would have been passed."""
-    known = ~np.isnan(events + totals)
-    events, totals = events[known], totals[known]
-    if not np.any((events == totals) & (totals > 2)):
-        return False
-    if np.ptp(totals) == 0:
-        return True
-    within = 1 - np.searchsorted(np.sort(totals), events) / len(totals)
-    return bool(np.log(within).sum() < math.log(0.01) and events.min() < 0.25 * totals.mean())
-
-
 def events_column(table: Table, *, fewest_signs: int) -> Hashable | None:
     """The column to predict in a table of events out of a total, found by the total's name."""
     columns = table.unnumbered()
@@ -180,7 +205,7 @@ def events_column(table: Table, *, fewest_signs: int) -> Hashable | None:
     for name in reversed(columns) if totals else ():
         events = table.whole_numbers(name)
         if name not in totals and events is not None and not AMOUNT_NAME.search(words_of(name)):
-            signs[name] = max(_signs_of_total(table, name, events, total) for total in totals)
+            signs[name] = max(_signs_of_total(table, name, events, total).count for total in totals)
     best = max(signs, key=signs.__getitem__, default=None)
     if best is None or signs[best] < fewest_signs or not guess_trials(table, best, totals):
         return None

@@ -140,7 +140,8 @@ def _judge(
     )
     if named:
         # A subject may be a school subject, and a store's ID a category.
-        sure = groups > _MANY or (named == 2 and (numeric or coded))
+        even = sizes.max() <= 2.5 * sizes.mean()  # And a family may be a number of people.
+        sure = groups > _MANY or (named == 2 and even and (numeric or coded))
         return signs if sure or signs.count >= 3 - named else None
     if numeric and not signs.traits and groups <= _MANY and _has_slope(table, name, classes):
         return None  # Doses, each with its replicates.
