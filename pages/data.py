@@ -7,6 +7,7 @@ from logreg.data.design import target_of
 from logreg.ui.header import page_header
 from logreg.ui.sections.cautions import cautions
 from logreg.ui.sections.columns import STYLE, role_table, target_chooser, used_features
+from logreg.ui.sections.guesses import row_guesses
 from logreg.ui.sections.loading import loading_failure, table_loader
 from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
@@ -32,6 +33,7 @@ with st.container(gap="xsmall"):
     loading_failure()
     if table := current_table():
         cautions(table, target)
+        row_guesses(table)
 
 roles, picture = st.columns(2, gap="medium")
 with roles:

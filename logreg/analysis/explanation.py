@@ -11,9 +11,11 @@ from logreg.analysis.overlap import nearly_given
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Recipe, design_of, values_for
+from logreg.data.missing_codes import without_codes
 from logreg.data.weighted import take
 from logreg.experiment import Run
 from logreg.model.columns import Column
+from logreg.model.encoder import read_values
 from logreg.model.what_if import Baseline, Case, by_influence
 
 BASELINE_ROWS = 1000  # Enough to average a product over. Other terms use the exact mean.
@@ -47,8 +49,12 @@ def _class_theta(run: Run) -> Array:
 
 def case_of(run: Run, row: int) -> Case:
     """The row at this position of the table."""
-    columns = values_for(run.dataset, run.design.specification)
-    cells = {name: column[row : row + 1] for name, column in columns.items()}
+    dataset, specification = run.dataset, run.design.specification
+    if len(own := np.flatnonzero(dataset.cases.source == row)):
+        cells = {name: each[own[:1]] for name, each in values_for(dataset, specification).items()}
+    else:  # A row that counts no cases is not among those that were encoded.
+        frame = without_codes(dataset.frame.iloc[[row]], specification.missing_codes)
+        cells = read_values(frame, specification.terms)
     return {name: None if pd.isna(cell[0]) else cell.tolist()[0] for name, cell in cells.items()}
 
 

@@ -55,7 +55,7 @@ def default_target(frame: pd.DataFrame) -> Hashable | None:
     table, classes = Table(frame), suggest_target(frame)
     if classes is not None and len(frame) > 100 and table.distinct(classes) == 2:
         return classes
-    events = events_column(table, fewest_signs=1 if classes is None else 2)
+    events = events_column(table, last_resort=classes is None)
     return classes if events is None else events
 
 
@@ -71,12 +71,14 @@ def resolve(
     group: Any = None,
     time: Any = None,
     missing_codes: Mapping[Hashable, Sequence[float]] | None = None,
+    every_column: bool = False,
 ) -> Resolved:
     """The model that the arguments ask for, with a guess wherever one is None.
 
     A specification, such as a parsed formula, gives the target and the terms. For count, trials,
     group and time, a name is obeyed and False means none; `time=True` is the order of the rows.
-    `missing_codes` replaces the guess for the columns that it names.
+    `missing_codes` replaces the guess for the columns that it names. With `every_column`,
+    leaks are sought and reported beyond the features that were listed.
     """
     check_frame(frame)
     formula = target if isinstance(target, Specification) else None
@@ -95,7 +97,7 @@ def resolve(
     counting = {parts.get("count"), parts.get("trials"), name if "trials" in parts else None}
     suspects = suspect_codes(
         table[each]
-        for each in ([name, *chosen] if chosen is not None else frame.columns)
+        for each in ([name, *chosen] if chosen is not None and not every_column else frame.columns)
         if each not in counting and each != parts.get("group")
     )
     missing = _missing_codes(frame, suspects, missing_codes or {})
@@ -125,10 +127,11 @@ def resolve(
         roles[each] = replace(
             roles[each], used=False, counter=False, reason=_PARTS[role], plays=role
         )
+    by_default = chosen is None or every_column
     searched = {
         n: r
         for n, r in roles.items()
-        if n in spare and not r.plays and (chosen is None or n in chosen)
+        if n in spare and not r.plays and (by_default or n in predictors)
     }
     roles |= with_leaks(*_some_cases(counted, outcome), searched)
     roles = with_last_resort(roles)
@@ -148,7 +151,7 @@ def resolve(
     cases = cases_of(frame, specification)
     decisions = [
         *guesses.role_decisions(specification, cases, guessed),
-        *guesses.leak_decisions(roles, used, by_default=chosen is None),
+        *guesses.leak_decisions(roles, used, by_default=by_default),
         *guesses.code_decisions([c for c in suspects if c.column in (name, *used)], missing),
     ]
     if time is None and cases.times is None and cases.counts is None and "group" not in parts:

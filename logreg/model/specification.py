@@ -90,6 +90,12 @@ class Specification:
         return frozenset(name for name, kind in self.kinds.items() if kind is CategoryColumn)
 
     @property
+    def role_columns(self) -> tuple[Any, ...]:
+        """The columns that count, group or order the rows."""
+        named = (getattr(self, role) for role in _ROLES)
+        return tuple(dict.fromkeys([*(name for name in named if name is not None), *self.copies]))
+
+    @property
     def is_plain(self) -> bool:
         return all(map(is_plain, self.terms))
 

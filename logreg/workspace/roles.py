@@ -36,6 +36,7 @@ def resolve_roles(
         terms or roles.target,
         positive=roles.positive[0] if len(roles.positive) == 1 else list(roles.positive) or None,
         missing_codes=dict(roles.missing_codes),
+        every_column=True,
         **{part: getattr(roles, part) for part in PARTS},
     )
     if roles.positive or resolved.target.positive is None:

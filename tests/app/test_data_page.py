@@ -42,16 +42,16 @@ def test_defaults_need_no_clicks(visit, table):
 
 def test_a_leak_is_put_back_with_one_click(visit, table):
     page = visit("data", table)
-    assert "**certificate** is left out" in page.text
-    page.app.button(key="doubt_0").click().run()
+    assert "“certificate” was left out" in page.text
+    page.app.button(key="guess_0").click().run()
     assert "certificate" in dataset(page).features
 
 
 def test_a_count_left_out_by_guess_is_put_back_with_one_click(visit, table):
     page = visit("data", table.replace(b"id,", b"floor,", 1))
-    assert "**floor** is left out" in page.text
+    assert "“floor” is left out" in page.text
     assert "Left out: floor and certificate." in page.text
-    page.app.button(key="doubt_0").click().run()
+    page.app.button(key="guess_1").click().run()
     assert "floor" in dataset(page).features
 
 

@@ -3,14 +3,17 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from logreg.analysis.metrics import decide
 from logreg.core import SOLVERS, probabilities, scores
 from logreg.data.builtin import BUILT_IN, built_in
+from logreg.data.dataset import Dataset
 from logreg.data.reading import read_bytes
 from logreg.experiment import run_experiment
 from logreg.export.code import Source, notebook, numpy_script, sklearn_script
+from logreg.model.defaults import resolve
 from logreg.model.specification import Specification
 from logreg.settings import Settings
 
@@ -188,3 +191,39 @@ def test_hostile_names_and_levels_stay_text(uploaded, customers):
     assert_reproduces(run, source)
     notes = [c for c in json.loads(notebook(run, source))["cells"] if c["cell_type"] == "markdown"]
     assert "SystemExit" not in str(notes)
+
+
+@pytest.mark.parametrize(
+    ("roles", "settings"),
+    [
+        ({"count": "n"}, {"solver": "exact"}),
+        ({"count": "n"}, {"solver": "sgd", "iterations": 3}),
+        ({"count": "many"}, {"solver": "sgd", "iterations": 2, "test_share": 0.0}),
+        ({"count": "n", "target": "kind"}, {"solver": "exact"}),
+        ({"trials": "many", "target": "n"}, {"solver": "adam", "iterations": 30}),
+        ({"group": "who"}, {"solver": "exact"}),
+        ({"time": "day"}, {"solver": "gd", "iterations": 30}),
+    ],
+)
+def test_code_follows_counts_groups_time_and_missing_codes(roles, settings, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    columns = {
+        "age": np.where(np.arange(80) % 4, rng.integers(20, 70, 80), -999),
+        "n": rng.integers(9, size=80),
+        "many": rng.integers(200, 900, 80),
+        "who": rng.integers(25, size=80),
+        "day": pd.date_range("2024-01-01", periods=80),
+        "kind": rng.choice(["a", "b", "c"], 80),
+        "y": rng.choice(["yes", "no"], 80),
+    }
+    content = pd.DataFrame(columns).to_csv(index=False).encode()
+    (tmp_path / "t.csv").write_bytes(content)
+    reading = read_bytes(content)
+    resolved = resolve(reading.frame, **{"target": "y", "features": ["age"], **roles})
+    dataset = Dataset("t", reading.frame, resolved.specification, private=True)
+    run = run_experiment(dataset, Settings("upload", **settings))
+    assert run.design.encoder.column("age").low >= 20
+    source = Source("t.csv", content, reading.options)
+    assert_reproduces(run, source)
+    assert_optimal(run, execute(sklearn_script(run, source))["model"])

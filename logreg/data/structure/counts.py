@@ -197,16 +197,22 @@ def _could_be_classes(table: Table, target: Hashable) -> bool:
         return False
 
 
-def events_column(table: Table, *, fewest_signs: int) -> Hashable | None:
-    """The column to predict in a table of events out of a total, found by the total's name."""
+def events_column(table: Table, *, last_resort: bool) -> Hashable | None:
+    """The column to predict in a table of events out of a total.
+
+    As a `last_resort`, where no column holds classes, one sign will do and names are not needed.
+    """
     columns = table.unnumbered()
     totals = [name for name in columns if _TOTAL_NAME.fullmatch(words_of(name))]
-    signs = {}
-    for name in reversed(columns) if totals else ():
+    unnamed = columns if last_resort and len(columns) <= _MOST_UNNAMED_COLUMNS else []
+    scores = {}
+    for name in reversed(columns) if totals or unnamed else ():
         events = table.whole_numbers(name)
         if name not in totals and events is not None and not AMOUNT_NAME.search(words_of(name)):
-            signs[name] = max(_signs_of_total(table, name, events, total).count for total in totals)
-    best = max(signs, key=signs.__getitem__, default=None)
-    if best is None or signs[best] < fewest_signs or not guess_trials(table, best, totals):
+            signs = [_signs_of_total(table, name, events, total) for total in totals or unnamed]
+            enough = (each for each in signs if totals or (each.reached and each.follows))
+            scores[name] = max((each.count for each in enough), default=0)
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] < (1 if last_resort else 2):
         return None
-    return best
+    return best if guess_trials(table, best, totals or unnamed) else None

@@ -93,6 +93,7 @@ def _pandas_arguments(run: Run, source: Source) -> dict[str, Any] | None:
         "na_values": ["", " ", "?", "NA"],
     }
     used = [run.dataset.target, *(column.name for column in run.design.encoder.columns)]
+    used += [name for name in run.design.specification.role_columns if name not in used]
     for arguments in (plain, plain | careful):
         try:
             table = pd.read_csv(io.BytesIO(source.content), **arguments, low_memory=False)

@@ -1,6 +1,7 @@
 """Code that splits and encodes a table as `logreg.data.design` does."""
 
 from textwrap import indent
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every clas
 
 _STANDARDIZE = """varies = np.ptp(X[train], axis=0) > 0
 X = (X - X[train].mean(axis=0)) / np.where(varies, X[train].std(axis=0), 1)"""
+_STANDARDIZE_CASES = """varies = np.ptp(X[train], axis=0) > 0
+X = X - np.average(X[train], axis=0, weights=w[train])
+X = X / np.where(varies, np.average(X[train] ** 2, axis=0, weights=w[train]) ** 0.5, 1)"""
 
 
 def _spellings(column: pd.Series, meanings: np.ndarray) -> dict[str, int]:
@@ -27,7 +31,7 @@ def _spellings(column: pd.Series, meanings: np.ndarray) -> dict[str, int]:
 
 def splitting(run: Run) -> Step:
     dataset, settings, codes = run.dataset, run.settings, run.design.target.codes
-    spelt = _spellings(dataset.frame[dataset.target], codes)
+    spelt = _spellings(dataset.cases.frame[dataset.target], codes)
     classes = {
         text: code for code in range(codes.max() + 1) for text in spelt if spelt[text] == code
     }
@@ -38,6 +42,8 @@ def splitting(run: Run) -> Step:
         "y = table[TARGET].astype('string').map(CLASSES).to_numpy(int)",
     )
     about = "Class 1 is the positive one." if run.design.binary else "Each class gets a number."
+    if roles := roles_of(run):
+        return _splitting_cases(run, roles, classes, about)
     if run.design.test is None:
         every = "train = test = np.ones(len(y), bool)  # No row is held out."
         return Step("Choose the target", about, lines(code, every))
@@ -54,8 +60,44 @@ def splitting(run: Run) -> Step:
     return Step("Split the rows", about, code)
 
 
+def roles_of(run: Run) -> dict[str, Any]:
+    """The specification's fields that say what the rows are, where they are set."""
+    names = ("count", "trials", "group", "group_within", "copies", "time", "row_order")
+    every = {name: getattr(run.design.specification, name) for name in (*names, "missing_codes")}
+    return {name: value for name, value in every.items() if value}
+
+
+def _splitting_cases(run: Run, roles: dict[str, Any], classes: dict[str, int], about: str) -> Step:
+    settings, counted = run.settings, run.design.train.weights is not None
+    code = lines(
+        f"TARGET = {literal(run.dataset.target)}",
+        f"CLASSES = {literal(classes)}",
+        f"ROLES = {literal(roles)}",
+        "cases = cases_of(table, Specification(TARGET, (), **ROLES))",
+        "y = cases.frame[TARGET].astype('string').map(CLASSES).fillna(-1).to_numpy(int)",
+        f"training, testing = split_cases(cases, y, {settings.test_share!r}, {settings.seed})",
+        run.design.test is None and "testing = training  # No row is held out.",
+        "rows = np.concatenate([training.rows, testing.rows])",
+        "table, y = cases.frame.iloc[rows].reset_index(drop=True), y[rows]",
+        counted and "w = np.concatenate([training.weights, testing.weights])  # Each row's cases.",
+        "train = np.arange(len(rows)) < len(training.rows)",
+        "test = ~train",
+    )
+    imports = (
+        "from logreg.data.cases import cases_of",
+        "from logreg.data.splitting import split_cases",
+        "from logreg.model.specification import Specification",
+    )
+    how = "logreg blanks missing codes, and splits by counts, groups or time."
+    return Step("Split the rows", f"{about} {how}", code, imports)
+
+
 def encoding(run: Run) -> Step:
-    frame, encoder, specification = run.dataset.frame, run.design.encoder, run.design.specification
+    frame, encoder, specification = (
+        run.dataset.cases.frame,
+        run.design.encoder,
+        run.design.specification,
+    )
     kinds: dict[str, list[str]] = {"number": [], "date": [], "category": []}
     for column in encoder.columns:
         kinds[column.kind].append(column.name)
@@ -81,11 +123,12 @@ def encoding(run: Run) -> Step:
             "], axis=1)",
             "names, X = list(terms), terms.to_numpy(float)",
         )
+    standardize = _STANDARDIZE if run.design.train.weights is None else _STANDARDIZE_CASES
     readers = "as_numbers, learn_style, read_dates" if dates else "as_numbers"
     return Step(
         "Encode the features",
         "Levels, medians and knots come from the training rows alone.",
-        lines(code, run.settings.standardize and _STANDARDIZE),
+        lines(code, run.settings.standardize and standardize),
         (f"from logreg.data.values import {readers}",) if worded or dates else (),
     )
 
@@ -98,5 +141,5 @@ def _respelt(run: Run, name: str) -> dict[str, str]:
     """The cells, such as "YES", that are another spelling of a level."""
     levels = pd.Categorical(values_of(run.dataset, name, CategoryColumn))
     names = [*levels.categories, ""]
-    spelt = _spellings(run.dataset.frame[name], levels.codes)
+    spelt = _spellings(run.dataset.cases.frame[name], levels.codes)
     return {text: names[code] for text, code in spelt.items() if text != names[code]}

@@ -1,7 +1,9 @@
 """Code that trains the model: in numpy as the run's solver did, and in scikit-learn."""
 
+from dataclasses import replace
 from textwrap import indent
 
+from logreg.core.batches import epoch_size
 from logreg.core.optimizers import OPTIMIZERS
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines
@@ -80,11 +82,42 @@ for step in range(2000):
     if damping > 1e6 or cost(theta) < 1e-10:  # No step lowers the cost any more.
         break"""
 
+# Where rows count several cases, each of these is written as what follows it.
+_WEIGHTED = {
+    "train.sum()": "w[train].sum()",
+    ".mean()\n": " @ w[train] / m\n",
+    "rows=slice(None)):\n": """rows=None):
+    if rows is None:  # In a mini-batch, a row comes once for each of its cases.
+        return A_train.T * w[train] @ (probability(A_train @ theta) - Y_train) / m + l2 * theta
+""",
+    "A_train.T * p": "A_train.T * w[train] * p",
+    "fit(X[train], y[train]": "fit(X[train], y[train], sample_weight=w[train]",
+    "(predicted == y[test]).mean()": "np.average(predicted == y[test], weights=w[test])",
+    "range(0, len(A_train), ": "range(0, len(shuffled), ",
+}
+
 _CAVEATS = {
     "diverged": "This run diverged, so it stops where the app did.",
     "oscillating": "This run oscillates, which magnifies rounding, so its digits may differ.",
     "no_optimum": "With no penalty these rows have no optimum: the weights grow until it stops.",
 }
+
+
+def _for_cases(run: Run, steps: list[Step]) -> list[Step]:
+    """The steps, with the rows weighted by their counts if they have any."""
+    if run.design.train.weights is None:
+        return steps
+    size, visited = epoch_size(run.objective), "np.arange(train.sum()).repeat(w[train].astype(int))"
+    shuffle = f"rng.permutation({visited})"
+    if size < run.objective.m:
+        shuffle = f"rng.choice(train.sum(), {size}, p=w[train] / m)"
+
+    def weighted(code: str) -> str:
+        for plain, counted in (_WEIGHTED | {"rng.permutation(len(A_train))": shuffle}).items():
+            code = code.replace(plain, counted)
+        return code
+
+    return [replace(step, code=weighted(step.code)) for step in steps]
 
 
 def numpy_steps(run: Run) -> list[Step]:
@@ -107,7 +140,7 @@ def numpy_steps(run: Run) -> list[Step]:
         "print('cost:', cost(theta))",
         _accuracy(run, "p"),
     )
-    return [
+    steps = [
         Step("Define the model", "Its cost is the mean log loss plus the penalty.", model),
         Step(
             "Train",
@@ -116,6 +149,7 @@ def numpy_steps(run: Run) -> list[Step]:
         ),
         Step("Score", f"The accuracy is that of the {run.design.scored.name} rows.", report),
     ]
+    return _for_cases(run, steps)
 
 
 def _descent(run: Run) -> str:
@@ -166,7 +200,7 @@ def sklearn_steps(run: Run) -> list[Step]:
         run.trace.status == "no_optimum" and _CAVEATS["no_optimum"],
     )
     imports = ("from sklearn.linear_model import LogisticRegression",)
-    return [Step("Fit with scikit-learn", about, code, imports)]
+    return _for_cases(run, [Step("Fit with scikit-learn", about, code, imports)])
 
 
 def _accuracy(run: Run, p: str) -> str:

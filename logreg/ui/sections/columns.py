@@ -88,7 +88,9 @@ def role_table(dataset: Dataset) -> None:
     roles, used = _roles(dataset), set(used_features(dataset))
     # Whatever needs a second look comes first.
     names = sorted(roles, key=lambda name: (roles[name].used, not roles[name].guess))
-    out = listed((shortened(name, 24) for name in names if name not in used), 3)
+    out = listed(
+        (shortened(name, 24) for name in names if not (name in used or roles[name].plays)), 3
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = f"**{len(used):,} of {counted(len(roles), 'column')} in use.**"
         st.markdown(heading + (f" Left out: {plain(out)}." if out else ""), width="stretch")

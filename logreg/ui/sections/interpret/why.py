@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from logreg.analysis.explanation import Case, Explanation, case_of, strongest_columns
@@ -17,7 +18,7 @@ from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
-from logreg.words import quoted
+from logreg.words import counted, quoted
 
 
 def _go_to(row: int) -> None:
@@ -26,7 +27,8 @@ def _go_to(row: int) -> None:
 
 def _go_to_worst(run: Run) -> None:
     part = run.design.scored
-    _go_to(int(part.rows[row_losses(scores(part.X, run.trace.theta), part.y).argmax()]) + 1)
+    worst = part.rows[row_losses(scores(part.X, run.trace.theta), part.y).argmax()]
+    _go_to(int(run.dataset.cases.source[worst]) + 1)
 
 
 def _edited(run: Run, case: Case) -> Case:
@@ -44,8 +46,8 @@ def _edited(run: Run, case: Case) -> Case:
 
 
 def why_view(run: Run) -> None:
-    design, rows = run.design, len(run.dataset.frame)
-    row = choices().row if 1 <= choices().row <= rows else int(design.scored.rows[0]) + 1
+    design, rows, source = run.design, len(run.dataset.frame), run.dataset.cases.source
+    row = choices().row if 1 <= choices().row <= rows else int(source[design.scored.rows[0]]) + 1
     original = case_of(run, row - 1)
     case = _edited(run, original)
     explanation = Explanation.of(run, case)
@@ -87,11 +89,16 @@ def _edit(name: str, value: float | str | None) -> None:
 def _verdict(run: Run, row: int, explanation: Explanation, *, edited: bool) -> str:
     design, p = run.design, explanation.probabilities[1]
     called = int(decide(p[1] if design.binary else p, run.settings.threshold, binary=design.binary))
-    names, true = [quoted(name, 30) for name in design.classes], design.target.codes[row - 1]
+    names, cases = [quoted(name, 30) for name in design.classes], run.dataset.cases
+    own = np.flatnonzero(cases.source == row - 1)
     verdict = f"is called {names[called]}"
     if edited:
         return f"Row {row:,}, as edited, {verdict}"
-    if true < 0:
+    if (
+        cases.counts is not None
+    ):  # Its cases may be of both classes, and on both sides of the split.
+        return f"Row {row:,}, of {counted(round(cases.counts[own].sum()), 'case')}, {verdict}"
+    if (true := design.target.codes[row - 1]) < 0:
         return f"Row {row:,}, which has no target, {verdict}"
     part = "test" if design.test and row - 1 in design.test.rows else "training"
     outcome = "rightly" if true == called else f"but is {names[true]}"
