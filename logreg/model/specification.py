@@ -92,7 +92,7 @@ class Specification:
     @property
     def role_columns(self) -> tuple[Any, ...]:
         """The columns that count, group or order the rows."""
-        named = (getattr(self, role) for role in _ROLES)
+        named = (self.count, self.trials, self.group, self.group_within, self.time)
         return tuple(dict.fromkeys([*(name for name in named if name is not None), *self.copies]))
 
     @property

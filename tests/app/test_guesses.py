@@ -50,7 +50,7 @@ def test_a_leak_is_still_explained_after_another_column_is_changed(visit):
 
 
 def test_the_roles_are_chosen_together_with_the_target(visit):
-    page = visit("data", b"arm,a,b\n" + b"p,3,30\nq,9,31\np,5,29\nq,12,33\n" * 2)
+    page = visit("data", b"arm,a,b\np,13,30\nq,19,31\np,15,29\nq,12,33\np,14,35\nq,21,38\n")
     assert page.dataset.target == "arm"
     menus = {menu.label: menu for menu in page.app.selectbox}
     menus["Target"].set_value(1)
