@@ -12,10 +12,15 @@ from uuid import uuid4
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util, runtime
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+# For connection.js, and so tested in tests/browser/test_connection.py.
+CONNECTION_STATE = "data-test-connection-state"  # The attribute in which the frontend states it.
+HEARTBEAT = BackMsg(app_heartbeat=True).SerializeToString()  # The server answers this at once.
 
 
 def run_server(script: Path, flags: Sequence[str]) -> Any:

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 import logreg.ui.options  # noqa: F401  (Every setting must be declared before a URL is read.)
 from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
+from logreg.ui.connection import watch_connection
 from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import hang_up
@@ -63,6 +64,7 @@ def run_app(folder: Path) -> None:
     st.logo(str(HERE / "icon.svg"))
     st.html(HERE / "shell.css")
     st.html(HERE / "work.css")
+    watch_connection()
     meet_tab()
     if st.session_state.get("page") != page.title:
         hang_up()

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import LAPTOP, chromium, find_browser, serve, settle
+from benchmarks.relay import relay
 
 expect.set_options(timeout=30_000)
 
@@ -23,6 +24,13 @@ def browser():
 def server(browser):
     with serve() as running:
         yield running
+
+
+@pytest.fixture
+def afar(server):
+    """The server behind a long round trip. Open `afar.server.url`."""
+    with relay(server, round_trip=0.1, megabits=100) as link:
+        yield link
 
 
 @pytest.fixture

@@ -1,0 +1,81 @@
+"""A connection that drops: every page says so, and recovers by itself."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import free_port, serve, settle, upload
+from benchmarks.relay import relay
+
+TABLE = ("size,sold\n" + "".join(f"{n % 17}.5,{n % 3 == 0}\n" for n in range(60))).encode()
+LOSS = '[data-stat="test log loss"] dd'
+RECOVERY = 120_000  # Streamlit waits longer after each failed attempt to reconnect.
+
+
+def sign(page):
+    return page.get_by_text("Reconnecting…")
+
+
+def recover(page):
+    expect(sign(page)).to_be_hidden(timeout=RECOVERY)
+    settle(page)
+
+
+def test_pages_that_were_only_loaded_come_back_after_a_restart(open_page):
+    port = free_port()
+    with serve(port=port) as first:
+        sliders, data, predict = (open_page(path, first.url) for path in ("/", "/data", "/predict"))
+    for page in (sliders, data, predict):
+        expect(sign(page)).to_be_visible()
+    with serve(port=port):
+        for page in (sliders, data, predict):
+            recover(page)
+        sliders.get_by_role("slider", name="Lambda").fill("51")
+        expect(sliders.locator(LOSS)).to_have_text("0.191")
+        expect(sliders).to_have_url(re.compile("lam=100$"))
+        upload(data, "mine.csv", TABLE)
+        with predict.expect_download() as download:
+            predict.locator(".stDownloadButton button:visible").first.click()
+        assert download.value.path().stat().st_size > 0
+
+
+@pytest.fixture(scope="module")
+def forgetful(browser):
+    """A server for which a second offline is as long as two minutes."""
+    with serve(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as server:
+        yield server
+
+
+@pytest.mark.parametrize("failure", ["cut", "fade"])
+def test_a_change_made_offline_is_marked_and_then_applied(open_page, forgetful, failure):
+    with relay(forgetful, megabits=100) as link:
+        page = open_page("/", link.server.url)
+        getattr(link, failure)()
+        page.get_by_role("slider", name="Lambda").fill("51")
+        expect(page.get_by_text("Updating…")).to_be_visible()
+        expect(sign(page)).to_be_visible()
+        expect(page.locator(LOSS)).to_have_text("0.127")
+        link.restore()
+        recover(page)
+        expect(page.locator(LOSS)).to_have_text("0.191")
+        expect(page).to_have_url(re.compile("lam=100$"))
+        expect(page.get_by_text("Updating…")).to_be_hidden()
+
+
+def test_the_server_answers_a_heartbeat_without_running_the_page(open_page):
+    page = open_page()
+    page.get_by_role("slider", name="Lambda").fill("51")
+    expect(page).to_have_url(re.compile("lam=100$"))
+    settle(page)
+    sent, answered = page.evaluate("""() => new Promise((resolve) => {
+      const { send } = WebSocket.prototype;
+      WebSocket.prototype.send = function (data) {
+        this.addEventListener('message', (reply) => resolve([data.length, reply.data.byteLength]));
+        send.call(this, data);
+      };
+      dispatchEvent(new Event('online'));
+    })""")
+    assert sent < 10
+    assert answered < 100
+    expect(sign(page)).to_be_hidden()

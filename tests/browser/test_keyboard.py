@@ -1,0 +1,82 @@
+"""Every page and lesson, by keyboard alone."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+from logreg.lessons.files import all_lessons
+from logreg.ui.shell import PAGES
+
+PATHS = ["/", *(f"/{title.lower()}" for title in PAGES[1:])]
+MOST_STOPS = 300
+# Marks what a mouse could use. A group of radio buttons is one stop, and arrows move within it.
+MARK = """() => {
+  const usable = [...document.querySelectorAll('.stMain :is(a[href], button, input, select, summary, .clickable)')]
+    .filter((node) => node.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
+    .filter((node) => !node.disabled && !node.matches('[role=radio], [type=radio], [role=tab]'))
+    .filter((node) => node.closest('.stage') || node.tabIndex >= 0);
+  window.unreached = new Set(usable);
+  addEventListener('focusin', ({ target }) => unreached.delete(target));
+  return usable.length;
+}"""
+
+
+def tab_to(page, target):
+    for _ in range(MOST_STOPS):
+        if target.evaluate("node => node === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reached {target}")
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_tab_reaches_every_control(open_page, path):
+    page = open_page(path)
+    assert page.evaluate(MARK) >= 3
+    for _ in range(MOST_STOPS):
+        page.keyboard.press("Tab")
+        if not page.evaluate("[...unreached].some((node) => node.isConnected)"):
+            return
+    pytest.fail(str(page.evaluate("[...unreached].map((node) => node.outerHTML.slice(0, 200))")))
+
+
+def test_every_lesson_can_be_worked_through(open_page):
+    page = open_page("/lessons")
+    for name in all_lessons()[0]:
+        page.goto(f"{page.url.partition('?')[0]}?lesson={name}")
+        settle(page)
+        tab_to(page, page.locator(".st-key-lesson_question button").first)
+        page.keyboard.press("Enter")
+        control = page.locator(".stage-controls :enabled").first
+        tab_to(page, control)
+        address = page.url
+        page.keyboard.press("Space" if control.get_attribute("type") == "checkbox" else "ArrowUp")
+        if control.evaluate("node => node.tagName") == "SELECT":
+            page.keyboard.press("End" if control.evaluate("n => !n.selectedIndex") else "Home")
+        expect(page).not_to_have_url(address)
+        settle(page)
+        while not page.get_by_text("Lesson complete.").count():
+            address = page.url
+            tab_to(page, page.get_by_role("button", name="Show me how").first)
+            page.keyboard.press("Enter")
+            expect(page).not_to_have_url(address)
+            settle(page)
+
+
+def test_arrows_and_enter_click_a_chart(open_page):
+    page = open_page("/boundary")
+    tab_to(page, page.locator(".clickable"))
+    expect(page.get_by_text("Arrow keys move, Enter clicks").first).to_be_visible()
+    for key in ["ArrowRight"] * 4 + ["ArrowUp"] * 2 + ["Enter"]:
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile(r"drawn=0\.62_0\.31_\d$"))
+
+
+def test_the_focus_stays_on_the_stage_when_its_button_goes(open_page):
+    page = open_page("/evaluate")
+    solve = page.get_by_role("button", name="Solve to the optimum")
+    solve.press("Enter")
+    expect(solve).to_have_count(0)
+    expect(page.locator(".stage :focus")).to_have_count(1)
