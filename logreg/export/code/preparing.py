@@ -9,7 +9,7 @@ import pandas as pd
 from logreg.data.design import values_of
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
-from logreg.model.columns import CategoryColumn
+from logreg.model.columns import CategoryColumn, NumberColumn
 
 _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every class.
     rows = order[y[order] == code]
@@ -108,6 +108,10 @@ def encoding(run: Run) -> Step:
     ):
         code = lines(f"names = {literal(numbers)}", "X = table[names].to_numpy(float)")
     else:
+        medians = "numbers[train].median()"
+        if run.design.train.weights is not None:  # pandas has no weighted median.
+            filling = (column for column in encoder.columns if isinstance(column, NumberColumn))
+            medians = literal({column.name: column.fill for column in filling})
         respelt = {name: other for name in categories if (other := _respelt(run, name))}
         used = [each for term in encoder.terms for each in (*term.factors, term) if term.width]
         code = lines(
@@ -116,7 +120,7 @@ def encoding(run: Run) -> Step:
             _each(categories, "table[name].astype('string').fillna('')"),
             respelt and f"table = table.replace({literal(respelt)})",
             numbers + dates and f"numbers = table[{literal(numbers + dates)}].astype(float)",
-            numbers + dates and "filled = numbers.fillna(numbers[train].median()).fillna(0)",
+            numbers + dates and f"filled = numbers.fillna({medians}).fillna(0)",
             *(f"\n{helper}" for helper in dict.fromkeys(term.helper for term in used) if helper),
             "\nterms = pd.concat([",
             *(indent(f"{term.code},", "    ") for term in encoder.terms if term.width),
