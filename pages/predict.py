@@ -2,35 +2,36 @@
 
 import streamlit as st
 
-from logreg.export.model import model_of
 from logreg.ui.header import page_header
+from logreg.ui.options import PREDICT_TASKS
 from logreg.ui.sections.predict import STYLE
 from logreg.ui.sections.predict.case import one_case
 from logreg.ui.sections.predict.downloads import downloads
-from logreg.ui.sections.predict.opening import model_opener, opened_model, opened_notice
+from logreg.ui.sections.predict.in_use import model_in_use
+from logreg.ui.sections.predict.opening import model_opener
 from logreg.ui.sections.predict.rows import many_rows
-from logreg.ui.state import workspace
-from logreg.ui.waiting import trained_run
-
-TASKS = ("One case", "Many rows", "Model and code", "Open a model")
+from logreg.ui.state import change, value_of, workspace
+from logreg.ui.widgets import showing
 
 page_header(__file__, "What does the model predict?", data=not workspace().model)
-opened = opened_model()
 st.html(STYLE)
-task = st.segmented_control(
-    "Task", TASKS, default=TASKS[0], required=True, key="task", label_visibility="collapsed"
+bar = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+task = bar.segmented_control(
+    "Task",
+    PREDICT_TASKS,
+    format_func=PREDICT_TASKS.__getitem__,
+    required=True,
+    label_visibility="collapsed",
+    **showing("task", value_of("task"), lambda picked: change(task=picked)),
 )
 with st.container():
-    if opened:
-        opened_notice(opened)
-    run = None if opened else trained_run()
-model = model_of(run.dataset, run.settings) if run else opened and opened.model
+    in_use = model_in_use(bar)
 
-if task == "Open a model":
+if task == "open":
     model_opener()
-elif model and task == "One case":
-    one_case(model)
-elif model and task == "Many rows":
-    many_rows(model, run.dataset if run else None)
-elif model:
-    downloads(model, run)
+elif in_use and task == "case":
+    one_case(in_use.model)
+elif in_use and task == "rows":
+    many_rows(in_use)
+elif in_use:
+    downloads(in_use)

@@ -96,22 +96,35 @@ def answer_chart(
 
 
 def curve_chart(
-    name: str, classes: Sequence[str], x: Sequence[float], p: Array, value: float | None, own: Array
+    name: str,
+    classes: Sequence[str],
+    x: Sequence[float],
+    p: Array,
+    value: float | None,
+    own: Array,
+    *,
+    dated: bool = False,
 ) -> Chart:
-    """`p` holds the probabilities at each of `x`, and `own` those at the case's `value`."""
+    """`p` holds the probabilities at each of `x`, and `own` those at the case's `value`.
+
+    If they are `dated`, those values are days since 1970.
+    """
+    # On an axis of dates, Plotly takes a number for milliseconds.
+    scale, kind, written = (86_400_000, "date", "%{x|%Y-%m-%d}") if dated else (1, "linear", "%{x:.4~g}")
+    across = [scale * each for each in x]
     traces: list[Figure] = []
     for code in _followed(p):
         colour = class_colour(classes, code)
         curve = line(
-            list(x), p[:, code], text(classes[code], 18), color=colour, width=3, simplify=False
+            across, p[:, code], text(classes[code], 18), color=colour, width=3, simplify=False
         )
-        traces.append(curve | {"hovertemplate": "%{x:.4~g}: %{y:.1%}<extra></extra>"})
+        traces.append(curve | {"hovertemplate": written + ": %{y:.1%}<extra></extra>"})
         if value is not None:
             marker = class_marker(classes, code, size=13)
-            traces.append(points([value], [own[code]], "", marker, hoverinfo="skip"))
+            traces.append(points([scale * value], [own[code]], "", marker, hoverinfo="skip"))
     figure = figure_of(
         traces,
-        axis(text(name, 50), zeroline=False),
+        axis(text(name, 50), zeroline=False, type=kind),
         axis("probability", [-0.05, 1.05], **SHARES),
         margin={"l": 60},
     )

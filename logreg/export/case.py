@@ -1,18 +1,22 @@
 """One case, typed in by hand: a value for each of a model's columns, None where it is missing."""
 
 from collections.abc import Sequence
+import math
+from datetime import date, timedelta
 from typing import Any
+import numpy as np
 
 import pandas as pd
 
 from logreg.core import Array
-from logreg.model.cells import Flag, flag_cells
-from logreg.model.columns import Column
+from logreg.model.cells import Flag, value_flags
+from logreg.model.columns import LARGEST_VALUE, Column
 from logreg.model.fitted import Model, class_probabilities
 from logreg.model.what_if import Baseline, Case
 from logreg.words import MISSING_CELL
 
 MOST_LEVELS = 8
+EPOCH, FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(1000, 1, 1), date(9999, 12, 31)
 
 
 def typical_case(model: Model) -> dict[str, Any]:
@@ -20,10 +24,32 @@ def typical_case(model: Model) -> dict[str, Any]:
     return {column.name: column.typical for column in model.encoder.columns}
 
 
-def cell_text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    return MISSING_CELL if cell is None else cell
+def typical_row(model: Model) -> pd.DataFrame:
+    """The columns that the model needs, over the typical case as a file would hold it."""
+    return pd.DataFrame([{each.name: as_cell(each, each.typical) for each in model.encoder.columns}])
+
+
+def as_cell(column: Column, value: Any) -> Any:
+    """The value as a person gives it: a date, where the model holds a number of days."""
+    if column.kind == "date" and value is not None:
+        days = min(max(math.floor(value), as_value(FIRST_DAY)), as_value(LAST_DAY))
+        return EPOCH + timedelta(days)
+    return value
+
+
+def as_value(cell: Any) -> Any:
+    """The reverse of `as_cell`."""
+    return float((cell - EPOCH).days) if isinstance(cell, date) else cell
+
+
+def parse_value(column: Column, text: str) -> Any:
+    """A value from the text that it was stored as. None if that is blank or no value of it."""
+    if column.kind == "category":
+        return text or None
+    try:
+        return float(text) if abs(float(text)) < LARGEST_VALUE else None
+    except ValueError:
+        return None
 
 
 def alternatives(column: Column, value: Any) -> list[Any]:
@@ -40,5 +66,4 @@ def probabilities_if(model: Model, case: Case, name: str, cells: Sequence[Any]) 
 
 
 def case_flags(column: Column, value: Any) -> list[Flag]:
-    flags = flag_cells(column, column.values([value]), pd.Series([value]))
-    return [flag for flag, mask in flags if mask[0]]
+    return [flag for flag, mask in value_flags(column, column.values([value])).items() if mask[0]]

@@ -1,6 +1,9 @@
 """A run's model, cut loose from its data."""
 
+from dataclasses import replace
 from typing import Any
+from logreg.errors import InputError
+from logreg.analysis.evaluation import Evaluation, validate
 
 import numpy as np
 
@@ -32,6 +35,36 @@ def model_of(dataset: Dataset, settings: Settings) -> Model:
         class_levels=levels,
         class_shares=tuple((cases / cases.sum()).tolist()),
     )
+
+
+@remembered(8, if_large=2)
+def scored_model(dataset: Dataset, settings: Settings, *, refit: bool = False) -> Model:
+    """The model with its scores on unseen cases, if there are enough rows to have any.
+
+    To `refit` is to learn from the test rows too. The scores stay those of the fits without them.
+    """
+    model = model_of(dataset, on_all_rows(settings) if refit else settings)
+    try:
+        scores, intervals = quoted_scores(validate(dataset, settings), model.threshold)
+    except InputError:
+        return model
+    return replace(model, scores=scores, intervals=intervals, split=dataset.cases.split)
+
+
+def on_all_rows(settings: Settings) -> Settings:
+    return replace(settings, test_share=0.0)
+
+
+def quoted_scores(
+    evaluation: Evaluation, threshold: float | None
+) -> tuple[dict[str, float], dict[str, tuple[float, float]]]:
+    """The scores that a model keeps, and the 95% interval of each that has one."""
+    threshold = Settings.threshold if threshold is None else threshold
+    every = evaluation.scores(threshold)
+    names = {"auc": "ROC AUC"} if evaluation.binary else {}  # Of several, it is a mean of AUCs.
+    names |= {"log_loss": "log loss", "accuracy": "accuracy"}
+    intervals = {key: (float(every[n].low), float(every[n].high)) for key, n in names.items()}
+    return evaluation.summary(threshold), intervals
 
 
 @remembered(8, if_large=1)

@@ -1,76 +1,149 @@
 """A table of new rows, handed back with each row's class, probabilities and flags."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
-from typing import Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.analysis.gains import Gains
 from logreg.core import Array
+from logreg.data.attrs import PLAIN
 from logreg.data.reading import Reading, ReadOptions
-from logreg.data.values import level_key
-from logreg.export.case import typical_case
-from logreg.export.spreadsheet import Dialect, to_csv
+from logreg.data.values import as_numbers, holds_numbers, level_key
+from logreg.export.outcomes import Outcomes, outcomes_of, sizes_of
 from logreg.limits import CELLS
-from logreg.model.cells import Flag
+from logreg.model.cells import find_columns
+from logreg.model.columns import Rows, Values
 from logreg.model.fitted import Flagged, Model
 
 FLAGS_A_ROW = 3
 DIGITS = 6
+NOT_DATA = "Not scored: it is empty, or a total, a header or a note."
+BARE_NUMBER = r"\s*[-+]?(0|[1-9][\d.,]{0,16})([.,]\d+)?([eE][-+]?\d+)?\s*"
 
 
-@dataclass(frozen=True, eq=False)
-class NewRows:
-    reading: Reading
-    written: pd.DataFrame | None = None  # The same rows and columns, as their file spells them.
-
-    @classmethod
-    def read(cls, read: Callable[[ReadOptions], Reading], options: ReadOptions) -> Self:
-        """Twice: as training read its numbers, and as text, to hand every cell back unchanged."""
-        return cls(read(options), read(replace(options, as_text=True)).frame)
-
-    @classmethod
-    def of(cls, frame: pd.DataFrame) -> Self:
-        return cls(Reading(frame, ReadOptions(), (), ()))
-
-    @property
-    def cells(self) -> pd.DataFrame:
-        return self.reading.frame if self.written is None else self.written
+def as_written(options: ReadOptions) -> ReadOptions:
+    """The options for new rows: the model reads their cells, and every row is handed back."""
+    return replace(options, as_text=True, every_row=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
+    """Each array, and each position in `flagged`, is of the rows that were scored."""
+
     model: Model
-    rows: NewRows
-    added: pd.DataFrame  # The class, each class's probability, and the flags.
-    flagged: np.ndarray  # The positions of the rows with a flag.
-    tally: dict[tuple[str, Flag], int]  # How many rows have each flag in each column.
+    cells: pd.DataFrame  # Every row, as it came.
+    rows: Rows  # The places in `cells` of those that were scored.
+    numbers: dict[str, Any]  # Of the columns read so far, the model's first. None is for text.
+    p: Array
+    flagged: list[Flagged]
+    sizes: Array
+    outcomes: Outcomes | None
 
-    def csv(self) -> bytes:
-        """In the file's own style, which is the one its owner's spreadsheet opens."""
-        options = self.rows.reading.options
-        decimal = options.decimal or "."
-        semicolons = options.separator == ";" or (decimal == "," and options.separator != ",")
-        added = self.added.copy(deep=False)
-        added.iloc[:, 1:-1] = _rounded(added.iloc[:, 1:-1].to_numpy(), self.model.threshold)
-        table = pd.concat([self.rows.cells, added], axis=1)
-        return to_csv(table, Dialect(";" if semicolons else ",", decimal))
+    @cached_property
+    def predicted(self) -> Rows:
+        return self.model.decide(self.p)
+
+    @cached_property
+    def flags(self) -> pd.Categorical:
+        return _notes(self.flagged, len(self.rows))
+
+    @cached_property
+    def known_cases(self) -> Array | None:
+        """Each row's cases of each class, if the outcome of any row is known."""
+        return self.outcomes.cases if self.outcomes and self.outcomes.cases.any() else None
+
+    def log_odds(self, code: int) -> Array:
+        """What rows are ranked by. Unlike probabilities, far-out ones do not round to a tie."""
+        others = np.delete(self.p, code, axis=1).sum(axis=1)
+        return np.log(self.p[:, code].clip(1e-300)) - np.log(others.clip(1e-300))
+
+    def gains(self, code: int) -> tuple[Gains | None, Gains | None]:
+        """As expected and as they came out, on the rows of known outcome if there are any."""
+        score, cases = self.log_odds(code), self.known_cases
+        if cases is None:
+            return Gains.of(score, self.sizes * self.p[:, code], self.sizes), None
+        sizes = cases.sum(axis=1)
+        return Gains.of(score, sizes * self.p[:, code], sizes), Gains.of(score, cases[:, code], sizes)
+
+    def table(self, ranked_for: int | None = None, *, typed: bool = False) -> pd.DataFrame:
+        """The rows with the added columns: in their own order, or likeliest first for a class.
+
+        `typed` turns text that is a bare number into that number, as a workbook should hold it.
+        """
+        cells = self.cells
+        if typed:
+            columns = {name: self._typed(name) for name in cells.columns}
+            cells = pd.DataFrame(columns, copy=False)
+        added = self.added(ranked_for)
+        return pd.concat([cells.iloc[added.index].set_axis(added.index), added], axis=1)
+
+    def added(self, ranked_for: int | None = None) -> pd.DataFrame:
+        """The class, each class's probability, the flags and any rank, by place in `cells`."""
+        classes = [str(label) for label in self.model.classes]
+        names = [f"predicted {self.model.target}", *(f"probability of {c}" for c in classes)]
+        names = _unused([*names, "flags", "rank"], self.cells.columns)
+        predicted = pd.Index(self.model.classes)[self.predicted]
+        p = _rounded(self.p, self.model.threshold)
+        columns = [pd.Categorical(predicted), *p.T, self.flags.add_categories(NOT_DATA)]
+        if ranked_for is not None:
+            ranks = pd.Series(self.log_odds(ranked_for)).rank(method="min", ascending=False)
+            columns.append(ranks.astype("Int64").array)
+        added = pd.DataFrame(dict(zip(names, columns, strict=False)), self.rows)
+        if len(self.rows) < len(self.cells):
+            added = added.reindex(range(len(self.cells))).fillna({names[-2]: NOT_DATA})
+        return added if ranked_for is None else added.sort_values(names[-1], kind="stable")
+
+    def numbers_in(self, name: str) -> Array | None:
+        """A text column's numbers, for every row of `cells`. None if it is not one of numbers."""
+        if self.cells[name].dtype.kind != "O":
+            return None
+        if name not in self.numbers:
+            cells = self.cells[name].iloc[self.rows]
+            self.numbers[name] = as_numbers(cells) if holds_numbers(cells) else None
+        if self.numbers[name] is None or len(self.rows) == len(self.cells):
+            return self.numbers[name]
+        values = np.full(len(self.cells), np.nan)
+        values[self.rows] = self.numbers[name]
+        return values
+
+    def _typed(self, name: str) -> pd.Series:
+        cells = self.cells[name]
+        if cells.dtype != "str" or (values := self.numbers_in(name)) is None:
+            return cells
+        bare = cells.str.fullmatch(BARE_NUMBER).to_numpy(bool) & ~np.isnan(values)
+        return cells.astype(object).mask(bare, values)
 
 
-def score(model: Model, rows: NewRows) -> Scored:
-    frame, classes = rows.reading.frame, [str(label) for label in model.classes]
-    CELLS.check(len(frame) * len(classes), f"The probabilities of {len(frame):,} rows are")
-    values = model.read(frame, rows.written, rows.reading.options.decimal or ".")
-    p = model.probabilities(values)
-    notes, tally = _notes(model.flags(values, rows.cells), len(frame))
-    names = [f"predicted {model.target}", *(f"probability of {c}" for c in classes), "flags"]
-    columns = [pd.Categorical.from_codes(model.decide(p), classes), *p.T, notes]
-    added = pd.DataFrame(dict(zip(_unused(names, frame.columns), columns, strict=True)))
-    return Scored(model, rows, added.set_axis(frame.index), np.flatnonzero(notes != ""), tally)
+def score(model: Model, reading: Reading) -> Scored:
+    """The rows of a reading, which for a file is one made `as_written`."""
+    cells = reading.frame
+    CELLS.check(len(cells) * len(model.classes), f"The probabilities of {len(cells):,} rows are")
+    rows = np.delete(np.arange(len(cells)), np.array(reading.not_data, np.intp))
+    frame = cells.iloc[rows] if reading.not_data else cells
+    values, flagged = _told(model, reading.options).read(frame)
+    places = find_columns(model.features, cells.columns)
+    numbers = {
+        cells.columns[place]: values[column.name]
+        for column, place in zip(model.encoder.columns, places, strict=True)
+        if column.kind == "number"
+    }
+    p, outcomes = model.probabilities(values), outcomes_of(model, frame)
+    return Scored(model, cells, rows, numbers, p, flagged, sizes_of(model, frame), outcomes)
+
+
+def _told(model: Model, options: ReadOptions) -> Model:
+    """The model, with any decimal mark or order of dates that was chosen in place of its own."""
+    chosen = {"decimal": options.decimal, "day_first": options.day_first}
+    told: dict = {name: value for name, value in chosen.items() if value is not None}
+    styles = {name: replace(model.styles.get(name, PLAIN), **told) for name in model.features}
+    return replace(model, styles=styles)
 
 
 def _rounded(p: Array, threshold: float | None) -> Array:
@@ -93,11 +166,9 @@ def _significant(p: Array) -> Array:
     return np.where(digits, short, p)
 
 
-def _notes(
-    flags: Iterable[Flagged], height: int
-) -> tuple[pd.Categorical, dict[tuple[str, Flag], int]]:
+def _notes(flagged: Iterable[Flagged], height: int) -> pd.Categorical:
     """Each row's flags in words. Rows with the same flags share one text."""
-    texts, tally = [""], {}
+    texts = [""]
     codes, counts = np.zeros(height, np.intp), np.zeros(height, np.intp)
 
     def append(rows: np.ndarray, words: str) -> None:
@@ -105,12 +176,11 @@ def _notes(
         codes[rows] = len(texts) + places
         texts.extend(f"{texts[code]} {words}".lstrip() for code in before)
 
-    for name, flag, rows in flags:
-        tally[name, flag] = len(rows)
+    for name, flag, rows in flagged:
         counts[rows] += 1
         append(rows[counts[rows] <= FLAGS_A_ROW], flag.about(name))
     append(np.flatnonzero(counts > FLAGS_A_ROW), "More cells are flagged.")
-    return pd.Categorical(texts)[codes], tally
+    return pd.Categorical(texts)[codes]
 
 
 def _unused(names: list[str], own: Iterable[str]) -> list[str]:
@@ -118,8 +188,3 @@ def _unused(names: list[str], own: Iterable[str]) -> list[str]:
     taken = set(map(level_key, own))
     numbered = ([f"{name} ({n})" if n > 1 else name for name in names] for n in count(1))
     return next(names for names in numbered if taken.isdisjoint(map(level_key, names)))
-
-
-def template(model: Model) -> bytes:
-    """The columns that the model needs, over one typical row."""
-    return to_csv(pd.DataFrame([typical_case(model)]))

@@ -1,17 +1,17 @@
 """New rows as a model sees them: its columns found by name, and their cells read and checked."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from enum import Enum
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from logreg.data.reading.columns import shared_unit
-from logreg.data.reading.grid import MISSING
-from logreg.data.values import as_levels, as_numbers, level_key
+from logreg.core import Array
+from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.values import Numbers, as_levels, as_numbers, level_key, read_dates, read_numbers
 from logreg.errors import InputError
 from logreg.model.columns import CategoryColumn, Column, NumberColumn, Values
 from logreg.words import counted, listed, quoted
@@ -20,16 +20,26 @@ MOST_NAMED = 12
 
 
 class Flag(Enum):
-    """Why a cell deserves a second look. Each value follows the column's name."""
+    """Why a cell deserves a second look, gravest first. Each value follows the column's name."""
 
     UNREADABLE = "is unreadable, so counts as missing"
+    FOREIGN = "is in a unit that cannot be converted, so counts as missing"
+    DAY_OR_MONTH = (
+        "could have the day or the month first, so counts as missing until that is chosen"
+    )
     UNSEEN = "is an unseen level, so counts as the commonest"
     UNSEEN_AS_RARE = "is an unseen level, so counts as a rare one"
-    MISSING = "is missing, so a typical value stands in"
+    MISSING = "is missing, as it seldom or never was in training, so a typical value stands in"
+    AMBIGUOUS = "could be a decimal or thousands, and is read as the one nearer the training rows"
+    CONVERTED = "is converted to the unit of the training rows"
+    BOUNDED = "is only a bound, and is read as that number"
     OUTSIDE = "is outside the training range"
 
-    def about(self, column: str) -> str:
+    def about(self, column: Hashable) -> str:
         return f"{quoted(column)} {self.value}."
+
+
+Flags = dict[Flag, NDArray[np.bool_]]  # For each flag, a mask of the rows that earn it.
 
 
 def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int]:
@@ -62,57 +72,107 @@ def _listed(names: Sequence[str]) -> str:
     return listed(map(quoted, names), MOST_NAMED)
 
 
-def read_cells(column: Column, cells: pd.Series, written: pd.Series | None, decimal: str) -> Values:
-    """`written` is the same cells as their file spells them, if they come from one."""
-    if column.kind == "date":
-        return column.read(cells)
-    if isinstance(column, NumberColumn):
-        return as_numbers(_without_unit(cells) if cells.dtype == "str" else cells, decimal)
-    if written is not None and cells.dtype != "str":
-        # A few rows may pass for numbers, as 1.50 does, where the training rows were text.
-        spelt = as_levels(written)
-        known = (column.positions(spelt) >= 0) & ~spelt.isna()
-        cells = written.where(known, cells.astype("str"))
-    levels = as_levels(cells)
-    blanks = levels.categories[levels.categories.isin(MISSING)]
-    unknown = blanks[column.positions(pd.Categorical(blanks)) < 0]
-    levels = levels.remove_categories(unknown) if len(unknown) else levels
-    return _matched_by_value(column, levels, decimal)
-
-
-def _matched_by_value(column: CategoryColumn, cells: pd.Categorical, decimal: str) -> Values:
-    """A sheet's 5% is "5%" in a CSV file and 0.05 in a workbook, and either may be the level."""
-    names = cells.categories.to_series()
-    unseen = column.positions(pd.Categorical(names)) < 0
-    if not unseen.any():
-        return cells
-    known = pd.Series([*filter(None, column.levels), *column.pooled], dtype="str")
-    by_value = known.set_axis(as_numbers(known))
-    by_value = by_value[by_value.index.notna() & ~by_value.index.duplicated(keep=False)]
-    twins = by_value.reindex(as_numbers(names, decimal)).set_axis(names.index)
-    return pd.Categorical(names.mask(unseen & twins.notna(), twins)).take(
-        cells.codes, allow_fill=True
-    )
-
-
-def _without_unit(cells: pd.Series) -> pd.Series:
-    """The reader took "70 kg" for a number in training, but in a few rows takes it for a level."""
-    filled = cells.dropna()
-    return cells.str.removesuffix(shared_unit(pa.array(filled), few=0)) if len(filled) else cells
-
-
-def flag_cells(column: Column, values: Any, written: pd.Series) -> Iterator[tuple[Flag, NDArray]]:
-    """Each flag, with a mask of the rows that earn it."""
-    missing = pd.isna(values)
-    if missing.any():
-        text = written[missing].astype("str").str.strip()
-        unreadable = missing.copy()
-        unreadable[missing] = ~(text.isna() | text.isin(MISSING))
-        yield Flag.UNREADABLE, unreadable
-        if not column.knows_gaps:
-            yield Flag.MISSING, missing & ~unreadable
+def read_cells(
+    column: Column, cells: pd.Series, style: ColumnStyle, codes: Sequence[float] = ()
+) -> tuple[Values, Flags]:
+    """The cells as training read that column, in its `style` and without its missing `codes`."""
     if isinstance(column, CategoryColumn):
-        flag = Flag.UNSEEN_AS_RARE if column.pools_unseen else Flag.UNSEEN
-        yield flag, (column.positions(values) < 0) & ~missing
+        levels = read_levels(column, cells, style, codes)
+        return levels, value_flags(column, levels)
+    flags: Flags = {}
+    if column.kind == "date":
+        values = as_numbers(read_dates(cells, style))
+        if style.day_first is None and np.isnan(values).any():
+            either = read_dates(cells, replace(style, day_first=True)).notna().to_numpy()
+            flags[Flag.DAY_OR_MONTH] = either & np.isnan(values)
     else:
-        yield Flag.OUTSIDE, np.logical_or(values < column.low, values > column.high)
+        numbers, flags[Flag.AMBIGUOUS] = _numbers(column, cells, style)
+        values = numbers.values
+        flags[Flag.FOREIGN], flags[Flag.CONVERTED] = numbers.foreign, numbers.converted
+        flags[Flag.BOUNDED] = numbers.bounded
+    unread = np.isnan(values)
+    if unread.any():
+        unread[unread] = ~is_blank(cells[unread], style)
+    explained = flags.get(Flag.FOREIGN, flags.get(Flag.DAY_OR_MONTH, np.False_))
+    flags[Flag.UNREADABLE] = unread & ~explained
+    if codes:
+        values = np.where(np.isin(values, codes), np.nan, values)
+    flags |= value_flags(column, values)
+    flags[Flag.MISSING] &= ~unread
+    return values, flags
+
+
+def value_flags(column: Column, values: Any) -> Flags:
+    """The flags of values that have been read, or typed in."""
+    missing = pd.isna(values)
+    flags = {Flag.MISSING: missing & (not column.knows_gaps)}
+    if isinstance(column, CategoryColumn):
+        unseen = Flag.UNSEEN_AS_RARE if column.pools_unseen else Flag.UNSEEN
+        return flags | {unseen: (column.positions(values) < 0) & ~missing}
+    return flags | {Flag.OUTSIDE: (values < column.low) | (values > column.high)}
+
+
+def is_blank(cells: pd.Series, style: ColumnStyle) -> NDArray[np.bool_]:
+    """Which cells are empty, or spell a gap as the training rows did."""
+    from logreg.data.reading import MISSING  # Here, so that a frame of numbers needs no reader.
+
+    text = cells.astype("str").str.strip()
+    return (text.isna() | text.isin([*MISSING, *getattr(style, "missing", ())])).to_numpy()
+
+
+def _numbers(
+    column: NumberColumn, cells: pd.Series, style: ColumnStyle
+) -> tuple[Numbers, NDArray[np.bool_]]:
+    """The numbers, and those of them that could well have been a thousand times more or less."""
+    if style.decimal or cells.dtype.kind != "O":
+        return read_numbers(cells, style), np.zeros(len(cells), bool)
+    # The training rows showed no mark, as a workbook's do not, so their size settles 1.500.
+    readings = [read_numbers(cells, replace(style, decimal=mark)) for mark in ".,"]
+    differ = np.abs(readings[0].values - readings[1].values) > 0
+    usual = abs(column.fill) or (column.high - column.low) / 10 or 1
+
+    def distance(numbers: Numbers) -> tuple[float, float]:
+        values = numbers.values[differ]
+        outside = value_flags(column, values)[Flag.OUTSIDE].sum()
+        return outside, np.abs(np.log(np.abs(values) / usual)).sum()
+
+    nearer, other = sorted(readings, key=distance)
+    return nearer, differ & ~value_flags(column, other.values)[Flag.OUTSIDE]
+
+
+def read_levels(
+    column: CategoryColumn, cells: pd.Series, style: ColumnStyle, codes: Sequence[float] = ()
+) -> pd.Categorical:
+    """The cells as levels, with the column's own name for each that is another spelling of one."""
+    levels = as_levels(cells, exact=True)
+    names = pd.Series(levels.categories, dtype="str")
+    strange = column.positions(pd.Categorical(names)) < 0
+    if not strange.any():
+        return levels
+    known = pd.Series(list(filter(None, column.choices)), dtype="str")
+    new = names[strange]
+    numbers = _exact_numbers(new, style)
+    # A sheet's 5% is 0.05 in a workbook, and a label of an SPSS file is its code in a CSV file.
+    labelled = dict(style.codes)
+    meanings = known.map(labelled) if labelled else _exact_numbers(known, PLAIN)
+    twins = _twins(known, np.asarray(meanings, float), numbers)
+    if known.str.match(r"\d{4}-\d\d-\d\d").all():
+        days = (as_numbers(read_dates(each, style)) for each in (known, new))
+        twins = _twins(known, *days)
+    gaps = is_blank(new, style) | np.isin(numbers, codes)
+    names[strange] = new.mask(pd.notna(twins), twins).mask(gaps)
+    return pd.Categorical(names).take(levels.codes, allow_fill=True)
+
+
+def _exact_numbers(names: pd.Series, style: ColumnStyle) -> Array:
+    """The number that each name is, or NaN: neither >80 nor "80 days" is the level 80."""
+    numbers = read_numbers(names, style)
+    worded = names.str.contains(r"\d\s*[^\W\deE]").to_numpy() & (not style.unit)
+    return np.where(numbers.bounded | worded, np.nan, numbers.values)
+
+
+def _twins(known: pd.Series, meanings: Array, sought: Array) -> NDArray:
+    """For each value sought, the one known level that means it, or else NaN."""
+    by_value = known.set_axis(meanings)
+    by_value = by_value[by_value.index.notna() & ~by_value.index.duplicated(keep=False)]
+    return by_value.reindex(sought).to_numpy()

@@ -57,6 +57,7 @@ def model_json(model: Model) -> bytes:
         **{role: getattr(model.specification, role) for role in ROLES},
         "split": model.split,
         "scores": {name: score for name, score in model.scores.items() if math.isfinite(score)},
+        "intervals": {n: ends for n, ends in model.intervals.items() if np.isfinite(ends).all()},
         "findings": [{"kind": each.kind, "message": each.message} for each in model.findings],
     }
     return (json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
@@ -184,6 +185,7 @@ class _Version2(_Part):
     time: Text | None = None
     split: Literal["random", "group", "time"] | None = None
     scores: dict[str, Real] = Field(default_factory=dict)
+    intervals: dict[str, tuple[Real, Real]] = Field(default_factory=dict)
     findings: list[_Finding] = Field(default_factory=list)
 
     def model(self) -> Model:
@@ -218,6 +220,7 @@ class _Version2(_Part):
             class_levels=tuple(each.levels for each in self.classes if described),
             class_shares=tuple(each.share or 0.0 for each in self.classes if described),
             scores=self.scores,
+            intervals=self.intervals,
             split=self.split,
             findings=tuple(Finding(each.kind, each.message) for each in self.findings),
         )

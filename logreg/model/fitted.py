@@ -5,27 +5,33 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from logreg.core import Array, probabilities, scores
-from logreg.data.attrs import ColumnStyle
+from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.errors import InputError
 from logreg.findings import Finding
-from logreg.model.cells import Flag, find_columns, flag_cells, read_cells
+from logreg.model.cells import Flag, find_columns, read_cells
 from logreg.model.columns import Values
 from logreg.model.encoder import Encoder
 from logreg.model.specification import Specification
 from logreg.progress import report
-from logreg.words import counted
+from logreg.words import counted, listed, quoted
 
 ClassValue = str | bool | int | float
-Flagged = tuple[str, Flag, NDArray[np.intp]]  # A column's name, a flag, and the rows that earn it.
 
 LARGEST = 1e150  # Of a matrix column or a weight, so that the sum of their products is finite.
 BLOCK_CELLS = 2_000_000
+
+
+class Flagged(NamedTuple):
+    column: str
+    flag: Flag
+    rows: NDArray[np.intp]  # The positions of those that earn it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,8 @@ class Model:
     class_levels: tuple[tuple[str, ...], ...] = field(default=(), repr=False)  # The target's own.
     class_shares: tuple[float, ...] = field(default=(), repr=False)  # Of the training cases.
     scores: Mapping[str, float] = field(default_factory=dict)  # On rows that their fit never saw.
-    split: str | None = None  # How those were chosen: "random", "group" or "time".
+    intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict, repr=False)  # 95%.
+    split: str | None = None  # How those rows were chosen: "random", "group" or "time".
     findings: tuple[Finding, ...] = field(default=(), repr=False)
 
     @property
@@ -90,31 +97,29 @@ class Model:
     def _checked_probabilities(self, frame: pd.DataFrame) -> Array:
         if not isinstance(frame, pd.DataFrame):
             raise InputError("The rows must be a pandas DataFrame, as columns are found by name.")
-        values = self.read(frame)
-        for name, flag, rows in self.flags(values, frame):
-            if flag is not Flag.OUTSIDE:
-                where = f"In {counted(len(rows), 'row')}, the first at position {rows[0]}"
-                warnings.warn(f"{where}, {flag.about(name)}", stacklevel=3)
+        values, flagged = self.read(frame)
+        for flag in Flag:
+            if same := [each for each in flagged if each.flag is flag]:
+                warnings.warn(_warning(same), stacklevel=3)
         return self.probabilities(values)
 
-    def read(
-        self, frame: pd.DataFrame, written: pd.DataFrame | None = None, decimal: str = "."
-    ) -> dict[str, Values]:
-        """The model's columns of `frame`. `written` is the same table as its file spells it."""
+    def read(self, frame: pd.DataFrame) -> tuple[dict[str, Values], list[Flagged]]:
+        """The model's columns of `frame`, read as the training rows were, and their flags."""
         values: dict[str, Values] = {}
+        flagged, codes = [], dict(self.specification.missing_codes)
         places = find_columns(self.features, frame.columns)
         for column, place in zip(self.encoder.columns, places, strict=True):
             report("Reading the columns", len(values) / len(places))
-            spelt = None if written is None else written.iloc[:, place]
-            values[column.name] = read_cells(column, frame.iloc[:, place], spelt, decimal)
-        return values
-
-    def flags(self, values: Mapping[str, Values], written: pd.DataFrame) -> Iterator[Flagged]:
-        places = find_columns(self.features, written.columns)
-        for column, place in zip(self.encoder.columns, places, strict=True):
-            for flag, mask in flag_cells(column, values[column.name], written.iloc[:, place]):
-                if mask.any():
-                    yield column.name, flag, np.flatnonzero(mask)
+            name, cells = column.name, frame.iloc[:, place]
+            style = self.styles.get(name, PLAIN)
+            values[name], flags = read_cells(column, cells, style, codes.get(name, ()))
+            flagged += [
+                Flagged(name, flag, np.flatnonzero(mask))
+                for flag, mask in flags.items()
+                if mask.any()
+            ]
+        order = list(Flag)
+        return values, sorted(flagged, key=lambda each: order.index(each.flag))
 
     @np.errstate(over="ignore")
     def probabilities(self, values: Mapping[str, Values]) -> Array:
@@ -131,6 +136,14 @@ class Model:
         if self.threshold is None:
             return p.argmax(axis=1)
         return (p[:, 1] > self.threshold).astype(np.intp)
+
+
+def _warning(same: list[Flagged]) -> str:
+    """One text for all the columns that have the same flag."""
+    (column, flag, rows), *others = same
+    where = f"In {counted(len(rows), 'row')}, the first at position {rows[0]}"
+    also = f" The same goes for cells of {listed((quoted(each.column) for each in others), 30)}."
+    return f"{where}, {flag.about(column)}{also if others else ''}"
 
 
 def class_probabilities(X: Array, theta: Array) -> Array:

@@ -160,6 +160,36 @@ class EvaluateView:
     cell: int = setting(NO_CELL, Number("List rows", stops=(NO_CELL, MAX_CLASSES**2), whole=True))
 
 
+PREDICT_TASKS = {
+    "case": "One case",
+    "rows": "Many rows",
+    "code": "Model and code",
+    "open": "Open a model",
+}
+FILE_ORDER = -1
+
+
+@dataclass(frozen=True)
+class PredictView:
+    task: str = setting("case", Choice("Task", options=PREDICT_TASKS))
+    refit: bool = setting(
+        False,
+        Toggle(
+            "Refit on all rows",
+            "Learn from the test rows too, as a model that is put to use should. Its expected "
+            "scores, and the other pages, stay as they are.",
+        ),
+    )
+    ranked: int = setting(
+        FILE_ORDER, Number("Order of the rows", stops=(FILE_ORDER, MAX_CLASSES - 1), whole=True)
+    )
+
+
+@dataclass(frozen=True)
+class TypedCase:
+    typed: tuple[tuple[str, str], ...] = setting((), Pairs("The case's values"))
+
+
 UNSHARED = "no page"  # A shared lesson opens at its start, with nobody's answers.
 LESSON_KNOBS: tuple[Group[Any], ...] = tuple(
     Group(defaults, prefix="lesson_", only=CONTROLS, page=UNSHARED, keeps_defaults=True)
@@ -181,6 +211,8 @@ class LessonProgress:
 
 
 LESSON = Group(LessonView(), page="Lessons")
+PREDICT = Group(PredictView(), page="Predict")
+TYPED_CASE = Group(TypedCase(), page="Predict", of_data=True, private=True)
 PROGRESS = Group(LessonProgress(), page=UNSHARED, lasting=True)
 # No degree is the default, since the page chooses one for its points until the person does.
 BOUNDARY = Group(BoundaryView(degree=0), page="Boundary")

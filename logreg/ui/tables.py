@@ -13,7 +13,7 @@ from logreg.ui.widgets import download
 
 XLSX_CELL_BYTES = 300  # While a workbook is written.
 MOST_XLSX_CELLS = 3_000_000  # About half a minute's writing.
-MOST_SHOWN_COLUMNS = 50
+MOST_SHOWN_COLUMNS = 60
 
 
 def current_dialect() -> Dialect:

@@ -23,13 +23,13 @@ def _model_scene(dataset: Dataset, settings: Settings) -> Scene:
     return Scene({}, messages=unconverged_messages(run), result=run)
 
 
-def trained_run() -> Run | None:
-    """The experiment's run, under a notice if it has not converged.
+def trained_run(settings: Settings | None = None) -> Run | None:
+    """The experiment's run, or that of other `settings`, under a notice if it has not converged.
 
     None while it trains, or if it cannot: its progress or the cause is then on the page, and the
     page reruns when there is more to show.
     """
-    plan = Plan([], _model_scene, current_dataset(), EXPERIMENT.read())
+    plan = Plan([], _model_scene, current_dataset(), settings or EXPERIMENT.read())
     scene = live_stage("model", lambda: plan, height=0)
     return scene.result if scene else None
 

@@ -6,7 +6,10 @@ import pytest
 
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
 from logreg.data.builtin import BUILT_IN
-from logreg.ui.sections.predict.rows import _Batch
+from logreg.data.reading import ReadOptions
+from logreg.export.scoring import as_written
+from logreg.ui.options import PREDICT_TASKS
+from logreg.ui.sections.predict.batch import Batch
 from logreg.workspace.tables import File, Table
 
 TASKS = ["Many rows", "Model and code", "Open a model"]
@@ -17,8 +20,8 @@ def words(page):
 
 
 def open_task(page, task):
-    page.app.session_state["task"] = task
-    page.app.run()
+    named = {label: name for name, label in PREDICT_TASKS.items()}
+    page.app.button_group(key="task").set_value(named[task]).run()
     assert not page.app.exception, page.app.exception[0].stack_trace
 
 
@@ -73,7 +76,7 @@ def test_the_form_offers_short_numbers_and_a_choice_of_0_or_1(visit):
 def test_a_new_table_clears_the_last_ones_failure(visit):
     table = b"x,y\n" + b"1.5,no\n2.5,yes\n2.5,no\n0.5,yes\n" * 10
     page = visit("predict", table)
-    page.app.session_state["batch"] = _Batch("old.csv", failure="It is empty.")
+    page.app.session_state["batch"] = Batch("old.csv", failure="It is empty.")
     open_task(page, "Many rows")
     assert "Could not score old.csv" in page.text
     source = page.visitor.shelf.add_table(Table.open(File("next.csv", table)))
@@ -93,6 +96,35 @@ def test_the_table_in_use_is_scored(visit):
     page.app.session_state["batch"] = "table"
     open_task(page, "Many rows")
     assert "19 of 23 rows predicted “no incident”" in words(page)
+
+
+def give(page, content):
+    file, given = File("new.csv", content), as_written(ReadOptions())
+    page.app.session_state["batch"] = Batch(file.name, file=file, cells=file.read(given))
+    open_task(page, "Many rows")
+
+
+def test_rows_that_hold_the_outcome_are_checked_ranked_and_costed(visit):
+    page = visit("predict", data="challenger", solver="exact", lam=0, miss_cost=1000)
+    rows = ["53,O-ring incident", "70,O-ring incident", "57,no incident", "81,no incident"]
+    give(page, "\n".join(["temperature (°F),outcome", *rows * 10]).encode())
+    assert "These rows hold “outcome”" in page.text
+    assert "Scores on 40 known outcomes" in words(page)
+    assert "The top tenth holds 20% of the 20 cases" in words(page)
+    assert page.app.metric[0].value == "10,010"
+    page.app.number_input(key="typed_false_alarm_cost").set_value(2.5).run()
+    assert page.app.metric[0].value == "10,025"
+    page.app.selectbox(key="row_order").set_value(0).run()
+    assert page.app.dataframe[0].value["temperature (°F)"].tolist()[9:11] == [81, 70]
+    assert page.app.dataframe[0].value.index[0] == 5  # The header is the sheet's row 1.
+
+
+def test_one_click_refits_on_all_rows_and_leaves_the_experiment_alone(visit):
+    page = visit("predict", data="penguins", solver="exact", task="code")
+    assert "TEST_SHARE" in page.app.code[1].value
+    page.app.toggle(key="setting_refit").set_value(True).run()
+    assert "No row is held out" in page.app.code[1].value
+    assert "test_share" not in page.params
 
 
 @pytest.mark.parametrize("classes", [2, 3, 20])

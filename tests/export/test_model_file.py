@@ -123,7 +123,7 @@ def test_version_1_with_three_classes():
 def test_version_1_saved_again_predicts_the_same(name):
     old = load_model(FIXTURES / name)
     rows = pd.DataFrame({"plan": ["gold", "new", None], "age": [60, None, 4], "height": 180})
-    values = old.read(rows)
+    values, _ = old.read(rows)
     np.testing.assert_array_equal(reopened(old).probabilities(values), old.probabilities(values))
 
 

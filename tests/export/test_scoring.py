@@ -1,6 +1,5 @@
 import io
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,22 +7,46 @@ import pandas as pd
 import pytest
 
 from logreg import load_model
+from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.data.reading import ReadOptions, read_bytes
 from logreg.errors import InputError
+from logreg.export.case import typical_row
 from logreg.export.model import model_of
-from logreg.export.scoring import NewRows, score, template
-from logreg.model.cells import find_columns
+from logreg.export.scoring import as_written, score
+from logreg.export.spreadsheet import to_csv
+from logreg.model.cells import Flag, find_columns, read_cells
+from logreg.model.columns import CategoryColumn, NumberColumn
+from logreg.model.file import model_json
 from logreg.settings import Settings
 
 SMALL = load_model(Path(__file__).parent / "fixtures/model_v1.json")
 
 
-def scored(model, text, **options):
-    return score(model, NewRows.read(partial(read_bytes, text.encode()), ReadOptions(**options)))
+def scored(model, content, **options):
+    content = content.encode() if isinstance(content, str) else content
+    given = as_written(ReadOptions(**options))
+    return score(model, replace(read_bytes(content, given), options=given))
 
 
-def downloaded(result, sep=","):
-    return pd.read_csv(io.BytesIO(result.csv()), sep=sep, dtype=str, keep_default_na=False)
+def downloaded(result, ranked_for=None):
+    return pd.read_csv(io.BytesIO(to_csv(result.table(ranked_for))), dtype=str, na_filter=False)
+
+
+def flags_of(result):
+    return [(column, flag, rows.tolist()) for column, flag, rows in result.flagged]
+
+
+@pytest.fixture
+def trained(dataset_of):
+    """The model of one column, whose cells are given for its "no" rows and its "yes" rows."""
+
+    def train(noes, yeses, separator=";", **details):
+        rows = [f"{cell}{separator}no" for cell in noes] + [f"{c}{separator}yes" for c in yeses]
+        content = "\n".join([f"x{separator}y", *rows * 10]).encode()
+        model = model_of(dataset_of(content, **details), Settings(solver="exact"))
+        return load_model(io.BytesIO(model_json(model)))
+
+    return train
 
 
 def test_rows_come_back_in_order_with_their_cells_intact():
@@ -42,16 +65,58 @@ def test_a_file_scores_as_its_frame_does(model, customers, style, monkeypatch):
     expected = model.predict_proba(customers)
     monkeypatch.setattr("logreg.model.fitted.BLOCK_CELLS", 500)
     result = scored(model, customers[customers.columns[::-1]].to_csv(index=False, **style))
-    np.testing.assert_allclose(result.added.iloc[:, 1:3], expected, rtol=1e-12)
+    np.testing.assert_allclose(result.p, expected, rtol=1e-12)
 
 
-def test_the_files_decimal_mark_is_read_and_written():
-    text = "age;plan\n1.200;basic\n"
-    with pytest.raises(InputError, match="decimal mark"):
-        scored(SMALL, text)
-    table = downloaded(scored(SMALL, text, decimal=","), ";")
-    assert table.loc[0, "age"] == "1.200"
-    assert table.loc[0, "probability of 0"].startswith("1,06")  # exp(-57.5) is 1.067e-25.
+@pytest.mark.parametrize(
+    ("cell", "low", "high", "value", "flags"),
+    [
+        ("7,477", 7, 8, 7.477, []),
+        ("7.477", 900, 9000, 7477, []),
+        ("7,477", 0, 9000, 7477, [("x", Flag.AMBIGUOUS, [0])]),
+    ],
+)
+def test_with_no_mark_to_remember_the_training_range_decides(cell, low, high, value, flags):
+    column = NumberColumn("x", (low + high) / 2, False, low, high)
+    values, found = read_cells(column, pd.Series([cell]), PLAIN)
+    assert values.tolist() == [value]
+    assert [("x", flag, [0]) for flag, mask in found.items() if mask[0]] == flags
+
+
+def test_ranking_covers_every_row_and_outlasts_rounding():
+    ages = np.random.default_rng(0).permutation(3000)
+    result = scored(SMALL, "age,plan\n" + "".join(f"{age},basic\n" for age in [*ages, 2998]))
+    table = downloaded(result, 1)
+    assert table["age"][:4].tolist() == ["2999", "2998", "2998", "2997"]
+    assert table["rank"][:4].tolist() == ["1", "2", "2", "4"]
+    assert downloaded(result, 0)["age"][0] == "0"
+
+
+def test_missing_codes_are_blank_in_new_rows_too(model):
+    coded = replace(model.specification, missing_codes=(("spend", (-999.0,)), ("tier", (9.0,))))
+    result = scored(
+        replace(model, specification=coded), "age,spend,plan,tier\n40,-999,basic,9\n40,,basic,\n"
+    )
+    assert result.p[0, 1] == result.p[1, 1]
+    assert result.flags[0] == result.flags[1]
+
+
+@pytest.mark.parametrize(
+    ("levels", "style", "cells", "places"),
+    [
+        (("AA", "Aa", "aa"), PLAIN, ["aa", "Aa", "aA"], [2, 1, -1]),
+        (("36 months", "80"), PLAIN, ["36 weeks", ">80", "80.0"], [-1, -1, 1]),
+        (("1.5", "2"), ColumnStyle(","), ["1,5", "2,0"], [0, 1]),
+        (("True", "False"), PLAIN, ["FALSCH", "1"], [1, 0]),
+        (("low", "high"), ColumnStyle(codes=(("low", 1), ("high", 5))), ["5", "low"], [1, 0]),
+        (("2024-01-31 00:00:00", "2024-02-29 00:00:00"), PLAIN, ["29.02.2024"], [1]),
+    ],
+)
+def test_a_level_is_found_under_another_spelling_but_never_another_meaning(
+    levels, style, cells, places
+):
+    column = CategoryColumn("x", levels)
+    assert column.positions(read_cells(column, pd.Series(cells), style)[0]).tolist() == places
 
 
 def test_probabilities_are_short_unless_that_would_hide_the_class():
@@ -67,15 +132,14 @@ def test_probabilities_are_short_unless_that_would_hide_the_class():
 def test_each_row_is_flagged_for_its_own_cells(model):
     rows = ["40,500,basic,1", "forty,500,basic,1", "40,500,mega,1", "140,500,gold,1", ",?,None,NA"]
     result = scored(model, "\n".join(["age,spend,plan,tier", *rows, "1e308,x,y,9"]))
-    flags = result.added["flags"].tolist()
+    flags = result.flags.tolist()
     assert flags[0] == ""
     assert flags[1].startswith("“age” is unreadable")
     assert flags[2].startswith("“plan” is an unseen level")
     assert flags[3] == "“age” is outside the training range."
     assert flags[4].startswith("“age” is missing") and flags[4].count("“") == 1
     assert flags[5].count("“") == 3 and flags[5].endswith("More cells are flagged.")
-    assert result.flagged.tolist() == [1, 2, 3, 4, 5]
-    p = result.added["probability of Yes"]
+    p = result.p[:, 1]
     assert p[1] != p[0] and p[5] == 1
 
 
@@ -83,7 +147,7 @@ def test_levels_that_look_like_numbers_keep_their_spelling(dataset_of):
     rows = "1.50,yes\n1.5,no\nnone,no\n" * 10
     model = model_of(dataset_of(f"grade,y\n{rows}".encode()), Settings(solver="exact"))
     result = scored(model, "grade,id\n1.50,1\n1.5,2\n")
-    assert result.added["predicted y"].tolist() == ["yes", "no"]
+    assert result.added()["predicted y"].tolist() == ["yes", "no"]
 
 
 @pytest.mark.parametrize("categorical", [(), ("rate",)])
@@ -96,7 +160,7 @@ def test_a_percentage_scores_alike_however_it_is_written(dataset_of, categorical
     raw = pd.DataFrame({"rate": ["1.1%", "35%"]})
     np.testing.assert_array_equal(model.predict_proba(raw), expected)
     result = scored(model, "rate,id\n1.1%,1\n35%,2\n")
-    np.testing.assert_array_equal(result.added.iloc[:, 1:3], expected)
+    np.testing.assert_array_equal(result.p, expected)
     assert not len(result.flagged)
 
 
@@ -104,18 +168,12 @@ def test_a_level_written_as_a_percentage_matches_its_fraction(dataset_of):
     rows = "5%,yes\n10%,no\nnone,no\n" * 10
     model = model_of(dataset_of(f"off,y\n{rows}".encode()), Settings(solver="exact"))
     result = scored(model, "off,id\n0.05,1\n0.1,2\n,3\n0.2,4\n")
-    assert result.added["predicted y"].tolist()[:2] == ["yes", "no"]
-    assert result.flagged.tolist() == [2, 3]
-
-
-def test_a_unit_is_read_however_few_the_rows():
-    result = scored(SMALL, "age,plan\n60 years,Plus\n,basic\n")
-    assert result.added["probability of 1"].round(4).tolist() == [0.1824, 0.3775]
-    assert not len(result.flagged)
+    assert result.added()["predicted y"].tolist()[:2] == ["yes", "no"]
+    assert flags_of(result) == [("off", Flag.UNSEEN, [3]), ("off", Flag.MISSING, [2])]
 
 
 def test_scoring_a_scored_file_overwrites_nothing():
-    once = scored(SMALL, "age,plan\n60,Plus\n").csv().decode()
+    once = to_csv(scored(SMALL, "age,plan\n60,Plus\n").table())
     names = list(downloaded(scored(SMALL, once)))
     assert names[2:6] == ["predicted left", "probability of 0", "probability of 1", "flags"]
     assert names[6:] == [f"{name} (2)" for name in names[2:6]]
@@ -137,11 +195,21 @@ def test_the_library_warns_of_cells_that_it_cannot_use():
     assert p[0, 1] == p[1, 1] != p[2, 1] == p[3, 1]
 
 
+def test_the_library_warns_of_all_that_the_page_flags(model):
+    text = "age,spend,plan,tier\nforty,500,basic,1\n140,9e9,mega,1\n,500,basic,1\n"
+    with pytest.warns(UserWarning) as caught:
+        model.predict(pd.read_csv(io.StringIO(text)))
+    flagged = scored(model, text).flagged
+    assert len(flagged) == 5
+    for column, flag, _ in flagged:
+        assert any(flag.value in str(w.message) and column in str(w.message) for w in caught)
+
+
 def test_no_rows_give_no_predictions():
     assert SMALL.predict(pd.DataFrame({"age": [], "plan": []})).shape == (0,)
 
 
 def test_the_template_scores_with_no_flags(model):
-    result = scored(model, template(model).decode())
-    assert list(result.rows.cells) == model.features
-    assert result.added["flags"].tolist() == [""]
+    result = scored(model, to_csv(typical_row(model)))
+    assert list(result.cells) == model.features
+    assert result.flags.tolist() == [""]

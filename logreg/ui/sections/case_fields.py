@@ -7,14 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from logreg.export.case import cell_text
+from logreg.export.case import FIRST_DAY, LAST_DAY, as_cell, as_value
 from logreg.model.columns import Column, NumberColumn
 from logreg.model.what_if import Case
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, showing
 from logreg.words import shortened
 
-MOST_RARE_LEVELS = 1000
+MOST_CHOICES = 1000
 
 
 def case_fields(
@@ -40,18 +40,24 @@ def case_fields(
 
 def _field(column: Column, value: Any, on_edit: Callable[[str, Any], None]) -> None:
     # Streamlit may log a key, so the column's name stays out of it.
-    key, label = f"case_{hash((type(column), column.name))}", plain(shortened(column.name, 48))
-    common = showing(key, value, partial(on_edit, column.name))
+    key, label = f"case_{hash((column.kind, column.name))}", plain(shortened(column.name, 48))
+    common = showing(key, as_cell(column, value), lambda cell: on_edit(column.name, as_value(cell)))
+    if column.kind == "date":
+        st.date_input(label, None, FIRST_DAY, LAST_DAY, format="YYYY-MM-DD", **common)
+        return
     common["placeholder"] = "missing"
-    if isinstance(column, NumberColumn) and column.binary:
-        numbers = sorted({column.low, column.high, value} - {None})
-        st.selectbox(label, numbers, index=None, format_func=cell_text, **common)
-    elif isinstance(column, NumberColumn):
+    if isinstance(column, NumberColumn) and not column.choices:
         st.number_input(label, value=None, step=_step(column), format="%g", **common)
-    else:
-        levels = dict.fromkeys([*column.levels, *column.pooled[:MOST_RARE_LEVELS], value])
-        options = [level for level in levels if level is not None]
-        st.selectbox(label, options, index=None, accept_new_options=True, **common)
+        return
+    choices = dict.fromkeys([*(column.choices or [])[:MOST_CHOICES], value])
+    st.selectbox(
+        label,
+        [choice for choice in choices if choice is not None],
+        index=None,
+        format_func=column.text,
+        accept_new_options=column.kind == "category",
+        **common,
+    )
 
 
 def _step(column: NumberColumn) -> float:

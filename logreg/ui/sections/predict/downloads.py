@@ -12,7 +12,8 @@ from logreg.model.fitted import Model
 from logreg.settings import Settings
 from logreg.ui.state import current_table
 from logreg.ui.text import plain
-from logreg.ui.widgets import download
+from logreg.ui.widgets import copyable, download
+from logreg.ui.sections.predict.in_use import InUse
 
 USAGE = """from logreg import load_model, read_table
 
@@ -28,16 +29,17 @@ CODE = {
 }
 
 
-def downloads(model: Model, run: Run | None) -> None:
+def downloads(in_use: InUse) -> None:
+    run = in_use.run
     saving, coding = st.columns([2, 3], gap="medium")
     with saving:
         st.markdown("**The model**, to open here again or to use from Python")
-        download("model.json", "model.json", partial(model_json, model), type="primary")
+        download("model.json", "model.json", lambda: model_json(in_use.with_scores()), type="primary")
         st.caption(
-            "It holds the weights, the classes, the threshold, and each column's range or levels, "
-            "but no rows."
+            "It holds the weights, the classes, the threshold, the scores to expect, and each "
+            "column's unit and range or levels, but no rows."
         )
-        st.code(USAGE)
+        copyable(USAGE, "Copy the example")
     with coding:
         st.markdown("**The experiment as code**, to run on your own computer")
         if run is None:
@@ -51,7 +53,7 @@ def downloads(model: Model, run: Run | None) -> None:
                 download(label, name, partial(write, run, source), help=about)
         if source:
             st.caption(plain(f"The code reads {source.name}, so keep the two in one folder."))
-        st.code(_shown_code(run.dataset, run.settings, source), height=400)
+        copyable(_shown_code(run.dataset, run.settings, source), "Copy the code", height=380)
 
 
 @remembered(4, if_large=1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from logreg.errors import InputError
-from logreg.ui.state import apply, notify, visitor, workspace
+from logreg.ui.state import apply, change, notify, visitor, workspace
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
 from logreg.words import counted, quoted, shortened
@@ -14,13 +14,12 @@ from logreg.workspace.tables import File
 
 
 def opened_model() -> OpenedModel | None:
-    """The saved model in use. What was given to another table or model is dropped."""
+    """The saved model in use. Rows given to another table or model are dropped."""
     now = workspace()
     subject = now.model or (now.source.file if now.on_own_table and now.source else now.data)
     if st.session_state.setdefault("predicted_for", subject) != subject:
         st.session_state.predicted_for = subject
-        for key in ("batch", "typed"):
-            st.session_state.pop(key, None)
+        st.session_state.pop("batch", None)
     return visitor().shelf.model_of(now.model) if now.model else None
 
 
@@ -31,11 +30,12 @@ def open_model(name: str, content: bytes) -> None:
         notify(f"Could not open {name}. {error}")
     else:
         apply(replace(workspace(), model=visitor().shelf.add_model(opened)))
-        st.session_state.task = "One case"
+        change(task="case", typed=())
 
 
 def close_model() -> None:
     apply(replace(workspace(), model=None))
+    change(typed=())
 
 
 def model_opener() -> None:

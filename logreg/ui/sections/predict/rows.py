@@ -1,119 +1,51 @@
 """Score a file of new rows, or the table in use."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from logreg.charts.evaluation import calibration_chart
+from logreg.charts.gains import gains_chart
 from logreg.charts.prediction import row_bars
-from logreg.data.dataset import Dataset, remembered
-from logreg.data.reading import Reading, ReadOptions
+from logreg.data.attrs import sheet_rows
 from logreg.errors import InputError
-from logreg.export.case import cell_text, typical_case
-from logreg.export.scoring import NewRows, Scored, score, template
-from logreg.memory import Claim
+from logreg.export.case import typical_row
+from logreg.export.check import Check
+from logreg.export.scoring import Scored
+from logreg.export.spreadsheet import Dialect
 from logreg.model.cells import Flag
 from logreg.model.fitted import Model
+from logreg.ui.options import FILE_ORDER, PREDICT
+from logreg.ui.sections.predict.batch import TABLE_IN_USE, Batch, load_batch, table_result
+from logreg.ui.sections.predict.costs import total_cost
+from logreg.ui.sections.predict.in_use import InUse
 from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.stage import show_charts
+from logreg.ui.state import change
+from logreg.ui.tables import MOST_SHOWN_COLUMNS, rows_table, sortable, table_download
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
-from logreg.ui.waiting import progress_bar
-from logreg.ui.widgets import download
+from logreg.ui.widgets import showing
 from logreg.words import counted, quoted, shortened
-from logreg.workspace.tables import Cells, File
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 50
 MOST_FLAGS = 3
-CELL_BYTES = 32  # A number read from its cell, then written to a file that is held twice.
 
 
-@dataclass(frozen=True, eq=False)
-class _Result:
-    scored: Scored
-    counts: np.ndarray
-    claim: Claim
-
-
-@dataclass(eq=False)
-class _Batch:
-    """A visitor's file of new rows. It is kept when it fails, as other options may mend it."""
-
-    name: str
-    file: File | None = None
-    options: ReadOptions = field(default_factory=ReadOptions)
-    cells: list[Cells] = field(default_factory=list)  # For their share of the memory.
-    rows: NewRows | None = None
-    failure: str = ""
-    result: _Result | None = None
-
-
-def _load(name: str, content: bytes, options: ReadOptions | None = None) -> None:
-    st.session_state.batch = batch = _Batch(name, options=options or ReadOptions())
-
-    def read(options: ReadOptions) -> Reading:
-        batch.file = batch.file or File(name, content)
-        batch.cells.append(batch.file.read(options))
-        return batch.cells[-1].reading
-
-    try:
-        with st.spinner("Reading the rows…"):
-            batch.rows = NewRows.read(read, options or ReadOptions())
-    except InputError as error:
-        batch.failure = str(error)
-
-
-def _score(model: Model, rows: NewRows, *, private: bool) -> _Result:
-    claim, (height, width) = Claim(), rows.cells.shape
-    if private:
-        claim.resize(CELL_BYTES * height * (width + 2 * len(model.classes)))
-    with progress_bar():
-        scored = score(model, rows)
-    counts = np.bincount(scored.added.iloc[:, 0].cat.codes, minlength=len(model.classes))
-    return _Result(scored, counts, claim)
-
-
-@remembered(4, if_large=1)
-def _score_table(dataset: Dataset, model: Model) -> _Result:
-    return _score(model, NewRows.of(dataset.frame), private=dataset.private)
-
-
-def _score_batch(batch: _Batch, model: Model) -> _Result:
-    if batch.rows is None:
-        raise InputError(batch.failure)
-    if not batch.result or batch.result.scored.model is not model:
-        batch.result = None  # Its memory serves the new one.
-        batch.result = _score(model, batch.rows, private=True)
-    return batch.result
-
-
-def many_rows(model: Model, dataset: Dataset | None) -> None:
-    state = st.session_state
-    batch = state.get("batch")
+def many_rows(in_use: InUse) -> None:
+    model, dataset = in_use.model, in_use.run.dataset if in_use.run else None
+    batch = st.session_state.get("batch")
     giving, summary = st.columns(2, gap="medium")
     with giving:
-        file_picker("New rows: CSV, TSV, text, Excel or Parquet", "rows", _load)
-        with st.container(horizontal=True, gap="xsmall"):
-            download(
-                "Template",
-                "template.csv",
-                partial(template, model),
-                help="The columns that the model needs.",
-            )
-            if isinstance(batch, _Batch) and batch.file:
-                again = partial(_load, batch.name, batch.file.content)
-                reading_popover(batch.options, batch.rows.reading if batch.rows else None, again)
-            if dataset and batch != "table":
-                st.button(
-                    "Score the table in use", on_click=state.update, args=({"batch": "table"},)
-                )
+        _sources(model, batch, offer_table=bool(dataset) and batch != TABLE_IN_USE)
     try:
-        if isinstance(batch, _Batch):
-            name, result = batch.name, _score_batch(batch, model)
+        if isinstance(batch, Batch):
+            name, (scored, check) = batch.name, batch.scored(in_use)
+            dialect = Dialect.of(batch.reading) if batch.reading else None
         elif batch and dataset:
-            name, result = dataset.title, _score_table(dataset, model)
+            name, scored = dataset.title, table_result(dataset, model).scored
+            check, dialect = None, None
             giving.caption("These include the training rows, which flatter the model.")
         else:
             with summary:
@@ -122,71 +54,151 @@ def many_rows(model: Model, dataset: Dataset | None) -> None:
     except InputError as error:
         summary.error(plain(f"Could not score {getattr(batch, 'name', 'the table')}. {error}"))
         return
+    ranked = PREDICT.read().ranked
+    ranked_for = ranked if 0 <= ranked < len(model.classes) else None
     with summary:
-        _summary(name, result)
-    _flags(result.scored)
-    _preview(name, result.scored)
+        _summary(name, scored)
+    _flags(scored)
+    _verdict(scored, check)
+    listing, picture = st.columns([3, 2], gap="medium")
+    with listing:
+        _listing(name, scored, ranked_for, dialect)
+    with picture:
+        code = int(len(model.classes) == 2) if ranked_for is None else ranked_for
+        chart = gains_chart(model.class_names, code, *scored.gains(code))
+        show_charts("gains", {"gains": chart}, height=370)
+    _worth(scored, check, adjustable=bool(dataset))
+
+
+def _sources(model: Model, batch: Batch | str | None, *, offer_table: bool) -> None:
+    file_picker("New rows, in any format that the Data page reads", "rows", load_batch)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if isinstance(batch, Batch) and batch.file:
+            reading_popover(batch.options, batch.reading, batch.reread)
+        if offer_table:
+            use_table = partial(st.session_state.update, batch=TABLE_IN_USE)
+            st.button("Score the table in use", on_click=use_table)
+        about = "The columns that the model needs."
+        table_download("Template", "template", partial(typical_row, model), help=about)
 
 
 def _needs(model: Model) -> None:
-    case = typical_case(model)
+    columns = model.encoder.columns
     st.markdown(
-        f"The file needs **{counted(len(case), 'column')}**, in any order. You get its rows back, "
-        "other columns and all, each with a class and probabilities."
+        f"The file needs **{counted(len(columns), 'column')}**, in any order. You get its rows "
+        "back, other columns and all, each with a class and probabilities. If it has "
+        f"{plain(quoted(model.target))} too, the model is checked against that."
     )
     st.dataframe(
-        {"column": list(case), "for example": list(map(cell_text, case.values()))},
+        {"column": model.features, "for example": [each.text(each.typical) for each in columns]},
         hide_index=True,
         placeholder="",
         alt="The columns that the model needs",
     )
 
 
-def _summary(name: str, result: _Result) -> None:
-    counts, classes = result.counts, result.scored.model.class_names
+def _summary(name: str, scored: Scored) -> None:
+    classes = scored.model.class_names
+    counts = np.bincount(scored.predicted, minlength=len(classes))
     top, total = int(counts.argmax()), int(counts.sum())
     note = f"{counts[top]:,} of {counted(total, 'row')} predicted {quoted(classes[top], 30)}."
-    if (threshold := result.scored.model.threshold) is not None:
+    if (threshold := scored.model.threshold) is not None:
         note += f" The threshold is {threshold:g}."
+    if skipped := len(scored.cells) - total:
+        note += f" Empty rows, totals and notes come back unscored: {skipped:,}."
     chart = row_bars(f"Predictions for {shortened(name, 40)}", note, classes, counts)
     show_charts("predictions", {"predictions": chart}, height=110)
 
 
 def _flags(scored: Scored) -> None:
-    if not scored.tally:
+    if not scored.flagged:
         return
-    # Out of range is the mildest, and a few rows of any honest file are.
-    ranked = sorted(scored.tally.items(), key=lambda item: (item[0][1] is Flag.OUTSIDE, -item[1]))
+    order = list(Flag)
+    gravest = sorted(scored.flagged, key=lambda each: (order.index(each.flag), -len(each.rows)))
     lines = [
-        plain(f"In {counted(rows, 'row')}, {flag.about(name)}")
-        for (name, flag), rows in ranked[:MOST_FLAGS]
+        plain(f"In {counted(len(rows), 'row')}, {flag.about(name)}")
+        for name, flag, rows in gravest[:MOST_FLAGS]
     ]
-    more = " The “flags” column has the rest." if len(ranked) > MOST_FLAGS else ""
-    opening = f"**{counted(len(scored.flagged), 'row')} flagged**, and scored all the same."
-    st.warning(f"{opening} {' '.join(lines)}{more}")
+    more = " The “flags” column has the rest." if len(gravest) > MOST_FLAGS else ""
+    rows = counted(int((scored.flags != "").sum()), "row")
+    st.warning(f"**{rows} flagged**, and scored all the same. {' '.join(lines)}{more}")
 
 
-def _preview(name: str, scored: Scored) -> None:
-    cells = scored.rows.cells
-    with st.container(horizontal=True, vertical_alignment="center"):
-        stem = name.rpartition(".")[0] or name
-        download("Download the scored rows", f"{stem} scored.csv", scored.csv, type="primary")
-        only = len(scored.flagged) > 0 and st.toggle("Show only flagged rows")
-        rows = scored.flagged if only else np.arange(len(cells))
-        if len(rows) > PREVIEW_ROWS:
-            st.caption(f"The first {PREVIEW_ROWS} of {len(rows):,} are shown.")
-    rows = rows[:PREVIEW_ROWS]
-    added = scored.added.iloc[rows]
-    # As text, or every flag of every row would travel to the browser as a category.
-    added = added.astype({added.columns[0]: "str", added.columns[-1]: "str"})
-    shown = pd.concat([added, cells.iloc[rows, :PREVIEW_COLUMNS]], axis=1).set_axis(rows + 1)
-    _, *chances, flags = added.columns
+def _verdict(scored: Scored, check: Check | None) -> None:
+    target, outcomes = quoted(scored.model.target, 30), scored.outcomes
+    strange = ""
+    if outcomes and len(cells := outcomes.strange):
+        strange = (
+            f"In {counted(len(cells), 'row')}, {target} is none of the model's classes, as "
+            f"{quoted(cells.iloc[0], 30)} is not, so the model is not checked on them."
+        )
+    if check:
+        amiss, words = check.verdict()
+        tell = st.warning if amiss or strange else st.info
+        tell(f"**These rows hold {plain(target)}.** {plain(words)} {plain(strange)}")
+    elif strange:
+        st.warning(plain(strange))
+
+
+def _listing(name: str, scored: Scored, ranked_for: int | None, dialect: Dialect | None) -> None:
+    classes, (height, width) = scored.model.class_names, scored.cells.shape
+    codes = [1, 0] if len(classes) == 2 else range(len(classes))
+    orders = {FILE_ORDER: "In their own order"}
+    orders |= {code: f"Likeliest {quoted(classes[code], 20)} first" for code in codes}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        table_download(
+            "Download the scored rows",
+            f"{name.rpartition('.')[0] or name} {'scored' if ranked_for is None else 'ranked'}",
+            partial(scored.table, ranked_for),
+            dialect=dialect,
+            typed=partial(scored.table, ranked_for, typed=True),
+            shape=(height, width + len(classes) + 3),
+            type="primary",
+        )
+        shown = FILE_ORDER if ranked_for is None else ranked_for
+        st.selectbox(
+            "Order of the rows",
+            list(orders),
+            format_func=orders.__getitem__,
+            label_visibility="collapsed",
+            width=215,
+            **showing("row_order", shown, lambda code: change(ranked=code)),
+        )
+        only = bool(scored.flagged) and st.toggle("Only flagged rows")
+    _preview(scored, ranked_for, only_flagged=only)
+
+
+def _preview(scored: Scored, ranked_for: int | None, *, only_flagged: bool) -> None:
+    added, cells = scored.added(ranked_for), scored.cells.iloc[:, :MOST_SHOWN_COLUMNS]
+    chances, flags = added.columns[1 : 1 + len(scored.p.T)], added.columns[1 + len(scored.p.T)]
+    if only_flagged:
+        added = added[added[flags] != ""]
+    else:  # As text, 9 would sort above 10.
+        numbers = {name: scored.numbers_in(name) for name in cells.columns}
+        own = {name: cells[name] if each is None else each for name, each in numbers.items()}
+        cells = pd.DataFrame(own, copy=False)
+    # Of two probabilities, one says it all.
+    hidden = [chances[1 if ranked_for == 0 else 0]] if len(chances) == 2 else []
+    hidden += [] if (added[flags] != "").any() else [flags]
+    parts = [added.drop(columns=hidden), cells.iloc[added.index].set_axis(added.index)]
+    shown = pd.concat(parts, axis=1).set_axis(sheet_rows(scored.cells)[added.index])
     formats = dict.fromkeys(chances, st.column_config.NumberColumn(format="%.3f"))
-    st.dataframe(
-        shown if (added[flags] != "").any() else shown.drop(columns=flags),
-        height=min(300, 38 + 35 * len(shown)),
-        column_config=formats
-        | {flags: st.column_config.TextColumn(width="large" if only else "medium")},
-        placeholder="",
-        alt="The rows, each with its predicted class, probabilities and flags",
-    )
+    formats[flags] = st.column_config.TextColumn(width="large" if only_flagged else "small")
+    about = "The rows, each with its predicted class, probabilities and flags"
+    rows_table(sortable(shown), about, column_config=formats)
+
+
+def _worth(scored: Scored, check: Check | None, *, adjustable: bool) -> None:
+    threshold, costs = scored.model.threshold, st.container(width=480)
+    if check and threshold is None:
+        with costs:
+            show_charts("check", {"check": check.chart()}, height=230)
+    elif check and threshold is not None:
+        charts = {"check": check.chart()}
+        charts["calibration"] = calibration_chart(check.evaluation, threshold)
+        judged, costs = st.columns([2, 1], gap="medium")
+        with judged:
+            show_charts("check", charts, height=290)
+    if threshold is not None:
+        with costs:
+            total_cost(scored, threshold, adjustable=adjustable)

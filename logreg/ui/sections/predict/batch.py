@@ -1,0 +1,84 @@
+"""A visitor's file of new rows, and its scores under the model in use."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import streamlit as st
+
+from logreg.data.dataset import Dataset, remembered
+from logreg.data.reading import Reading, ReadOptions
+from logreg.errors import InputError
+from logreg.export.check import Check, check_of
+from logreg.export.scoring import Scored, as_written, score
+from logreg.memory import Claim
+from logreg.model.fitted import Model
+from logreg.workspace.tables import Cells, File
+from logreg.ui.sections.predict.in_use import InUse
+from logreg.ui.waiting import progress_bar
+
+CELL_BYTES = 40  # A number read from its cell, shown, and written to a file that is held twice.
+TABLE_IN_USE = "table"  # In place of a batch.
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    scored: Scored
+    claim: Claim
+
+
+@dataclass(eq=False)
+class Batch:
+    """It is kept when it fails, as other reading options may mend it."""
+
+    name: str
+    options: ReadOptions = field(default_factory=ReadOptions)  # As given.
+    file: File | None = None
+    cells: Cells | None = None
+    failure: str = ""
+    _result: Result | None = field(default=None, init=False)
+    _check: Check | None = field(default=None, init=False)
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.cells.reading if self.cells else None
+
+    def scored(self, in_use: InUse) -> tuple[Scored, Check | None]:
+        """The rows' scores, and the model's check if they hold the outcome."""
+        if not self.reading:
+            raise InputError(self.failure)
+        if not self._result or self._result.scored.model is not in_use.model:
+            self._result = self._check = None  # Their memory serves the new ones.
+            # Only a mark or an order of dates that the person chose overrules the model's.
+            result = _result(in_use.model, replace(self.reading, options=self.options), private=True)
+            if result.scored.known_cases is not None:
+                with progress_bar():
+                    self._check = check_of(replace(result.scored, model=in_use.with_scores()))
+            self._result = result
+        return self._result.scored, self._check
+
+    def reread(self, options: ReadOptions) -> None:
+        if self.file:
+            load_batch(self.name, self.file.content, options)
+
+
+def load_batch(name: str, content: bytes, options: ReadOptions | None = None) -> None:
+    st.session_state.batch = batch = Batch(name, options or ReadOptions())
+    try:
+        batch.file = File(name, content)
+        with st.spinner("Reading the rows…"):
+            batch.cells = batch.file.read(as_written(batch.options))
+    except InputError as error:
+        batch.failure = str(error)
+
+
+@remembered(4, if_large=1)
+def table_result(dataset: Dataset, model: Model) -> Result:
+    return _result(model, Reading(dataset.frame, ReadOptions()), private=dataset.private)
+
+
+def _result(model: Model, reading: Reading, *, private: bool) -> Result:
+    claim, (height, width) = Claim(), reading.frame.shape
+    if private:
+        claim.resize(CELL_BYTES * height * (width + 2 * len(model.classes)))
+    with progress_bar():
+        return Result(score(model, reading), claim)
