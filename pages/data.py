@@ -2,17 +2,20 @@
 
 import streamlit as st
 
-from logreg.charts.distribution import balance_chart, feature_chart, most_telling
+from logreg.charts.distribution import balance_chart
 from logreg.data.design import target_of
 from logreg.ui.header import page_header
+from logreg.ui.options import DATA_TAB, DATA_TABS
 from logreg.ui.sections.cautions import cautions
-from logreg.ui.sections.columns import STYLE, role_table, target_chooser, used_features
+from logreg.ui.sections.columns import STYLE, columns_section, target_chooser
 from logreg.ui.sections.guesses import row_guesses
 from logreg.ui.sections.loading import loading_failure, table_loader
+from logreg.ui.sections.terms import terms_section
 from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
-from logreg.ui.state import current_dataset, current_table, value_of
+from logreg.ui.state import change, current_dataset, current_table, value_of
 from logreg.ui.text import plain
+from logreg.ui.widgets import showing
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
 
@@ -35,15 +38,19 @@ with st.container(gap="xsmall"):
         cautions(table, target)
         row_guesses(table)
 
-roles, picture = st.columns(2, gap="medium")
-with roles:
-    role_table(dataset)
-with picture:
-    if features := used_features(dataset):
-        first = features.index(most_telling(dataset, features, target))
-        feature = st.selectbox("Feature to plot", features, first)
-        chart = feature_chart(dataset, feature, target)
-        show_charts("distribution", {"distribution": chart}, height=298)
+tab = DATA_TAB.read().tab
+st.segmented_control(
+    "View",
+    DATA_TABS,
+    format_func=DATA_TABS.__getitem__,
+    required=True,
+    label_visibility="collapsed",
+    **showing("data_tab", tab, lambda picked: change(data_tab=picked)),
+)
+if tab == "terms":
+    terms_section()
+else:
+    columns_section(dataset, target)
 st.caption(plain(dataset.about))
 
 st.header("First rows", anchor=False)

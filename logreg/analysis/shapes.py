@@ -1,6 +1,7 @@
 """Whether a model's terms suit the data: its fit along one column, and its cross-validated loss."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -181,13 +182,16 @@ def _curve(
         np.linspace(*ends, CURVE_POINTS),
         np.quantile(x[some], np.linspace(0.01, 0.99, CURVE_POINTS)),
     )
-    ranks = np.linspace(0, 1, len(some))
+    # Ranks through a few quantiles, since the true ones jump at ties and would roughen the line.
+    anchors = np.unique(np.quantile(x[some], np.linspace(0, 1, 6)))
+    rank_of = partial(np.interp, xp=anchors, fp=np.linspace(0, 1, len(anchors)))
+    ranks = rank_of(x[some])
     X, own, curve = train.X[some], design.encoder.positions(name), []
     others = {each.name: values[each.name][some] for each in part.columns}
     weights = take(train.weights, some)
     for value in grid:
         X[:, own] = part.encode(others | {name: np.full(len(some), value)})
-        near = np.exp(-(((ranks - np.interp(value, x[some], ranks)) / BANDWIDTH) ** 2) / 2)
+        near = np.exp(-(((ranks - rank_of(value)) / BANDWIDTH) ** 2) / 2)
         p = class_probabilities(X, theta)[:, code]
         curve.append(np.average(p, weights=near if weights is None else near * weights))
     return grid, np.array(curve)

@@ -117,7 +117,7 @@ def _level_names(effect: Effect) -> list[str]:
     column = effect.column
     if not column.choices:
         return []
-    rare = getattr(column, "pooled", ())[:1]
+    rare = column.pooled[:1]
     return [RARE_LEVELS if value in rare else column.text(value) for value in effect.values]
 
 

@@ -15,14 +15,13 @@ from logreg.charts.style import (
     faded,
     figure_of,
     label_axis,
-    label_margin,
     line,
     points,
     text,
 )
 from logreg.words import quoted, shortened
 
-STRAIGHT, SHAPED = "all straight", "your terms"
+STRAIGHT, SHAPED = "all straight", "yours"
 
 
 def _interval(group: Group) -> tuple[np.ndarray, np.ndarray]:
@@ -78,38 +77,37 @@ def fit_chart(fit: FitAlong) -> Chart:
     verdict = f"misses {missed} of the {bins}" if missed else f"passes through all {bins}"
     return Chart(
         f"The fit along {shortened(column.name, 50)}",
-        f"Dots are the share of {quoted(shown, 24)} among training rows, with 95% bars. "
-        f"The model's line {verdict} bars.",
+        f"Dots are the share of {quoted(shown, 24)} in training, with 95% bars. "
+        f"The model's mean prediction {verdict}.",
         figure_of(traces, across, up, margin={"l": 60}),
     )
 
 
 def losses_chart(losses: Losses, *, shaped: bool) -> Chart:
-    """The mean loss with straight terms and, if `shaped`, with the person's."""
-    means = [losses.straight.mean(), losses.own.mean()][: 1 + shaped]
-    labels = [STRAIGHT, SHAPED]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [float(mean) for mean in means],
-        "y": [0, 1][: len(means)],
-        "text": [f"{mean:.3f}" for mean in means],
-        "textposition": "outside",
-        "textfont": {"size": 14},
+    """The loss of each fold and their mean, with straight terms and, if `shaped`, the person's."""
+    table = np.column_stack([losses.straight, losses.own])[:, : 1 + shaped]
+    places, means = list(range(table.shape[1])), table.mean(axis=0).tolist()
+    each = line(
+        [*places, None] * len(table),
+        [loss for fold in table.tolist() for loss in (*fold, None)],
+        "each fold",
+        color=faded(GREY, 0.6),
+        width=1,
+    )
+    each |= {"mode": "lines+markers", "marker": {"size": 5}, "hoverinfo": "skip"}
+    mean = line(places, means, "mean", color=ACCENT, width=3) | {
+        "mode": "lines+markers+text",
+        "marker": {"size": 12},
+        "text": [f"<b> {loss:.3f} </b>" for loss in means],
+        "textposition": ["middle left", "middle right"][: len(means)],
+        "textfont": {"size": 15},
         "cliponaxis": False,
-        "width": 0.7,
-        "marker": {"color": [GREY, ACCENT][: len(means)]},
         "hoverinfo": "skip",
     }
-    note = "Bend or cross a column, and see whether the loss falls."
+    note = "Lower is better. Bend or cross a column, and see whether it falls."
     if shaped:
         verdict = {1: "They help", 0: "No clear difference", -1: "They hurt"}[losses.verdict]
-        note = f"{verdict}: the loss is lower in {losses.wins} of {len(losses.own)} folds."
-    figure = figure_of(
-        [bars],
-        axis("log loss on the rows left out", [0, 1.25 * max(means)], nticks=6),
-        label_axis(labels),
-        showlegend=False,
-        margin={"l": label_margin(labels) + 6, "t": 6},
-    )
-    return Chart("Cross-validated loss", note + losses.remark, figure, least_height=100)
+        note = f"{verdict}: your terms lower the loss in {losses.wins} of {len(table)} folds."
+    across = axis("terms") | label_axis([STRAIGHT, SHAPED], range=[-0.65, 1.65])
+    figure = figure_of([each, mean], across, axis("log loss on rows left out"), margin={"l": 60})
+    return Chart("Cross-validated loss", note + losses.remark, figure)

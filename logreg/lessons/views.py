@@ -27,8 +27,7 @@ def _boundary(trial: Trial) -> Chart:
 
 def _fit(trial: Trial) -> Chart:
     specification = specification_of(trial.dataset, trial.settings.recipe)
-    column = specification.features[0]
-    partner = next(reversed(specification.crossed_with(column)), None)
+    column, partner, *_ = *specification.features, None
     return fit_chart(fit_along(trial.dataset, trial.settings, column, partner))
 
 

@@ -53,6 +53,7 @@ def gaps_are_common(gaps: int, cases: int) -> bool:
 @dataclass(frozen=True)
 class NumberColumn:
     kind: ClassVar[str] = "number"
+    pooled: ClassVar[tuple[str, ...]] = ()
 
     name: Any
     fill: float  # Stands in for a missing value.
@@ -133,6 +134,10 @@ class NumberColumn:
         """A value as people read it."""
         return MISSING_CELL if cell is None else plain_number(cell)
 
+    def cell(self, text: str) -> float | None:
+        """The value that `str` wrote as this text. Raises ValueError if it is no number."""
+        return float(text) if text and abs(float(text)) < LARGEST_VALUE else None
+
     def filled(self, values: Array) -> Array:
         missing = np.isnan(values)
         return np.where(missing, self.fill, values) if missing.any() else values
@@ -152,13 +157,15 @@ class DateColumn(NumberColumn):
     def typical(self) -> float:
         return max(self.low, float(np.floor(self.fill)))
 
-    def text(self, cell: Any) -> str:
+    @staticmethod
+    def text(cell: Any) -> str:
         return MISSING_CELL if cell is None else str(np.datetime64(int(np.floor(cell)), "D"))
 
 
 @dataclass(frozen=True)
 class CategoryColumn:
     kind: ClassVar[str] = "category"
+    flagged: ClassVar[bool] = False  # Its gaps are a level, and need no term.
 
     name: Any
     levels: tuple[str | None, ...]  # The reference first. None is the level of the missing cells.
@@ -218,6 +225,9 @@ class CategoryColumn:
 
     def text(self, cell: Any) -> str:
         return MISSING_CELL if cell is None else str(cell)
+
+    def cell(self, text: str) -> str | None:
+        return text or None
 
     def positions(self, values: pd.Categorical) -> Rows:
         """Each row's place in `levels`, one past them if pooled, or -1 if it has none."""

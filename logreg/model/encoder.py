@@ -48,7 +48,7 @@ def learn_terms(
         name: kind.learn(name, values[name][rows], weights, policy, references.get(name))
         for name, kind in kinds.items()
     }
-    marked = {name for name, column in columns.items() if getattr(column, "flagged", False)}
+    marked = {name for name, column in columns.items() if column.flagged}
     training, learned = Training(terms, columns, values, rows, weights), []
     for term in terms:
         learned.append(term.learn(training))

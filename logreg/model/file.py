@@ -261,7 +261,7 @@ class _Version1(_Version2):
     def learned_terms(self, columns: dict[str, Column]) -> Iterator[Term]:
         for name, column in columns.items():
             yield plain_term(name, column.kind).attached(columns)
-            if getattr(column, "flagged", False):
+            if column.flagged:
                 yield Missing(name).attached(columns)
 
 

@@ -35,6 +35,19 @@ class Sharing:
     )
 
 
+DATA_TABS = {"columns": "Columns", "terms": "Curves and interactions"}
+
+
+@dataclass(frozen=True)
+class DataTab:
+    tab: str = setting("columns", Choice("Tab", options=DATA_TABS))
+
+
+@dataclass(frozen=True)
+class DataView:
+    column: str = setting("", Kind("Column to bend or cross"))
+
+
 @dataclass(frozen=True)
 class PlaygroundView:
     rows: str = setting(
@@ -236,5 +249,7 @@ RACE_SETTINGS = Group(
 PATH_PENALTY = Group(Settings(), prefix="path_", only=("l1_ratio",), page="Regularization")
 EVALUATE = Group(EvaluateView(), page="Evaluate")
 SHARING = Group(Sharing())
+DATA_TAB = Group(DataTab(), prefix="data_", page="Data")
+DATA_VIEW = Group(DataView(), prefix="data_", page="Data", of_data=True)
 PLAYGROUND = Group(PlaygroundView(), page="Playground")
 INTERPRET = Group(InterpretView(), prefix="interpret_", page="Interpret", of_data=True)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from logreg.data.dataset import Dataset
 from logreg.data.design import surplus_features
+from logreg.data.roles import FREE_TEXT
 from logreg.data.target import Target
 from logreg.limits import CELLS, COLUMNS
 from logreg.ui.state import EXPERIMENT, set_roles
@@ -19,7 +20,14 @@ FEWEST_ROWS = 5  # With fewer, some fold of a cross-validation has no row of the
 def cautions(table: Table, target: Target) -> None:
     dataset = table.dataset
     if not dataset.features:
-        st.error("No column is in use, so there is no model. Make one a number or a category.")
+        text = [name for name, role in table.resolved.roles.items() if role.reason == FREE_TEXT]
+        advice = (
+            f"Free text, as in {plain(quoted(text[0]))}, is not modelled. Add columns of numbers "
+            "or categories that describe it, such as its length."
+            if text
+            else "Make one a number or a category."
+        )
+        st.error(f"No column is in use, so there is no model. {advice}")
     _too_wide(dataset)
     _rare_classes(target)
 

@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from logreg.charts.distribution import feature_chart, most_telling
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.design import target_of, values_of
+from logreg.data.design import specification_of, target_of, values_of
 from logreg.data.roles import ColumnRole
-from logreg.ui.state import change_roles, current_table, set_role, value_of
+from logreg.data.target import Target
+from logreg.model.columns import DateColumn, gaps_are_common
+from logreg.model.specification import is_plain
+from logreg.ui.stage import show_charts
+from logreg.ui.state import EXPERIMENT, change_roles, current_table, set_role, value_of
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, positive_widget, showing
 from logreg.words import counted, figure, listed, shortened
@@ -66,13 +71,18 @@ def _contents(dataset: Dataset, name: str) -> str:
     if missing.all():
         return "empty"
     if isinstance(values, pd.Categorical):
-        levels, treatment = values.categories, "given a level"
+        levels = values.categories
         words = ", ".join(levels[:8])
         words = words if len(levels) <= 8 and len(words) <= 36 else counted(len(levels), "level")
+        treatment = "given a level"
     else:
         ends = (np.nanmin(values), np.nanmax(values))
-        words = " to ".join(f"{end:,g}" if abs(end) < 1e6 else figure(end) for end in ends)
-        treatment = "filled in and flagged"
+        spelt = (f"{end:,g}" if abs(end) < 1e6 else figure(end) for end in ends)
+        dated = dataset.specification.kinds[name] is DateColumn
+        words = " to ".join(map(DateColumn.text, ends) if dated else spelt)
+        treatment = "filled in and marked"
+    if not gaps_are_common(missing.sum(), len(missing)):
+        treatment = "filled in"
     return words + (f"; {missing.sum():,} missing, {treatment}" if missing.any() else "")
 
 
@@ -84,8 +94,18 @@ def _note(dataset: Dataset, name: str, role: ColumnRole, now: str) -> str:
     return guess + plain(_contents(dataset, name))
 
 
+def _shapes(dataset: Dataset) -> dict[str, str]:
+    """A word for each column that is bent or crossed."""
+    terms = specification_of(dataset, EXPERIMENT.read().recipe).terms
+    bent = {name for t in terms for f in t.factors if not is_plain(f) for name in f.columns}
+    crossed = {name for term in terms if len(term.factors) > 1 for name in term.columns}
+    both = dict.fromkeys(bent & crossed, "bent, crossed")
+    return dict.fromkeys(bent, "bent") | dict.fromkeys(crossed, "crossed") | both
+
+
 def role_table(dataset: Dataset) -> None:
     roles, used = _roles(dataset), set(used_features(dataset))
+    shapes = _shapes(dataset)
     # Whatever needs a second look comes first.
     names = sorted(roles, key=lambda name: (roles[name].used, not roles[name].guess))
     out = listed(
@@ -103,6 +123,7 @@ def role_table(dataset: Dataset) -> None:
             now = kind if name in used else "out"
             with st.container(horizontal=True, vertical_alignment="center"):
                 note = _note(dataset, name, roles[name], now)
+                note += f" :violet-badge[{shapes[name]}]" if name in shapes else ""
                 st.markdown(f"**{plain(shortened(name, 40))}** :small[:gray[{note}]]")
                 st.segmented_control(
                     f"Role of {plain(name)}",
@@ -112,3 +133,15 @@ def role_table(dataset: Dataset) -> None:
                     label_visibility="collapsed",
                     **showing(f"role_{place}", now, partial(_set_role, name)),
                 )
+
+
+def columns_section(dataset: Dataset, target: Target) -> None:
+    roles, picture = st.columns(2, gap="medium")
+    with roles:
+        role_table(dataset)
+    with picture:
+        if features := used_features(dataset):
+            first = features.index(most_telling(dataset, features, target))
+            feature = st.selectbox("Feature to plot", features, first)
+            chart = feature_chart(dataset, feature, target)
+            show_charts("distribution", {"distribution": chart}, height=298)

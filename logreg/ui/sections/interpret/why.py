@@ -13,7 +13,6 @@ from logreg.charts.explanation import waterfall_chart
 from logreg.core import row_losses, scores
 from logreg.experiment import Run
 from logreg.export.case import case_flags
-from logreg.model.columns import LARGEST_VALUE, CategoryColumn
 from logreg.ui.sections.case_fields import case_fields
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair
 from logreg.ui.stage import show_charts
@@ -35,13 +34,9 @@ def _edited(run: Run, case: Case) -> Case:
     """The case with the person's changes, but for any in a link that make no sense."""
     edits, changed = dict(choices().edits), dict(case)
     for column in run.design.encoder.columns:
-        if (text := edits.get(column.name)) is None:
-            continue
-        if not text or isinstance(column, CategoryColumn):
-            changed[column.name] = text or None
-        else:
+        if column.name in edits:
             with suppress(ValueError):
-                changed[column.name] = float(text) if abs(float(text)) < LARGEST_VALUE else None
+                changed[column.name] = column.cell(edits[column.name])
     return changed
 
 
