@@ -1,6 +1,7 @@
 """Numbers and names as a person reads them. An undefined number is a dash, never NaN."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -45,12 +46,21 @@ def shortened(text: str, length: int) -> str:
 def shortened_apart(names: Sequence[str], length: int) -> list[str]:
     """Cut at the end, which reads best, except where two names would then look the same."""
     starts = Counter(name[: length - 1] for name in names)
-    return [
-        shortened(name, length)
+    cut = {
+        name: shortened(name, length)
         if len(name) <= length or starts[name[: length - 1]] > 1
         else name[: length - 1] + "…"
         for name in names
-    ]
+    }
+    head = length // 4
+    for same in (text for text, count in Counter(cut.values()).items() if count > 1 and head):
+        # They differ only in the middle, as a survey's questions do, so that is what is shown.
+        alike = [name for name in cut if cut[name] == same]
+        shared = os.path.commonprefix(alike)  # noqa: RUF071 (these are no paths)
+        start = max(shared.rfind(" ") + 1, len(shared) - head)
+        rests = shortened_apart([name[start:] for name in alike], length - head - 1)
+        cut |= {name: f"{name[:head]}…{rest}" for name, rest in zip(alike, rests, strict=True)}
+    return [cut[name] for name in names]
 
 
 def quoted(name: object, length: int = 60) -> str:

@@ -6,7 +6,7 @@ from logreg.ui.header import page_header
 from logreg.ui.sections.interpret import STYLES
 from logreg.ui.sections.interpret.choices import choices, offered
 from logreg.ui.sections.interpret.effects import effects_view
-from logreg.ui.sections.interpret.odds import odds_view
+from logreg.ui.sections.interpret.odds import odds_view, report_download
 from logreg.ui.sections.interpret.why import why_view
 from logreg.ui.state import current_dataset
 from logreg.ui.waiting import trained_run
@@ -23,4 +23,6 @@ toolbar.space("stretch")
 if view == "odds":
     odds_view(current_dataset(), toolbar)
 elif run := trained_run():
+    with toolbar:
+        report_download(run.dataset, run.settings)
     (why_view if view == "why" else effects_view)(run)

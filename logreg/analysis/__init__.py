@@ -1,1 +1,1 @@
-"""What can be said about a run or a table: scores, inference and explanations."""
+"""What can be said about a run: scores, validation and explanations."""

@@ -1,10 +1,11 @@
-"""The forest plot: each term's odds ratio and its interval."""
+"""The forest plot: each odds ratio and its interval."""
 
 import math
 
 import numpy as np
+import pandas as pd
 
-from logreg.charts.chart import Chart
+from logreg.charts.chart import Chart, Figure
 from logreg.charts.selection import largest
 from logreg.charts.style import (
     ACCENT,
@@ -19,8 +20,8 @@ from logreg.charts.style import (
     text,
 )
 from logreg.inference import Analysis
-from logreg.inference.wording import ratio
-from logreg.words import counted, figure, plain_number, quoted, shortened
+from logreg.inference.wording import LOGS, ratio
+from logreg.words import counted, figure, plain_number, quoted, shortened_apart
 
 MOST_TERMS = 40
 TALL = 10
@@ -43,40 +44,70 @@ def _tick_text(tick: float) -> str:
     return plain_number(math.exp(tick)) if abs(power) < 5 else f"10<sup>{power}</sup>"
 
 
+def ratio_axis(title: str, logs: np.ndarray) -> Figure:
+    """An axis for these log odds ratios, labelled with the ratios themselves."""
+    low, high = min(logs.min(), -LEAST_REACH), max(logs.max(), LEAST_REACH)
+    low, high = low - 0.04 * (high - low), high + 0.04 * (high - low)
+    ticks = _ticks(low, high)
+    scale = {"tickvals": ticks, "ticktext": list(map(_tick_text, ticks)), "tickangle": 0}
+    return axis(title, [low, high], zeroline=False, **scale)
+
+
+def _apart(names: pd.Series, length: int) -> list[str]:
+    """The names, cut so that different ones still look different."""
+    texts = [" ".join(str(name).split()) for name in names]
+    distinct = list(dict.fromkeys(texts))
+    cut = dict(zip(distinct, shortened_apart(distinct, length), strict=True))
+    return [text(cut[each]) for each in texts]
+
+
+def _labels(rows: pd.DataFrame) -> list[list[str]]:
+    """The lines of each row's label."""
+    columns, levels = _apart(rows["column"], 24), _apart(rows["level"], 16)
+    labels = []
+    for row, column, level, where in zip(
+        rows.itertuples(), columns, levels, _apart(rows["where"], 32), strict=True
+    ):
+        per = "" if row.step == 1 else f", per {figure(row.step, 1)}"
+        effect = column + (per if row.level is None else f"[{level}]")
+        labels.append([effect, where] if where else [effect])
+    return labels
+
+
 def forest_chart(analysis: Analysis) -> Chart | None:
-    """None if no term has an estimate."""
-    classes, terms = analysis.classes, analysis.terms
-    by_class = len(classes) - 1, -1
-    steps = terms["step"].to_numpy().reshape(by_class)
-    logs = analysis.coefficients[["estimate", "estimate_low", "estimate_high"]].to_numpy()
-    logs = logs.reshape(*by_class, 3) * steps[:, :, None]
+    """Every odds ratio but those along a curve. None if there is none to draw."""
+    table = analysis.odds_ratios
+    return forest_of(analysis, table[~table["column"].isin(analysis.curved)])
+
+
+def forest_of(
+    analysis: Analysis, table: pd.DataFrame, before: np.ndarray | None = None
+) -> Chart | None:
+    """Some rows of `odds_ratios`, and perhaps the estimates that a simpler model has for them."""
+    classes = analysis.classes
+    by_class = len(classes) - 1, len(table) // (len(classes) - 1)
+    steps = table["step"].to_numpy().reshape(by_class)
+    logs = table[LOGS].to_numpy().reshape(*by_class, 3) * steps[:, :, None]
     exists = np.isfinite(logs).all(axis=2)
-    exists[:, 0] = False  # The intercept is no ratio.
     candidates = np.flatnonzero(exists.any(axis=0))
     if not len(candidates):
         return None
-    p_values = analysis.coefficients["p_value"].fillna(1).to_numpy().reshape(by_class).min(axis=0)
+    p_values = table["p_value"].fillna(1).to_numpy().reshape(by_class).min(axis=0)
     most = max(MOST_TERMS // (len(classes) - 1), 3)
     drawn = candidates[largest(-p_values[candidates], most)]
-    names = terms.index.get_level_values("term")
-    labels = [
-        text(names[j], 30)
-        if steps[0, j] == 1
-        else text(f"{shortened(names[j], 20)}, per {figure(steps[0, j], 1)}")
-        for j in drawn
-    ]
+    lines = _labels(table.iloc[drawn])
 
+    several, shown = len(classes) > 2, logs[:, drawn][exists[:, drawn]].ravel()
+    places = np.arange(len(drawn)) + 0.7 * ((np.arange(len(logs))[:, None] + 0.5) / len(logs) - 0.5)
     traces = [line([0, 0], [-0.5, len(drawn) - 0.5], color=GREY, width=1.5, dash="dot")]
     for k, (own, known) in enumerate(zip(logs[:, drawn], exists[:, drawn], strict=True)):
         estimate, lower, upper = own[known].T
-        places = np.flatnonzero(known) + 0.7 * ((k + 0.5) / len(logs) - 0.5)
-        several = len(classes) > 2
         marker = class_marker(classes, k + 1) if several else {"color": ACCENT, "size": 9}
         spread = {"array": (upper - estimate).tolist(), "arrayminus": (estimate - lower).tolist()}
         traces.append(
             points(
                 estimate.tolist(),
-                places.tolist(),
+                places[k, known].tolist(),
                 text(classes[k + 1], 24) if several else "",
                 marker,
                 error_x={"type": "data", "color": marker["color"], "width": 0, **spread},
@@ -84,31 +115,32 @@ def forest_chart(analysis: Analysis) -> Chart | None:
                 hoverinfo="text",
             )
         )
-    shown = logs[:, drawn][exists[:, drawn]]
-    low, high = min(shown.min(), -LEAST_REACH), max(shown.max(), LEAST_REACH)
-    low, high = low - 0.04 * (high - low), high + 0.04 * (high - low)
-    ticks = _ticks(low, high)
+    if before is not None:
+        simpler = (before.reshape(by_class) * steps)[:, drawn]
+        known, ring = np.isfinite(simpler), {"color": GREY, "symbol": "circle-open", "size": 10}
+        x, y = simpler[known].tolist(), places[known].tolist()
+        traces.append(points(x, y, "in the table now", ring, hoverinfo="skip"))
+        shown = np.append(shown, x)
     clear = int(((logs[exists][:, 1] > 0) | (logs[exists][:, 2] < 0)).sum())
     note = (
-        f"Right of 1, the odds of {quoted(classes[1], 24)} are higher."
-        if len(classes) == 2
-        else f"Right of 1, a class's odds against {quoted(classes[0], 24)} are higher."
+        f"Right of 1, a class's odds against {quoted(classes[0], 24)} are higher."
+        if several
+        else f"Right of 1, the odds of {quoted(classes[1], 24)} are higher."
     )
     verb = "does" if clear == 1 else "do"
     note += f" {clear:,} of {counted(int(exists.sum()), 'interval')} {verb} not cross it."
     if len(drawn) < len(candidates):
-        note += f" The {len(drawn)} terms with the smallest p-values are drawn."
-    scale = {"tickvals": ticks, "ticktext": list(map(_tick_text, ticks)), "tickangle": 0}
-    tall = len(labels) > TALL  # Its foot may be off the screen.
+        note += f" The {len(drawn)} with the smallest p-values are drawn."
+    tall = len(lines) > TALL  # Its foot may be off the screen.
+    margin = {"l": label_margin([each for label in lines for each in label]), "r": 20}
     return Chart(
         f"Odds ratios with 95% {INTERVAL_NAMES[analysis.intervals]} intervals",
         note,
         figure_of(
             traces,
-            axis("odds ratio (log scale)", [low, high], zeroline=False, **scale)
-            | {"side": "top" if tall else "bottom"},
-            label_axis(labels),
-            margin={"l": label_margin(labels), "r": 20} | ({"t": 44, "b": 6} if tall else {}),
+            ratio_axis("odds ratio (log scale)", shown) | {"side": "top" if tall else "bottom"},
+            label_axis(["<br>".join(label) for label in lines]),
+            margin=margin | ({"t": 44, "b": 6} if tall else {}),
         ),
-        least_height=60 + (16 + 8 * len(logs)) * len(labels),
+        least_height=60 + (6 + 10 * max(map(len, lines)) + 8 * len(logs)) * len(lines),
     )

@@ -1,16 +1,17 @@
 """Firth's penalized log-likelihood for two classes: l(theta) + log det I(theta) / 2.
 
-With w = p(1 - p), hat matrix P, leverages h = diag(P) and u = (1 - 2p) x for each row x:
+For each row x of c cases, let w = p(1 - p) and u = (1 - 2p) x. With the hat matrix P of the
+weights c w, and leverages h = diag(P):
 
-    gradient  = sum (y - p + h (1/2 - p)) x
-    curvature = sum w (1 + h) x x' - 1/4 sum over pairs P_ij² (u_i - u_j)(u_i - u_j)'
+    gradient  = sum (c (y - p) + h (1/2 - p)) x
+    curvature = sum w (c + h) x x' - 1/4 sum over pairs P_ij² (u_i - u_j)(u_i - u_j)'
 """
 
 import numpy as np
 
 from logreg.core import row_losses, sigmoid
-from logreg.inference.likelihood import with_bias
-from logreg.inference.newton import Point
+from logreg.inference.likelihood import Likelihood, with_bias
+from logreg.inference.newton import Expansion
 
 # The sum over pairs is quadratic in the rows, and nearly all of it comes from those of highest
 # leverage. Leaving out the rest shortens the steps a little and does not move the optimum.
@@ -18,28 +19,28 @@ PAIRED_ROWS = 200
 
 
 class FirthLikelihood:
-    def __init__(self, X: np.ndarray, y: np.ndarray) -> None:
-        self.X, self.y = with_bias(X), y
+    def __init__(self, likelihood: Likelihood) -> None:
+        self.X, self.y, self.counts = with_bias(likelihood.X), likelihood.y, likelihood.counts
 
-    def __call__(self, theta: np.ndarray) -> Point:
+    def __call__(self, theta: np.ndarray) -> Expansion:
         z = self.X @ theta
         p, q = sigmoid(z), sigmoid(-z)
-        weighted = self.X * np.sqrt(p * q)[:, None]
+        weighted = self.X * np.sqrt(self.counts * p * q)[:, None]
         root = _cholesky(weighted.T @ weighted)
         if root is None:
-            return Point(theta, -np.inf, np.zeros_like(theta), np.eye(len(theta)))
+            return Expansion(theta, -np.inf, np.zeros_like(theta), np.eye(len(theta)))
         whitened = weighted @ np.linalg.inv(root).T
         leverage = np.einsum("ij,ij->i", whitened, whitened)
-        value = np.log(np.diag(root)).sum() - row_losses(z, self.y).sum()
-        gradient = (self.y - p + leverage * (0.5 - p)) @ self.X
+        value = np.log(np.diag(root)).sum() - self.counts @ row_losses(z, self.y)
+        gradient = (self.counts * (self.y - p) + leverage * (0.5 - p)) @ self.X
 
-        weighted *= np.sqrt(1 + leverage)[:, None]
+        weighted *= np.sqrt(1 + leverage / self.counts)[:, None]
         top = np.argpartition(leverage, max(len(z) - PAIRED_ROWS, 0))[-PAIRED_ROWS:]
         high = whitened[top]
         pairs = (high @ high.T) ** 2
         u = self.X[top] * (q - p)[top, None]
         paired = u.T @ (pairs.sum(axis=1)[:, None] * u - pairs @ u)
-        return Point(theta, float(value), gradient, weighted.T @ weighted - paired / 2)
+        return Expansion(theta, float(value), gradient, weighted.T @ weighted - paired / 2)
 
 
 def _cholesky(information: np.ndarray) -> np.ndarray | None:

@@ -8,19 +8,21 @@ from functools import cached_property
 import numpy as np
 from scipy.special import chdtri
 
-from logreg.core import Objective, train
+from logreg.core import train
 from logreg.errors import InputError
-from logreg.inference.design import Design
+from logreg.inference.design import ScaledDesign
 from logreg.inference.firth import FirthLikelihood
 from logreg.inference.likelihood import Likelihood, class_scores
 from logreg.inference.newton import (
     Evaluate,
-    Point,
+    Expansion,
     highest_peak,
     level_directions,
     maximize,
     solve,
 )
+from logreg.inference.robust import at_least, group_sums, sandwich
+from logreg.inference.sample import Sample
 from logreg.inference.separation import Pairs, Separation, proves_overlap
 
 # Each column tried costs a linear program, and a longer list would help nobody.
@@ -34,12 +36,13 @@ SCATTERED = 8
 class Fit:
     """`top` is the highest point of `objective`, which is `likelihood` unless it is Firth's."""
 
-    design: Design
+    design: ScaledDesign
     likelihood: Likelihood
     objective: Evaluate
-    top: Point
+    top: Expansion
     separation: Separation | None
     separating_columns: list[Hashable]
+    groups: np.ndarray | None  # each row's, from 0 to G - 1
 
     @property
     def firth(self) -> bool:
@@ -52,11 +55,11 @@ class Fit:
         return np.zeros((self.likelihood.size, 0)) if flat is None else flat
 
     @cached_property
-    def unpenalized(self) -> Point:
+    def unpenalized(self) -> Expansion:
         return self.likelihood(self.top.theta) if self.firth else self.top
 
     @cached_property
-    def origin(self) -> Point:
+    def origin(self) -> Expansion:
         return self.objective(np.zeros(self.likelihood.size))
 
     def restarts(self, theta: np.ndarray) -> list[np.ndarray]:
@@ -71,7 +74,7 @@ class Fit:
         if self.design.X.size > MOST_CELLS_TO_SCATTER:
             return stretched
         rng = np.random.default_rng(0)
-        errors = np.sqrt(np.diag(self.covariance))
+        errors = np.sqrt(np.diag(self.model_covariance))
         noise = rng.normal(size=(SCATTERED, len(theta))) * 2 * errors
         return [*stretched, *(np.outer(np.linspace(0.5, 4, SCATTERED), theta) + noise)]
 
@@ -80,7 +83,7 @@ class Fit:
         return self.firth and self.likelihood(2 * self.top.theta).value > self.log_likelihood - 20
 
     @cached_property
-    def highest(self) -> Point:
+    def highest(self) -> Expansion:
         """`top`, unless a search finds a higher peak."""
         return highest_peak(self.objective, self.top, self.restarts(self.top.theta))
 
@@ -89,8 +92,21 @@ class Fit:
         return self.unpenalized.value
 
     @cached_property
-    def covariance(self) -> np.ndarray:
+    def model_covariance(self) -> np.ndarray:
+        """The covariance of theta if all cases are independent."""
         return solve(self.unpenalized.curvature, np.eye(self.likelihood.size))
+
+    @cached_property
+    def covariance(self) -> np.ndarray:
+        """The covariance of theta, which is cluster-robust if there are groups."""
+        if self.groups is None:
+            return self.model_covariance
+        y, counts = self.likelihood.y[:, None], self.likelihood.counts[:, None]
+        residuals = (y == np.arange(1, self.likelihood.n_classes)) - self.probabilities[:, 1:]
+        sums = group_sums(self.design.X, counts * residuals, self.groups)
+        robust = sandwich(self.model_covariance, sums)
+        # Separated rows leave hardly any residual, which would pass for precision.
+        return at_least(robust, self.model_covariance) if self.firth else robust
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -121,12 +137,11 @@ class Fit:
 
 
 def fit_design(
-    design: Design, y: np.ndarray, n_classes: int, firth: bool, tick: Callable[[], object]
+    design: ScaledDesign, sample: Sample, firth: bool, tick: Callable[[], object]
 ) -> Fit:
     """Fit the design. `tick` is called between slow steps."""
-    likelihood = Likelihood(design.X, y, n_classes)
-    theta = train(Objective(design.X, y, n_classes, lam=0.0), "exact").theta
-    start = likelihood(theta if n_classes == 2 else (theta[:, 1:] - theta[:, :1]).ravel())
+    likelihood = Likelihood(design.X, sample.y, len(sample.classes), sample.counts)
+    start = likelihood(solved(likelihood))
     separation, columns = None, []
     if not proves_overlap(likelihood, start):
         pairs = Pairs(likelihood, start.theta, tick)
@@ -136,25 +151,30 @@ def fit_design(
 
     objective: Evaluate = likelihood
     if firth:
-        objective = FirthLikelihood(design.X, y)
+        objective = FirthLikelihood(likelihood)
     elif separation:
-        objective = Likelihood(design.X, y, n_classes, ~separation.ruled_out, separation.flat)
-        likelihood = objective
+        likelihood = replace(likelihood, possible=~separation.ruled_out, flat=separation.flat)
+        objective = likelihood
     top = maximize(
         objective, objective(np.zeros(likelihood.size)) if firth or separation else start
     )
-    fit = Fit(design, likelihood, objective, top, separation, columns)
+    fit = Fit(design, likelihood, objective, top, separation, columns, sample.groups)
     if firth:
         # R's packages report the peak reached from zero. It gives way only to one that rejects it,
         # as when a far-out row traps the climb at a slope near zero.
-        ridge = train(Objective(design.X, y, lam=1.0), "exact").theta
-        rival = highest_peak(objective, fit.highest, [ridge])
+        rival = highest_peak(objective, fit.highest, [solved(likelihood, lam=1.0)])
         if 2 * (rival.value - top.value) > chdtri(likelihood.size, 0.05):
             return replace(fit, top=maximize(objective, rival))
     return fit
 
 
-def _fewest_columns(design: Design, pairs: Pairs, separation: Separation) -> list[Hashable]:
+def solved(likelihood: Likelihood, lam: float = 0.0) -> np.ndarray:
+    """Theta from the core's exact solver, which under separation stops somewhere far out."""
+    theta = train(likelihood.objective(lam), "exact").theta
+    return theta if theta.ndim == 1 else (theta[:, 1:] - theta[:, :1]).ravel()
+
+
+def _fewest_columns(design: ScaledDesign, pairs: Pairs, separation: Separation) -> list[Hashable]:
     """Columns that together separate all that is separable, and of which none can be spared."""
     classes = np.eye(pairs.n_classes - 1)
 

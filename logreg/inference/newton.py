@@ -20,7 +20,7 @@ NO_CONVERGENCE = (
 
 
 @dataclass(frozen=True)
-class Point:
+class Expansion:
     """A log-likelihood's value, gradient and curvature (minus its Hessian) at `theta`."""
 
     theta: np.ndarray
@@ -29,7 +29,7 @@ class Point:
     curvature: np.ndarray
 
 
-Evaluate = Callable[[np.ndarray], Point]
+Evaluate = Callable[[np.ndarray], Expansion]
 
 
 def solve(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -58,7 +58,7 @@ def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
     return scale[:, None] * orthogonal[:, len(held) :]
 
 
-def climb(evaluate: Evaluate, point: Point, step: np.ndarray) -> Point:
+def climb(evaluate: Evaluate, point: Expansion, step: np.ndarray) -> Expansion:
     """Take `step`, shortened until the value does not fall by more than rounding."""
     for _ in range(60):
         trial = evaluate(point.theta + step)
@@ -70,8 +70,8 @@ def climb(evaluate: Evaluate, point: Point, step: np.ndarray) -> Point:
 
 
 def maximize(
-    evaluate: Evaluate, point: Point, free: np.ndarray | None = None, tolerance: float = 1e-13
-) -> Point:
+    evaluate: Evaluate, point: Expansion, free: np.ndarray | None = None, tolerance: float = 1e-13
+) -> Expansion:
     """Climb from `point`, along the columns of `free` if given.
 
     `tolerance` bounds the squared distance left to the top, in standard errors.
@@ -88,8 +88,8 @@ def maximize(
 
 
 def highest_peak(
-    evaluate: Evaluate, known: Point, starts: list[np.ndarray], free: np.ndarray | None = None
-) -> Point:
+    evaluate: Evaluate, known: Expansion, starts: list[np.ndarray], free: np.ndarray | None = None
+) -> Expansion:
     """The best of `known` and the peaks reached from `starts`."""
     peaks = [known]
     for start in map(evaluate, starts):

@@ -1,6 +1,6 @@
 """What the likelihood says away from its top: profile intervals and likelihood-ratio tests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +8,10 @@ import numpy as np
 from logreg.analysis.metrics import Z95
 from logreg.errors import InputError
 from logreg.inference.fit import Fit
-from logreg.inference.likelihood import Likelihood
 from logreg.inference.newton import (
     MAX_STEPS,
     NO_CONVERGENCE,
-    Point,
+    Expansion,
     climb,
     free_directions,
     highest_peak,
@@ -25,7 +24,7 @@ from logreg.inference.newton import (
 class _Ridge:
     """The way from a point onto the profile, and along it."""
 
-    point: Point
+    point: Expansion
     distance: float  # of the coefficient from its estimate
     onto: np.ndarray  # Newton's step with the coefficient held
     along: np.ndarray  # the move that adds one to the coefficient and stays on the profile
@@ -33,11 +32,20 @@ class _Ridge:
 
 
 class Profile:
-    """The best that the fit's objective can be for each value of `held @ theta`."""
+    """The best that the fit's objective can be for each value of `held @ theta`.
+
+    The likelihood takes the cases to be independent. With groups, its fall from the top is divided
+    by the design effect, as in Rao and Scott's first-order correction.
+    """
 
     def __init__(self, fit: Fit, held: np.ndarray) -> None:
         self.fit, self.held = fit, held
         self.free = free_directions(held, fit.top.curvature)
+        self.design_effect = 1.0
+        if fit.groups is not None:
+            ratios = solve(held @ fit.model_covariance @ held.T, held @ fit.covariance @ held.T)
+            self.design_effect = max(float(np.trace(ratios)) / len(held), 1e-3)
+        self.critical = Z95 * self.design_effect**0.5
 
     def likelihood_ratio(self) -> float:
         """Twice the log-likelihood lost by holding the coefficients at zero."""
@@ -46,20 +54,20 @@ class Profile:
         if fit.separation and not fit.firth:
             # The smaller model may separate less, so it is fitted to every row. If it has no
             # optimum either, its likelihood still converges.
-            objective = Likelihood(fit.design.X, fit.likelihood.y, fit.likelihood.n_classes)
+            objective = replace(fit.likelihood, possible=None, flat=None)
             starts = [objective(fit.origin.theta)]
         else:
             starts.append(objective(self._placed(fit.top.theta, zero)))
         start = max(starts, key=lambda point: point.value)
         best = self._best_near(maximize(objective, start, self.free, tolerance=1e-9))
-        return max(2 * (fit.top.value - best.value), 0.0)
+        return max(2 * (fit.top.value - best.value), 0.0) / self.design_effect
 
     def reach(self) -> float:
         """How far one coefficient can rise before the 95% likelihood-ratio test rejects it."""
         top = self.fit.top
         inside = self._ridge_at(top)
         error = float(self._forward[:, 0] @ top.curvature @ self._forward[:, 0]) ** -0.5
-        ridge = self._advance(inside, Z95 * error)
+        ridge = self._advance(inside, self.critical * error)
         for _ in range(MAX_STEPS):
             ridge, move = self._edge(inside, ridge)
             other = self._best_near(ridge.point)
@@ -80,8 +88,12 @@ class Profile:
                 ridge = self._ridge_at(climb(self.fit.objective, ridge.point, ridge.onto))
                 continue
             here, fall = ridge.distance, -ridge.along @ ridge.point.gradient
-            root = np.sqrt(max(Z95**2 - 2 * spare, 1e-2))
-            move = min((Z95 - root) * root / fall, here) if fall > 0 else np.sign(spare) * here
+            root = np.sqrt(max(self.critical**2 - 2 * spare, 1e-2))
+            move = (
+                min((self.critical - root) * root / fall, here)
+                if fall > 0
+                else np.sign(spare) * here
+            )
             if abs(spare) < 2e-4 and fall > 0:
                 return ridge, move
             if ridge.point.value > self._floor:
@@ -95,11 +107,12 @@ class Profile:
     def _advance(self, ridge: _Ridge, move: float) -> _Ridge:
         step, start = ridge.onto + move * ridge.along, ridge.point
         # Landing far below the floor would cost many steps, and may lose the profile altogether.
-        while (point := self.fit.objective(start.theta + step)).value < start.value - 6:
+        lowest = start.value - 6 * max(self.design_effect, 1)
+        while (point := self.fit.objective(start.theta + step)).value < lowest:
             step = step / 2
         return self._ridge_at(point)
 
-    def _ridge_at(self, point: Point) -> _Ridge:
+    def _ridge_at(self, point: Expansion) -> _Ridge:
         free, forward = self.free, self._forward[:, 0]
         projected = free.T @ point.curvature
         right = np.column_stack([free.T @ point.gradient, projected @ forward])
@@ -107,7 +120,7 @@ class Profile:
         distance = float(self.held[0] @ (point.theta - self.fit.top.theta))
         return _Ridge(point, distance, onto, forward - bend, onto @ point.gradient / 2)
 
-    def _best_near(self, point: Point) -> Point:
+    def _best_near(self, point: Expansion) -> Expansion:
         """`point`, or a higher peak with the same held values."""
         values = self.held @ point.theta
         starts = [self._placed(start, values) for start in self.fit.restarts(point.theta)]
@@ -124,4 +137,4 @@ class Profile:
 
     @property
     def _floor(self) -> float:
-        return self.fit.top.value - Z95**2 / 2
+        return self.fit.top.value - self.critical**2 / 2

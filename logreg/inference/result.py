@@ -1,56 +1,95 @@
 """What `analyze` returns. The table and findings are ready; the rest is worked out on first use."""
 
+import sys
 import textwrap
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
-from logreg.inference import diagnostics, effects, table, wording
-from logreg.inference.design import label_index
-from logreg.inference.findings import all_findings
-from logreg.inference.fit import Fit
+from logreg.data.attrs import sheet_rows
+from logreg.errors import InputError
+from logreg.findings import Finding, by_harm
+from logreg.inference import diagnostics, effects, odds_ratios, statistics, wording
+from logreg.inference.crude import crude_table
+from logreg.inference.design import build_design, label_index
+from logreg.inference.findings import fit_findings, missing_term_finding
+from logreg.inference.fit import fit_design
+from logreg.inference.gaps import missing_rows
+from logreg.inference.misfit import missing_terms
+from logreg.inference.optimism import optimism_table
 from logreg.inference.sample import Sample
-from logreg.inference.statistics import FitStatistics, column_tests, fit_statistics
-from logreg.words import listed, quoted
+from logreg.inference.table import OnProgress, coefficient_table, ignore_progress
+from logreg.model.columns import Column
+from logreg.model.specification import Specification
+from logreg.model.terms import Term
+from logreg.words import counted, listed, quoted
 
 Intervals = Literal["wald", "profile"]
-Progress = Callable[[float], object]
-
-
-def ignore_progress(_: float) -> None:
-    """For callers who do not watch."""
 
 
 class Analysis:
     """An unpenalized or Firth fit on the complete rows; docs/interpret.md lists the attributes."""
 
-    def __init__(self, sample: Sample, fit: Fit, intervals: Intervals, progress: Progress) -> None:
-        self._fit, self._index, self._gaps = fit, sample.index, sample.gaps
-        self._column_tests: pd.DataFrame | None = None
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        specification: Specification,
+        sample: Sample,
+        *,
+        firth: bool,
+        intervals: Intervals,
+        findings: Iterable[Finding] = (),
+        progress: OnProgress = ignore_progress,
+    ) -> None:
+        """`frame` is the table as it was given, and `findings` are those already made about it."""
+        if firth and len(sample.classes) > 2:
+            raise InputError(
+                f"Firth's correction is for two classes, and {quoted(specification.target)} has "
+                f"{len(sample.classes)}. Choose a positive class, or use the penalized model."
+            )
+        design = build_design(sample, specification.terms)
+        fit = fit_design(design, sample, firth, lambda: progress(0.0))
+        # While this copy lives, pandas keeps a caller's edits away from the sample's columns.
+        self._frame, self._sample, self._fit = frame.copy(deep=False), sample, fit
+        self._kept: dict[Hashable, Any] = {}
+        self.specification, self.formula = specification, specification.formula
         self.target = sample.target.name
         self.positive: Any = sample.target.positive
-        self.classes = sample.classes
-        self.baseline = sample.classes[0]
-        self.features = list(sample.columns)
+        self.classes, self.baseline = sample.classes, sample.classes[0]
+        self.features = list(specification.features)
         self.levels: dict[Hashable, list[str]] = {
-            name: values.categories.tolist()
-            for name, values in sample.columns.items()
-            if isinstance(values, pd.Categorical)
+            name: design.levels(name) for name in self.features if name in specification.categorical
         }
         self.categorical = list(self.levels)
         self.reference = {name: levels[0] for name, levels in self.levels.items()}
-        self.rows_total = len(sample.target.codes)
-        self.rows_without_target = sample.target.unlabelled
-        self.rows_used = len(sample.y)
-        self.method = "firth" if fit.firth else "maximum_likelihood"
+        self.curved, self.interactions = design.bent, design.partners
+        self.count, self.trials = specification.count, specification.trials
+        self.group = specification.group
+        self.groups_used = None if sample.groups is None else int(sample.groups.max()) + 1
+        self.rows_total = len(frame)
+        self.rows_without_target = int(np.count_nonzero(sample.target.codes < 0))
+        self.rows_used = len(sample.y if self.trials is None else np.unique(sample.source))
+        self.cases_used, self.class_sizes = sample.cases, sample.sizes.tolist()
+        self.method = "firth" if firth else "maximum_likelihood"
         self.intervals = intervals
         self.log_likelihood = fit.log_likelihood
-        self.findings = all_findings(sample, fit)
-        self.coefficients = table.coefficient_table(
-            fit, self.classes, intervals == "profile", progress
-        )
+        self.coefficients = coefficient_table(fit, self.classes, intervals == "profile", progress)
+
+        own = fit_findings(sample, fit)
+        # A slip of the keyboard bends any line, and has a finding of its own.
+        slips = [each.columns[0] for each in own if 0 < len(each.rows) <= diagnostics.HANDFUL]
+        own += map(missing_term_finding, missing_terms(sample, fit, slips))
+        lost = missing_rows(sample.gaps, sample.target, sample.cases, sample.classes)
+        self.findings = by_harm([*findings, *lost, *own])
+        progress(1.0)
+
+    @property
+    def unit(self) -> str:
+        """What is counted: "row", or "case" where a row may stand for several."""
+        return self._sample.unit
 
     @property
     def description(self) -> str:
@@ -60,32 +99,88 @@ class Analysis:
         rows = f"{self.rows_used:,} complete rows of {self.rows_total:,}"
         if self.rows_used == self.rows_total:
             rows = f"all {self.rows_total:,} rows"
+        if self.unit == "case":
+            rows += f", which hold {counted(self.cases_used, 'case')}"
+        robust = (
+            f" All are cluster-robust, for {self.groups_used:,} groups." if self.groups_used else ""
+        )
         return (
             f"The odds of {listed(map(quoted, self.classes[1:]))} against {quoted(self.baseline)}, "
             f"fitted by {method} on {rows}. "
             f"Intervals are 95% {'profile-likelihood' if profile else 'Wald'}; p-values are from "
-            f"{'penalized likelihood-ratio' if firth and profile else 'Wald'} tests."
+            f"{'penalized likelihood-ratio' if firth and profile else 'Wald'} tests.{robust}"
         )
+
+    @property
+    def test_name(self) -> str:
+        """The kind of test in `statistics`, `column_tests` and `term_tests`."""
+        if self.method == "firth":
+            return f"{'Rao–Scott ' if self.groups_used else ''}penalized likelihood-ratio"
+        return "cluster-robust Wald" if self.groups_used else "likelihood-ratio"
 
     @cached_property
     def terms(self) -> pd.DataFrame:
         """For each row of `coefficients`: column, level, reference, step and sentence."""
-        return wording.describe_terms(self._fit.design, self.classes, self.coefficients)
+        return wording.describe_coefficients(self._fit.design, self.classes, self.coefficients)
+
+    @cached_property
+    def _comparisons(self) -> list[odds_ratios.Comparison]:
+        return odds_ratios.comparisons(self._sample, self._fit.design)
+
+    @cached_property
+    def _estimated_ratios(self) -> pd.DataFrame:
+        profile = self.intervals == "profile"
+        return odds_ratios.odds_ratio_table(
+            self._sample, self._fit, self._comparisons, self.coefficients, profile
+        )
+
+    @cached_property
+    def odds_ratios(self) -> pd.DataFrame:
+        """Each raw column's effect: along its curve, and in each group that it interacts with."""
+        table = self._estimated_ratios
+        words = wording.describe_comparisons(
+            self._fit.design, self.classes, self._comparisons, table
+        )
+        return pd.concat([words.drop(columns="sentence"), table, words["sentence"]], axis=1)
+
+    def curve(self, column: Hashable) -> pd.DataFrame:
+        """A measurement's odds ratio against its median, in each group that it interacts with."""
+        design = self._fit.design
+        if column not in design.columns or design.levels(column):
+            raise InputError(f"{quoted(column)} is no measurement in this model, so has no curve.")
+        return odds_ratios.curve_table(self._sample, self._fit, column)
+
+    def with_term(self, term: Term) -> "Analysis":
+        """The same rows with one more term, such as a remedy's, and with Wald intervals."""
+        specification, firth = self.specification.with_term(term), self.method == "firth"
+        return Analysis(self._frame, specification, self._sample, firth=firth, intervals="wald")
+
+    def column(self, name: Hashable) -> Column:
+        """A raw column as the model knows it: its range, or its levels."""
+        return self._fit.design.encoder.column(name)
+
+    @property
+    def knots(self) -> dict[Hashable, tuple[float, ...]]:
+        """Each spline's, from the column's least value to its greatest."""
+        terms = self._fit.design.encoder.terms
+        return {term.columns[0]: knots for term in terms if (knots := getattr(term, "knots", ()))}
 
     @cached_property
     def rows_lost(self) -> pd.DataFrame:
         """By column, the rows it lacks, and those that leaving it out would bring back."""
-        index = label_index(self._gaps, "column")
-        lost = pd.DataFrame(list(self._gaps.values()), index, ["missing", "regained"])
+        gaps = self._sample.gaps
+        lost = pd.DataFrame(
+            list(gaps.values()), label_index(gaps, "column"), ["missing", "regained"]
+        )
         return lost.sort_values("missing", ascending=False)
 
     @cached_property
-    def statistics(self) -> FitStatistics:
-        return fit_statistics(self._fit)
+    def statistics(self) -> statistics.FitStatistics:
+        return statistics.fit_statistics(self._fit)
 
     @cached_property
     def marginal_effects(self) -> pd.DataFrame:
-        return effects.marginal_effects(self._fit, self.classes)
+        return effects.marginal_effects(self._sample, self._fit)
 
     @cached_property
     def variance_inflation(self) -> pd.DataFrame:
@@ -94,27 +189,80 @@ class Analysis:
     @cached_property
     def influence(self) -> pd.DataFrame:
         """Every row used, under its index label, the most influential first."""
-        return diagnostics.influence(self._fit, self._index)
+        table = pd.DataFrame(diagnostics.influence(self._fit), self._sample.index)
+        table["sheet_row"] = sheet_rows(self._frame)[self._sample.source]
+        return table.sort_values("cooks_distance", ascending=False)
 
-    def column_tests(self, progress: Progress = ignore_progress) -> pd.DataFrame:
-        """A likelihood-ratio test for each column. Each takes a refit, so the answer is kept."""
-        if self._column_tests is None:
-            self._column_tests = column_tests(self._fit, progress)
-        return self._column_tests
+    def column_tests(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+        """A test of each raw column as a whole."""
+        return self._once("columns", lambda: statistics.column_tests(self._fit, progress))
+
+    def term_tests(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+        """A test of each curve against a straight line, and of each interaction against none."""
+        return self._once("terms", lambda: statistics.term_tests(self._sample, self._fit, progress))
+
+    def crude_and_adjusted(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+        """`odds_ratios`, with each level's cases and events and its crude odds ratio."""
+
+        def joined() -> pd.DataFrame:
+            profile = self.intervals == "profile"
+            crude = crude_table(self._sample, self._fit, self._comparisons, profile, progress)
+            return self.odds_ratios.drop(columns="sentence").assign(**crude)
+
+        return self._once("crude", joined)
+
+    def validation(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+        """This model's AUC, Brier score and calibration slope, corrected for optimism."""
+        return self._once("validation", lambda: optimism_table(self._fit, progress))
+
+    def _once(self, key: Hashable, work: Callable[[], Any]) -> Any:
+        """The answer of work that takes refits, which is kept."""
+        if key not in self._kept:
+            self._kept[key] = work()
+        return self._kept[key]
 
     def __repr__(self) -> str:
-        shown = ["estimate", "std_error", "p_value", "odds_ratio", "ci_low", "ci_high"]
-        fit = self.statistics
+        fit, tables = self.statistics, [_printed(self.coefficients, "estimate", "std_error")]
+        if shaped := {*self.curved, *self.interactions}:
+            rows = [each.column in shaped for each in self._comparisons] * len(self.classes[1:])
+            lines = wording.reference_note(self._fit.design, self._comparisons)
+            tables += [_filled(lines), _printed(self._estimated_ratios[rows])]
         paragraphs = [
             f"Log-likelihood {fit.log_likelihood:.2f}, AIC {fit.aic:.2f}, BIC {fit.bic:.2f}, "
             f"McFadden R² {fit.mcfadden:.3f}. Against the intercept alone: "
-            f"χ²({fit.df}) = {fit.chi_square:.2f}, p = {fit.p_value:.3g}.",
+            f"chi-square({fit.df}) = {fit.chi_square:.2f}, p = {fit.p_value:.3g}.",
             *(finding.message for finding in self.findings),
         ]
         return "\n\n".join(
             [
-                textwrap.fill(self.description, 100),
-                self.coefficients[shown].to_string(float_format="{:.4g}".format, na_rep="–"),
-                *(textwrap.fill(paragraph, 100) for paragraph in paragraphs),
+                _filled(self.description),
+                *tables,
+                *(_filled(paragraph) for paragraph in paragraphs),
             ]
         )
+
+    def __str__(self) -> str:
+        """The summary, with an escape for any character of a name that the console lacks."""
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return repr(self).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _filled(paragraph: str) -> str:
+    return textwrap.fill(paragraph, 100, break_on_hyphens=False)
+
+
+def _printed(table: pd.DataFrame, *first: str) -> str:
+    """Aligned text. pandas' own takes as long as the fit of a small table."""
+    names = [*first, "p_value", "odds_ratio", "ci_low", "ci_high"]
+    labels = [[name, *map(str, table.index.get_level_values(name))] for name in table.index.names]
+    figures = [
+        [name, *("–" if np.isnan(value) else f"{value:.4g}" for value in table[name].tolist())]
+        for name in names
+    ]
+    columns = [
+        [align(cell, width) for cell in cells]
+        for align, part in ((str.ljust, labels), (str.rjust, figures))
+        for cells in part
+        for width in [max(map(len, cells))]
+    ]
+    return "\n".join(map("  ".join, zip(*columns, strict=True)))

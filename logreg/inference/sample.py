@@ -1,72 +1,105 @@
 """The complete rows that an analysis uses, and an account of the rest."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from logreg.data.roles import ColumnRole
-from logreg.data.target import Target, encode_target
-from logreg.data.values import as_levels, level_key
+from logreg.data.cases import Cases
+from logreg.data.target import Target
+from logreg.data.values import as_levels, match_levels
+from logreg.data.weighted import take, tally, total
 from logreg.errors import InputError
-from logreg.inference.columns import (
-    Gappy,
-    choose_features,
-    gaps_in,
-    known,
-    read_columns,
-)
+from logreg.inference.gaps import cases_in, gaps_in, unit_of
 from logreg.limits import check_matrix
 from logreg.model.columns import Values
+from logreg.model.encoder import read_values
+from logreg.model.specification import columns_read
+from logreg.model.terms import Term
 from logreg.words import listed, quoted
 
+TICK_BOX_BLANKS = 0.1  # A column of one value that is blank this often is no constant.
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Sample:
-    """The complete rows. The first class is the baseline, and each first level a reference."""
+    """The complete rows. The first class is the baseline."""
 
-    target: Target
+    target: Target  # of all the rows
     y: np.ndarray
     classes: list[str]
     columns: dict[Hashable, Values]
+    reference: Mapping[Hashable, Any]  # the levels chosen to compare with
+    weights: np.ndarray | None  # the cases in each row, if any has more than one
+    groups: np.ndarray | None  # from 0 to G - 1
     index: pd.Index
-    gaps: dict[Hashable, tuple[int, int]]  # rows that a column lacks, and that it alone lacks
-    left_out: dict[Hashable, ColumnRole]
-    gappy: Gappy
+    source: np.ndarray  # each row's position in the table as it was given
+    gaps: dict[Hashable, tuple[int, int]]  # cases that a column lacks, and that it alone lacks
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.ones(len(self.y)) if self.weights is None else self.weights
+
+    @cached_property
+    def cases(self) -> int:
+        return total(self.y, self.weights)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The cases of each class."""
+        return tally(self.y, self.weights)
+
+    @property
+    def unit(self) -> str:
+        return unit_of(self.target)
+
+    @cached_property
+    def spread(self) -> np.ndarray:
+        """The rows of up to a thousand evenly spaced cases."""
+        if self.weights is None:
+            return np.arange(0, len(self.y), 1 + len(self.y) // 1000)
+        return spread_rows(self.weights, 1000)
+
+    def cases_in(self, rows: np.ndarray) -> int:
+        return round(self.counts[rows].sum())
 
 
-def select_sample(
-    frame: pd.DataFrame,
-    target: Hashable,
-    positive: Any,
-    features: Iterable[Hashable] | None,
-    categorical: Iterable[Hashable] | None,
+def spread_rows(counts: np.ndarray, most: int) -> np.ndarray:
+    """The rows of up to `most` evenly spaced cases."""
+    ends = np.cumsum(counts)
+    return np.searchsorted(ends, np.arange(0, ends[-1], 1 + ends[-1] // most), "right")
+
+
+def read_columns(frame: pd.DataFrame, terms: Iterable[Term]) -> dict[Hashable, Values]:
+    """The terms' raw columns. The blanks of a tick box are answers, and so a level."""
+    terms = list(terms)
+    check_matrix(len(frame), len(columns_read(terms)))
+    columns = read_values(frame, terms)
+    for name, values in columns.items():
+        one_value = isinstance(values, pd.Categorical) and len(values.categories) == 1
+        if one_value and values.isna().mean() >= TICK_BOX_BLANKS:
+            columns[name] = pd.Categorical.from_codes(values.codes + 1, ["", *values.categories])
+    return columns
+
+
+def complete_sample(
+    cases: Cases,
+    outcome: Target,
+    columns: Mapping[Hashable, Values],
     reference: Mapping[Hashable, Any],
-    baseline: Any,
+    baseline: int | None,
 ) -> Sample:
-    _check_frame(frame)
-    known(frame, [target])
-    outcome = encode_target(frame[target], positive)
-    names, categories, left_out = choose_features(frame, target, outcome, features, categorical)
-    check_matrix(len(frame), len(names))
-    columns = read_columns(frame, outcome, names, categories)
-    gappy = Gappy.among(columns, outcome) if features is None else Gappy()
-    columns = {name: values for name, values in columns.items() if name not in gappy.missing}
-    for name in reference:
-        if not isinstance(columns.get(name), pd.Categorical):
-            raise InputError(
-                f"{quoted(name)} is not a category in this model, so it has no reference."
-            )
-
-    labelled = outcome.codes >= 0
-    missing = gaps_in(columns, labelled)
-    lacking = sum(missing.values(), np.zeros(len(frame), dtype=np.int16))
+    """The rows that have a target and every column. `baseline` is a class's code."""
+    missing = gaps_in(columns, outcome)
+    lacking = sum(missing.values(), np.zeros(len(outcome.codes), dtype=np.int16))
     gaps = {
-        name: (int(rows.sum()), int((lacking[rows] == 1).sum())) for name, rows in missing.items()
+        name: (cases_in(rows, outcome), cases_in(rows & (lacking == 1), outcome))
+        for name, rows in missing.items()
     }
-    complete = labelled & (lacking == 0)
+    complete = (outcome.codes >= 0) & (lacking == 0)
     rows = slice(None) if complete.all() else complete
 
     present = np.flatnonzero(np.bincount(outcome.codes[rows])).tolist()
@@ -74,52 +107,47 @@ def select_sample(
         worst = max(gaps, key=gaps.__getitem__)
         raise InputError(
             f"{'The complete rows are all of one class' if present else 'No row is complete'}. "
-            f"Leave out {quoted(worst)}, which has no usable value in {gaps[worst][0]:,} rows."
+            f"Leave out {quoted(worst)}, which has no usable value in "
+            f"{gaps[worst][0]:,} {unit_of(outcome)}s."
         )
-    if baseline is not None:
-        first = _baseline(frame[target], outcome, baseline, present)
-        present.sort(key=lambda code: code != first)
+    if baseline is not None and baseline not in present:
+        raise _no_such_class(outcome.classes[baseline], (outcome.classes[code] for code in present))
+    present.sort(key=lambda code: code != baseline)
     recode = np.zeros(len(outcome.classes), dtype=np.intp)
     recode[present] = range(len(present))
 
-    for name, values in columns.items():
-        values = values[rows]
-        if isinstance(values, pd.Categorical):
-            values = _with_reference(name, values, reference.get(name))
-        columns[name] = values
-    classes = [outcome.classes[code] for code in present]
-    y = recode[outcome.codes[rows]]
-    return Sample(outcome, y, classes, columns, frame.index[rows], gaps, left_out, gappy)
+    groups = None if cases.groups is None else pd.factorize(cases.groups[rows])[0]
+    if groups is not None and groups.max() == 0:
+        raise InputError(
+            "The complete rows are all of one group, and robust errors need several. "
+            "Leave out the columns with gaps, or treat the rows as separate."
+        )
+    return Sample(
+        outcome,
+        recode[outcome.codes[rows]],
+        [outcome.classes[code] for code in present],
+        {name: values[rows] for name, values in columns.items()},
+        reference,
+        take(cases.counts, rows),
+        groups,
+        cases.frame.index[rows],
+        cases.source[rows],
+        gaps,
+    )
 
 
-def _check_frame(frame: pd.DataFrame) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("analyze needs a pandas DataFrame. logreg.read_table makes one of a file.")
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"Several columns are called {quoted(repeated)}. Give each its own name.")
-
-
-def _baseline(column: pd.Series, outcome: Target, wanted: Any, present: list[int]) -> int:
+def baseline_code(column: pd.Series, outcome: Target, wanted: Any) -> int | None:
     """The code of the class, which may be named as it is shown or as it is written."""
+    if wanted is None:
+        return None
     if len(outcome.classes) == 2:
         raise InputError("A baseline is for three or more classes. With two, choose the positive.")
     for names in (outcome.classes, as_levels(column).categories):
-        for code in present:
-            if level_key(names[code]) == level_key(wanted):
-                return code
-    classes = listed(quoted(outcome.classes[code]) for code in present)
-    raise InputError(f"No complete row has the class {quoted(wanted)}. The classes are {classes}.")
+        if (code := match_levels(list(names), [wanted])[0]) >= 0:
+            return int(code)
+    raise _no_such_class(wanted, outcome.classes)
 
 
-def _with_reference(name: Hashable, values: pd.Categorical, wanted: Any) -> pd.Categorical:
-    """The levels that occur, with the reference first."""
-    levels: Sequence[str] = values.categories[np.flatnonzero(np.bincount(values.codes))].tolist()
-    if wanted is not None:
-        if level_key(wanted) not in map(level_key, levels):
-            present = listed(map(quoted, levels), 20)
-            raise InputError(
-                f"No complete row has {quoted(wanted)} in {quoted(name)}. Its levels are {present}."
-            )
-        levels = sorted(levels, key=lambda level: level_key(level) != level_key(wanted))
-    return values if list(values.categories) == levels else values.set_categories(levels)
+def _no_such_class(wanted: Any, classes: Iterable[str]) -> InputError:
+    present = listed(map(quoted, classes))
+    return InputError(f"No complete row has the class {quoted(wanted)}. The classes are {present}.")

@@ -13,7 +13,7 @@ import numpy as np
 
 from logreg.errors import InputError
 from logreg.inference.likelihood import Likelihood, class_scores, with_bias
-from logreg.inference.newton import Point, level_directions, solve
+from logreg.inference.newton import Expansion, level_directions, solve
 
 TIE = 1e-9  # the share of a vector's length below which it counts as rounding
 BATCH = 300  # pairs added to the working set in one round, beyond two a coefficient
@@ -31,7 +31,7 @@ class Separation:
         return (~self.ruled_out).sum(axis=1) == 1
 
 
-def proves_overlap(likelihood: Likelihood, point: Point) -> bool:
+def proves_overlap(likelihood: Likelihood, point: Expansion) -> bool:
     """Whether `point` shows that the optimum is finite, which spares the linear program.
 
     By Stiemke's lemma it is if some positive weights on the pairs make their margins cancel. The

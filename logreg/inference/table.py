@@ -1,4 +1,4 @@
-"""The table of coefficients in the columns' own units."""
+"""Estimates with their errors, tests and intervals, in the columns' own units."""
 
 from collections.abc import Callable
 
@@ -11,18 +11,47 @@ from logreg.inference.design import INTERCEPT, label_index
 from logreg.inference.fit import Fit
 from logreg.inference.profile import Profile
 
+OnProgress = Callable[[float], object]
+RATIOS = ["odds_ratio", "ci_low", "ci_high"]
+
+
+def ignore_progress(_: float) -> None:
+    """For callers who do not watch."""
+
 
 def coefficient_table(
-    fit: Fit, classes: list[str], profile: bool, progress: Callable[[float], object]
+    fit: Fit, classes: list[str], profile: bool, progress: OnProgress
 ) -> pd.DataFrame:
-    contrasts, scales = _contrasts(fit)
+    predictors, unmix = fit.design.predictors, fit.design.unmix
+    at_zero = np.array([*(-each.centre / each.scale for each in predictors), 1])
+    scales = np.array([1, *(each.scale for each in predictors)])
+    columns = estimates(fit, np.vstack([at_zero @ unmix, unmix[:-1]]), scales, profile, progress)
+    curved = np.tile([False, *(each.term.curved for each in predictors)], len(classes) - 1)
+    for name in RATIOS:
+        columns[name][curved] = np.nan
+    names = [INTERCEPT, *(each.name for each in predictors)]
+    return pd.DataFrame(columns, term_index(names, classes[1:]))
+
+
+def estimates(
+    fit: Fit,
+    rows: np.ndarray,
+    scales: np.ndarray,
+    profile: bool = False,
+    progress: OnProgress = ignore_progress,
+) -> dict[str, np.ndarray]:
+    """The table's columns for `rows @ weights / scales`, one class's weights after another's."""
+    classes = np.eye(fit.likelihood.n_classes - 1)
+    contrasts = np.vstack([np.kron(rows, own) for own in classes])
+    scales = np.tile(scales, len(classes))
     exists = fit.exists(contrasts)
     estimate = np.where(exists, contrasts @ fit.top.theta, np.nan)
     error = np.where(exists, standard_errors(contrasts, fit.covariance), np.nan)
-    chi_square = (estimate / error) ** 2
-    below, above = Z95 * error, Z95 * error
+    with np.errstate(invalid="ignore", divide="ignore"):  # a value against itself has no error
+        z = estimate / error
+    chi_square, below, above = z**2, Z95 * error, Z95 * error
     if profile:
-        for j in np.flatnonzero(exists):
+        for j in np.flatnonzero(error > 0):
             progress(j / len(exists))
             upward = Profile(fit, contrasts[[j]])
             below[j], above[j] = Profile(fit, -contrasts[[j]]).reach(), upward.reach()
@@ -30,10 +59,10 @@ def coefficient_table(
                 chi_square[j] = upward.likelihood_ratio()
 
     with np.errstate(over="ignore"):  # in tiny units an odds ratio can be beyond any float
-        columns = {
+        return {
             "estimate": estimate / scales,
             "std_error": error / scales,
-            "z": estimate / error,
+            "z": z,
             "p_value": chdtrc(1, chi_square),
             "odds_ratio": np.exp(estimate / scales),
             "ci_low": np.exp((estimate - below) / scales),
@@ -41,8 +70,6 @@ def coefficient_table(
             "estimate_low": (estimate - below) / scales,
             "estimate_high": (estimate + above) / scales,
         }
-    names = [INTERCEPT, *(term.name for term in fit.design.terms)]
-    return pd.DataFrame(columns, term_index(names, classes[1:]))
 
 
 def standard_errors(contrasts: np.ndarray, covariance: np.ndarray) -> np.ndarray:
@@ -54,15 +81,5 @@ def term_index(names: list, classes: list[str]) -> pd.Index:
     index = label_index(names, "term")
     if len(classes) == 1:
         return index
-    class_codes, term_codes = np.divmod(np.arange(len(classes) * len(names)), len(names))
+    class_codes, term_codes = np.divmod(np.arange(len(classes) * len(names)), len(names) or 1)
     return pd.MultiIndex([classes, index], [class_codes, term_codes], names=["class", "term"])
-
-
-def _contrasts(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
-    """Row i of the table is contrasts[i] @ theta / scales[i]."""
-    terms, unmix = fit.design.terms, fit.design.unmix
-    at_zero = np.array([*(-term.centre / term.scale for term in terms), 1])
-    rows = np.vstack([at_zero @ unmix, unmix[:-1]])
-    classes = np.eye(fit.likelihood.n_classes - 1)
-    scales = np.tile([1, *(term.scale for term in terms)], len(classes))
-    return np.vstack([np.kron(rows, own) for own in classes]), scales

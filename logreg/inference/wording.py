@@ -1,12 +1,18 @@
-"""The table in words: one sentence for each row. Names are whole, unlike `quoted` ones."""
+"""The tables in words: one sentence for each row. Names are whole, unlike `quoted` ones."""
 
 import math
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from logreg.inference.design import Design, Term
-from logreg.words import figure
+from logreg.inference.design import Predictor, ScaledDesign
+from logreg.inference.odds_ratios import Comparison, Where, where_text
+from logreg.model.specification import is_plain
+from logreg.words import figure, listed
+
+LOGS = ["estimate", "estimate_low", "estimate_high"]
 
 
 def ratio(log: float) -> str:
@@ -18,46 +24,137 @@ def ratio(log: float) -> str:
     return figure(float(f"{math.exp(log):.3g}"))
 
 
-def describe_terms(design: Design, classes: list[str], table: pd.DataFrame) -> pd.DataFrame:
-    """What each row of the table is about, and what it says."""
+def step_for(scale: float) -> float:
+    """A step of a column's own order of size: "one more" can be nothing, or impossible."""
+    return 10.0 ** math.floor(math.log10(scale) + 1e-6)
+
+
+def describe_coefficients(
+    design: ScaledDesign, classes: list[str], table: pd.DataFrame
+) -> pd.DataFrame:
+    """What each coefficient is about, and what it says."""
     rows: list[tuple] = []
-    values = iter(table[["estimate", "estimate_low", "estimate_high"]].to_numpy())
-    for name in classes[1:]:
-        odds = f"the odds of “{name}”"
-        if len(classes) > 2:
-            odds += f" rather than “{classes[0]}”"
+    values = iter(table[LOGS].to_numpy())
+    for odds in _odds(classes):
         rows.append((None, None, None, 1.0, _intercept_sentence(design, odds, next(values))))
-        for term in design.terms:
-            # A step of the column's own order of size: "one more" can be nothing, or impossible.
-            step = 10.0 ** math.floor(math.log10(term.scale) + 1e-9)
-            sentence = _sentence(term, step, odds, next(values) * step, len(design.columns) > 1)
-            rows.append((term.column, term.level, term.reference, step, sentence))
+        for each in design.predictors:
+            step = 1.0 if each.term.curved else step_for(each.scale)
+            sentence = _coefficient_sentence(design, each, step, odds, next(values) * step)
+            rows.append((each.column, each.level, each.reference, step, sentence))
     names = ["column", "level", "reference", "step", "sentence"]
     return pd.DataFrame(rows, table.index, names, dtype=object).astype({"step": float})
 
 
-def _sentence(term: Term, step: float, odds: str, logs: np.ndarray, adjusted: bool) -> str:
-    estimate, low, high = logs
-    if np.isnan(estimate):
-        return f"“{term.name}” has no estimate for {odds}, because of separation."
-    if term.level is None:
-        where, than = f"Where “{term.column}” is {figure(step, 1)} higher", ""
-    else:
-        where = f"Where “{term.column}” is “{term.level}”"
-        than = f" as where it is {f'“{term.reference}”' if term.reference else 'blank'}"
+def describe_comparisons(
+    design: ScaledDesign, classes: list[str], wanted: list[Comparison], table: pd.DataFrame
+) -> pd.DataFrame:
+    """What each odds ratio compares, and what it says."""
+    rows: list[tuple] = []
+    values = iter(table[LOGS].to_numpy())
+    for odds in _odds(classes):
+        for each in wanted:
+            raw = design.encoder.column(each.column)
+            step, level, reference = 1.0, raw.text(each.value), raw.text(each.reference)
+            if each.per_unit:
+                step, level, reference = step_for(each.value - each.reference), None, None
+            change = _change(design, each.column, each.column, level, reference, step)
+            sentence = _sentence(design, each.name, change, each.where, odds, next(values) * step)
+            where = where_text(design, each.where)
+            rows.append((each.column, level, reference, where, step, sentence))
+    names = ["column", "level", "reference", "where", "step", "sentence"]
+    return pd.DataFrame(rows, table.index, names, dtype=object).astype({"step": float})
+
+
+def reference_note(design: ScaledDesign, wanted: list[Comparison]) -> str:
+    """A heading for the odds ratios of curves and interactions, with what each is set against."""
+    against = {
+        each.column: "per unit"
+        if each.per_unit
+        else f"against {design.encoder.column(each.column).text(each.reference) or 'blank'}"
+        for each in wanted
+        if each.column in design.bent or each.where
+    }
+    parts = "; ".join(f"{column} {words}" for column, words in against.items())
     return (
-        f"{where}{' and the other columns are the same' if adjusted else ''}, {odds} are "
-        f"{ratio(estimate)} times as high{than} {_interval(low, high)}"
-        f"{', so the data leaves the direction open' if low < 0 < high else ''}."
+        f"The coefficients of curves and interactions are best read as these odds ratios ({parts}):"
     )
 
 
-def _intercept_sentence(design: Design, odds: str, logs: np.ndarray) -> str:
+def _odds(classes: list[str]) -> Iterator[str]:
+    against = f" rather than “{classes[0]}”" if len(classes) > 2 else ""
+    return (f"the odds of “{name}”{against}" for name in classes[1:])
+
+
+def _change(
+    design: ScaledDesign, column: Hashable, name: Hashable, level: Any, reference: Any, step: float
+) -> tuple[str, str]:
+    """The words for a change in a column, and for what it is set against."""
+    if level is None:
+        dated = name == column and design.encoder.column(column).kind == "date"
+        higher = f"day{'' if step == 1 else 's'} later" if dated else "higher"
+        return f"“{name}” is {figure(step, 1)} {higher}", ""
+    return (
+        f"“{column}” is “{level}”",
+        f" as where it is {f'“{reference}”' if reference else 'blank'}",
+    )
+
+
+def _sentence(
+    design: ScaledDesign,
+    name: Hashable,
+    change: tuple[str, str],
+    where: Where,
+    odds: str,
+    logs: np.ndarray,
+) -> str:
+    estimate, low, high = logs
+    if np.isnan(estimate):
+        cause = "no row has that combination, or of separation" if where else "of separation"
+        return f"“{name}” has no estimate for {odds}, because {cause}."
+    group = listed(
+        f"“{column}” is “{design.encoder.column(column).text(value)}”" for column, value in where
+    )
+    opening = f"Among rows in which {group}, where" if where else "Where"
+    others = " and the other columns are the same" if len(design.columns) > 1 + len(where) else ""
+    doubt = ", so the data leaves the direction open" if low < 0 < high else ""
+    return (
+        f"{opening} {change[0]}{others}, {odds} are {ratio(estimate)} times as high{change[1]} "
+        f"{_interval(low, high)}{doubt}."
+    )
+
+
+def _coefficient_sentence(
+    design: ScaledDesign, predictor: Predictor, step: float, odds: str, logs: np.ndarray
+) -> str:
+    term, name = predictor.term, predictor.name
+    columns = listed(f"“{column}”" for column in term.columns)
+    partners = design.partners.get(term.columns[0], [])
+    if len(term.factors) > 1:
+        return (
+            f"“{name}” is part of the interaction of {columns}: it says how one effect changes "
+            "with the other column, and is no odds ratio of its own."
+        )
+    if term.curved or any(partner in design.bent for partner in partners):
+        shape = "curve" if term.curved else "effect"
+        return f"“{name}” is one part of the {shape} of {columns}, and means nothing alone."
+    # A main effect is the effect where its partners' terms are zero.
+    where = tuple(
+        (partner, raw.typical if (raw := design.encoder.column(partner)).kind == "category" else 0)
+        for partner in partners
+    )
+    subject = predictor.column if is_plain(term) else name
+    change = _change(design, predictor.column, subject, predictor.level, predictor.reference, step)
+    return _sentence(design, name, change, where, odds, logs)
+
+
+def _intercept_sentence(design: ScaledDesign, odds: str, logs: np.ndarray) -> str:
     estimate, low, high = logs
     if np.isnan(estimate):
         return f"The intercept has no estimate for {odds}, because of separation."
-    kinds = {term.numeric for term in design.terms}
-    conditions = {True: "every number is 0", False: "every category is at its reference level"}
+    if design.bent:
+        return "The intercept is the log-odds where every term is 0, and means nothing alone."
+    kinds = {design.encoder.column(column).kind == "category" for column in design.columns}
+    conditions = {False: "every number is 0", True: "every category is at its reference level"}
     where = " and ".join(text for kind, text in conditions.items() if kind in kinds)
     opening = f"Where {where}" if where else "Over all rows"
     return f"{opening}, {odds} are {ratio(estimate)} to 1 {_interval(low, high)}."

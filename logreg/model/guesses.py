@@ -87,7 +87,7 @@ def code_decisions(
         else:
             message = f"{found}. That may be a code for missing, but it is kept as a value."
             button, then = "Treat as missing", (*now, *codes.values)
-        finding = Finding("missing_code", message, (name,))
+        finding = Finding("missing_code", message, (name,), urgent=not blanked)
         yield Decision(finding, button, {"missing_codes": {name: then}}, doubtful=not blanked)
 
 
@@ -101,7 +101,7 @@ def leak_decisions(
                 f"{quoted(name)} is in use, and {role.reason}. Leave it out if it is known only "
                 "once the outcome is."
             )
-            finding = Finding("leak", message, (name,), (Remedy("drop_column", name),))
+            finding = Finding("leak", message, (name,), (Remedy("drop_column", name),), urgent=True)
             yield Decision(finding, "Leave it out", doubtful=True)
         elif role.leak and by_default and not role.used:
             message = (

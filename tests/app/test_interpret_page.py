@@ -222,3 +222,38 @@ def test_text_that_was_made_a_number_is_a_number_in_the_table(visit, clinic):
     estimate = oracle.fit(disp=0).params["visits"]
     shown = re.search(r"visits \S+ \S+ to \S+ \S+ (\S+)", tables(page))
     assert float(shown[1]) == pytest.approx(estimate, rel=1e-3)
+
+
+def titles(page):
+    return [chart["title"] for stage in page.stages for chart in stage["scene"]["charts"]]
+
+
+def test_a_bend_is_pictured_and_one_click_adds_its_curve(visit, clinic):
+    risk = (clinic.age - 60) ** 2 / 60 - 1.5
+    clinic["outcome"] = (np.random.default_rng(0).logistic(size=300) < risk).astype(int)
+    page = visit("interpret", csv(clinic))
+    assert "The effect of “age” is not a straight line" in page.text
+    assert titles(page)[0] == "age: odds ratio with its 95% interval"
+    press(page, "Add the curve")
+    assert "not a straight line" not in page.text
+    assert re.search(r"age\[\d+\] vs \d+", tables(page)) and "ns(age" not in tables(page)
+    assert titles(page)[0] == "age: odds ratio with its 95% interval"
+
+
+def test_an_interaction_is_pictured_and_one_click_gives_each_groups_effect(visit, clinic):
+    risk = (clinic.age - 60) / 5 * np.where(clinic.ward == "west", -1, 1)
+    clinic["outcome"] = (np.random.default_rng(0).logistic(size=300) < risk).astype(int)
+    page = visit("interpret", csv(clinic))
+    assert titles(page)[0] == "The effect of age in each group"
+    press(page, "Add the interaction")
+    west = smf.logit("outcome ~ age", clinic[clinic.ward == "west"]).fit(disp=0).params["age"]
+    assert f"age, where ward is west {np.exp(west):.3f}" in tables(page)
+
+
+def test_a_table_of_counts_is_read_as_its_cases_until_that_is_reversed(visit):
+    cells = {"treated": ["yes", "yes", "no", "no"], "outcome": [1, 0, 1, 0]}
+    page = visit("interpret", csv(pd.DataFrame(cells).assign(Freq=[40, 10, 20, 30])))
+    assert "which hold 100 cases" in page.text
+    assert "treated[yes] vs no 6.00" in tables(page)
+    press(page, "One case a row")
+    assert "100 cases" not in page.text

@@ -20,7 +20,8 @@ def test_profile_intervals_survive_a_change_of_page_and_reach_the_report(open_pa
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".sheet.odds")).to_contain_text("0.597 to 0.941")
-    expect(page.locator("figure:has(.main-svg)")).to_have_count(7)
+    expect(page.locator("figure:has(.main-svg)")).to_have_count(1)
+    expect(page.locator(".sheet.paper")).to_contain_text("0.79 (0.60 to 0.94)")
 
 
 def test_a_phones_first_screen_has_the_forest_plot(open_page):

@@ -6,7 +6,8 @@ from typing import Any
 
 from logreg.export.report.cells import fixed, p_text, span, term_rows
 from logreg.export.report.markup import bullets, footnote, table
-from logreg.export.report.tables import intercepts_last
+from logreg.export.report.paper import paper_table, performance_table
+from logreg.export.report.tables import intercepts
 from logreg.inference import Analysis
 from logreg.progress import report
 from logreg.words import counted, figure, listed, percent
@@ -15,15 +16,16 @@ INFLUENTIAL_ROWS = 10
 
 
 def _sentences(analysis: Analysis) -> str:
-    sentences = analysis.terms["sentence"].loc[intercepts_last(analysis)]
+    sentences = [*analysis.odds_ratios["sentence"], *intercepts(analysis)["sentence"]]
     return bullets(sentences) + footnote("These are associations. They do not show cause.")
 
 
 def _fit(analysis: Analysis) -> str:
     fit = analysis.statistics
-    test = f"χ²({fit.df}) = {fixed(fit.chi_square)}, p {'= ' * (0.001 <= fit.p_value <= 0.999)}"
+    equals = "= " if 0.001 <= fit.p_value <= 0.999 else ""
+    test = f"χ²({fit.df}) = {fixed(fit.chi_square)}, p {equals}{p_text(fit.p_value)}"
     rows = [
-        ("Likelihood-ratio test", test + p_text(fit.p_value), "Against the intercept alone."),
+        (f"{_test_name(analysis)} test", test, "Against the intercept alone."),
         ("Log-likelihood", fixed(fit.log_likelihood), "Nearer zero is a closer fit."),
         ("Deviance", fixed(fit.deviance), f"{fixed(fit.null_deviance)} for the intercept alone."),
         ("AIC", fixed(fit.aic), "Of models fitted to the same rows, prefer the lowest."),
@@ -34,16 +36,38 @@ def _fit(analysis: Analysis) -> str:
         ("Tjur R²", fixed(fit.tjur, 3), "The gap between the two classes' mean probabilities."),
     ]
     defined = [row for row in rows if not row[1].endswith("–")]
-    return table(["Measure", "Value", "Meaning"], defined, "words")
+    note = footnote("Only the test allows for the groups.") if analysis.groups_used else ""
+    return table(["Measure", "Value", "Meaning"], defined, "words") + note
+
+
+def _test_name(analysis: Analysis) -> str:
+    return analysis.test_name[0].upper() + analysis.test_name[1:]
 
 
 def _column_tests(analysis: Analysis) -> str:
-    tests = analysis.column_tests(partial(report, "Refitting without each column"))
-    rows = term_rows(tests, lambda row: [fixed(row.chi_square), row.df, p_text(row.p_value)], "")
-    kind = "Penalized likelihood-ratio" if analysis.method == "firth" else "Likelihood-ratio"
+    def cells(row: Any) -> list[str]:
+        return [fixed(row.chi_square), row.df, p_text(row.p_value)]
+
+    progress = partial(report, "Refitting without each column")
+    rows = list(term_rows(analysis.column_tests(progress), cells, ""))
+    if len(shapes := analysis.term_tests(progress)):
+        rows += ["Curves against a straight line, and interactions against none"]
+        rows += term_rows(shapes, cells, "")
     return table(["Column", "χ²", "Degrees of freedom", "p-value"], rows) + footnote(
-        f"{kind} tests: does the model fit worse without the column? A category's levels are "
-        "tested together."
+        f"{_test_name(analysis)} tests: does the model fit worse without the column? Its levels, "
+        "its curve and its interactions are tested together."
+    )
+
+
+def _coefficients(analysis: Analysis) -> str:
+    def cells(row: Any) -> list[str]:
+        interval = span(row.estimate_low, row.estimate_high, partial(figure, digits=4))
+        return [figure(row.estimate, 4), figure(row.std_error, 4), interval, p_text(row.p_value)]
+
+    rows = term_rows(analysis.coefficients, cells, f"against “{analysis.baseline}”")
+    return table(["Term", "Estimate", "Std. error", "95% interval", "p-value"], rows) + footnote(
+        f"In log-odds, as R gives them for {analysis.formula}. Those of a curve or an interaction "
+        "mean something only together."
     )
 
 
@@ -58,8 +82,8 @@ def _marginal_effects(analysis: Analysis) -> str:
     header = ["Term", "Percentage points", "95% Wald interval", "p-value", "Std. error"]
     subject = f"“{analysis.classes[1]}”" if len(analysis.classes) == 2 else "each class"
     return table(header, term_rows(analysis.marginal_effects, cells, "")) + footnote(
-        f"The change in the probability of {subject}, averaged over the rows: for a number, its "
-        "slope per unit; for a level, its difference from the reference."
+        f"The change in the probability of {subject}, averaged over the {analysis.unit}s: for a "
+        "number, its slope per unit; for a level, its difference from the reference."
     )
 
 
@@ -76,7 +100,7 @@ def _influence(analysis: Analysis) -> str:
     every = analysis.influence
     rows = [
         (
-            row.Index + 1,
+            row.sheet_row,
             fixed(row.cooks_distance, 3),
             fixed(row.leverage, 3),
             percent(row.probability),
@@ -84,10 +108,12 @@ def _influence(analysis: Analysis) -> str:
         for row in every.head(INFLUENTIAL_ROWS).itertuples()
     ]
     note = (
-        "The rows that move the estimates most, counted from 1. A distance near 1 or above "
-        "deserves a look at the row. Leverage is how unusual its values are."
+        "The rows that move the estimates most, as the file numbers them. A distance near 1 or "
+        "above deserves a look at the row. Leverage is how unusual its values are."
     )
-    if alone := [str(label + 1) for label in every.index[every["cooks_distance"].isna()]]:
+    if analysis.unit == "case":
+        note += " Each is for one of the row's cases."
+    if alone := list(map(str, every["sheet_row"][every["cooks_distance"].isna()])):
         note += f" Alone in deciding an estimate: {counted(len(alone), 'row')} ({listed(alone)})."
     header = ["Row", "Cook's distance", "Leverage", "Probability of its own class"]
     return table(header, rows) + footnote(note)
@@ -95,7 +121,11 @@ def _influence(analysis: Analysis) -> str:
 
 def details_of(analysis: Analysis) -> dict[str, tuple[str, Callable[[Analysis], str]]]:
     """By name, the title of each further part and the function that works it out."""
+    shaped = analysis.curved or analysis.interactions
     of_terms = {
+        "crude": ("Crude and adjusted", paper_table),
+        "performance": ("Performance", performance_table),
+        **({"coefficients": ("Coefficients", _coefficients)} if shaped else {}),
         "tests": ("Column tests", _column_tests),
         "marginal": ("Marginal effects", _marginal_effects),
         "inflation": ("Variance inflation", _inflation),

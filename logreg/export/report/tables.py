@@ -15,39 +15,48 @@ from logreg.inference.wording import ratio
 from logreg.words import figure
 
 
-def intercepts_last(analysis: Analysis) -> pd.Index:
-    """They mean least to a reader, and their odds are often astronomical."""
-    return analysis.terms.sort_values("column", key=pd.isna, kind="stable").index
+def intercepts(analysis: Analysis) -> pd.DataFrame:
+    """Their rows of the coefficients, with their words."""
+    table = pd.concat([analysis.coefficients, analysis.terms], axis=1)
+    return table[table["column"].isna()]
 
 
-def coefficient_table(analysis: Analysis) -> str:
+def odds_table(analysis: Analysis) -> str:
+    """The odds ratios. The intercepts come last, since they mean least to a reader."""
+
     def cells(row: Any) -> list[str]:
         ratios = [ratio(row.estimate), span(row.estimate_low, row.estimate_high, ratio)]
         return [*ratios, p_text(row.p_value), figure(row.estimate, 4), figure(row.std_error, 4)]
 
+    def name(row: Any) -> str:
+        against = "" if row.level is None else f"[{row.level}] vs {row.reference or 'blank'}"
+        return f"{row.column}{against}{f', where {row.where}' if row.where else ''}"
+
+    shown = analysis.odds_ratios
+    names = dict(
+        zip(shown.index.get_level_values("term"), map(name, shown.itertuples()), strict=True)
+    )
+    shown = shown.rename(names, level="term")
+    note = "An odds ratio is for one more unit of a number, or for a level against its reference."
+    if analysis.curved:
+        note += " A curve is read at some of its values, against the median."
+    else:  # With a curve, no row is at the zero of every term.
+        shown = pd.concat([shown, intercepts(analysis)])
     interval = f"95% {INTERVAL_NAMES[analysis.intervals]} interval"
     header = ["Term", "Odds ratio", interval, "p-value", "Estimate", "Std. error"]
-    levels = analysis.terms.dropna(subset="level").reset_index()
-    names = {
-        row.term: f"{row.column}[{row.level}] vs {row.reference or 'blank'}"
-        for row in levels.itertuples()
-    }
-    shown = analysis.coefficients.loc[intercepts_last(analysis)].rename(names, level="term")
     rows = term_rows(shown, cells, f"against “{analysis.baseline}”")
-    return table(header, rows, "odds") + footnote(
-        "An odds ratio is for one more unit of a number, or for a level against its reference. "
-        "The estimate is its logarithm."
-    )
+    kind = "odds" if analysis.curved else "odds intercepts"
+    return table(header, rows, kind) + footnote(f"{note} The estimate is its logarithm.")
 
 
 def coefficient_frame(analysis: Analysis) -> pd.DataFrame:
-    """The table at full precision, with all that is needed to read it on its own."""
-    frame = analysis.coefficients.assign(
-        reference=analysis.terms["reference"],
-        method=analysis.method,
-        intervals=analysis.intervals,
-        rows_used=analysis.rows_used,
-    ).reset_index()
+    """The coefficients at full precision, and then the odds ratios that are none of them."""
+    frame = analysis.coefficients.assign(reference=analysis.terms["reference"])
+    further = analysis.odds_ratios[~analysis.odds_ratios.index.isin(frame.index)]
+    frame = pd.concat([frame, further[frame.columns]]).reset_index()
+    frame = frame.assign(
+        method=analysis.method, intervals=analysis.intervals, rows_used=analysis.rows_used
+    )
     if len(analysis.classes) == 2:
         frame.insert(0, "class", analysis.classes[1])
     frame.insert(1, "against", analysis.baseline)

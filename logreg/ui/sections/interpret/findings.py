@@ -4,34 +4,60 @@ import streamlit as st
 
 from logreg.data.dataset import Dataset
 from logreg.inference import Analysis
+from logreg.model.terms import Term
+from logreg.ui.sections.interpret.fitting import Request, term_picture
 from logreg.ui.sections.interpret.remedies import buttons_for
+from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
+from logreg.ui.waiting import progress_bar
 from logreg.words import counted
 
 MOST_OPEN = 2
-MOST_GRAVE_OPEN = 3
+MOST_MISLEADING_OPEN = 3
 MOST_LISTED = 20
-# These are already dealt with, or only cost precision.
-MILD = ("collinear", "constant", "few_events")
+PICTURED = ("nonlinear", "interaction")
+QUICK_CELLS = 1_000_000  # A picture takes a refit, so beyond this size it waits to be asked for.
 
 
-def show_findings(dataset: Dataset, analysis: Analysis) -> None:
+def show_findings(dataset: Dataset, request: Request, analysis: Analysis) -> None:
+    findings = analysis.findings
+    misleading = sum(finding.misleading for finding in findings)
+    unfolded = min(misleading or 1, MOST_MISLEADING_OPEN)
+    if len(findings) <= MOST_OPEN:
+        unfolded = len(findings)
+    pictured = [place for place in range(unfolded) if findings[place].kind in PICTURED]
+    quick = analysis.rows_used * len(analysis.coefficients) <= QUICK_CELLS
+
     def show(place: int) -> None:
-        finding = ranked[place]
-        key = f"finding_{'mild' if finding.kind in MILD else 'grave'}_{place}"
-        with st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall"):
+        finding = findings[place]
+        key = f"finding_{'grave' if finding.misleading else 'mild'}_{place}"
+        box = st.container(key=key, gap="xsmall")
+        with box.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(plain(finding.message), width="stretch")
+            term = finding.remedies[0].term if finding.kind in PICTURED else None
+            if term:
+                at_first = quick and pictured[:1] == [place]
+                if st.toggle("Picture", at_first, key=f"picture_{term.formula}_{at_first}"):
+                    with box:
+                        _picture(dataset, request, term, place)
             for number, (label, mend) in enumerate(buttons_for(dataset, analysis, finding).items()):
                 st.button(plain(label), key=f"remedy_{place}_{number}", on_click=mend)
 
-    ranked = sorted(analysis.findings, key=lambda finding: finding.kind in MILD)
-    grave = sum(finding.kind not in MILD for finding in ranked)
-    unfolded = len(ranked) if len(ranked) <= MOST_OPEN else min(grave or 1, MOST_GRAVE_OPEN)
     for place in range(unfolded):
         show(place)
-    if folded := len(ranked) - unfolded:
+    if folded := len(findings) - unfolded:
         with st.expander(counted(folded, "more finding"), type="compact"):
-            for place in range(unfolded, min(len(ranked), MOST_LISTED)):
+            for place in range(unfolded, min(len(findings), MOST_LISTED)):
                 show(place)
-            if len(ranked) > MOST_LISTED:
+            if len(findings) > MOST_LISTED:
                 st.caption("The report lists them all.")
+
+
+def _picture(dataset: Dataset, request: Request, term: Term, place: int) -> None:
+    with st.spinner("Fitting it…"), progress_bar():
+        chart = term_picture(dataset, request, term)
+    if chart:
+        with st.container(width=720):
+            show_charts(f"finding{place}", {"missing": chart}, height=200)
+    else:
+        st.caption("With this term, some estimates would not exist.")

@@ -1,41 +1,59 @@
 """From the person's choices to the statistical table."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from logreg.charts.chart import Chart
+from logreg.charts.odds_curves import missing_term_chart
+from logreg.data.attrs import notes_of
 from logreg.data.dataset import Dataset, remembered
-from logreg.data.design import target_of, values_of
-from logreg.inference import Analysis, analyze
-from logreg.inference.columns import Gappy, read_columns
-from logreg.inference.omissions import too_many_gaps
+from logreg.data.design import specification_of, target_of, values_of
+from logreg.errors import InputError
+from logreg.findings import Finding
+from logreg.inference import Analysis
+from logreg.inference.gaps import IncompleteColumns
+from logreg.inference.sample import complete_sample, read_columns
+from logreg.model.columns import CategoryColumn
+from logreg.model.specification import Specification, columns_read, is_plain
+from logreg.model.terms import Term
 from logreg.progress import report
 from logreg.ui.options import InterpretView
-from logreg.ui.sections.columns import used_features
 from logreg.ui.sections.interpret.choices import choices, choose
 from logreg.ui.stage.conversation import PATIENCE
 from logreg.ui.stage.job import Job
 from logreg.ui.stage.mount import awaited_job
-from logreg.ui.state import value_of
+from logreg.ui.state import EXPERIMENT, current_table, value_of
+
+
+def whole_specification(dataset: Dataset) -> Specification:
+    """That of the experiment, with every feature that the table could take."""
+    return specification_of(dataset, replace(EXPERIMENT.read().recipe, features=()))
 
 
 @remembered(16, if_large=2)
-def _gappy(dataset: Dataset, columns: tuple[str, ...]) -> Gappy:
-    target = target_of(dataset, ())
-    return Gappy.among(read_columns(dataset.frame, target, columns, dataset.categorical), target)
+def _incomplete(dataset: Dataset, columns: tuple[str, ...]) -> IncompleteColumns:
+    values = read_columns(dataset.cases.frame, dataset.specification.with_features(columns).terms)
+    return IncompleteColumns.among(values, target_of(dataset, ()))
 
 
 def _candidates(dataset: Dataset) -> tuple[str, ...]:
-    used = used_features(dataset)
-    return tuple(name for name in dataset.starters if name in used) or used
+    """The columns in use. A built-in set starts with a few, and any that are bent or crossed."""
+    used = value_of("features") or dataset.features
+    if not (starters := [name for name in dataset.starters if name in used]):
+        return used
+    shaped = columns_read(term for term in whole_specification(dataset).terms if not is_plain(term))
+    return tuple(name for name in used if name in starters or name in shaped)
 
 
 def _starting_columns(dataset: Dataset) -> list[str]:
     candidates = _candidates(dataset)
-    gappy = _gappy(dataset, candidates).missing
-    return [name for name in candidates if name not in gappy]
+    incomplete = _incomplete(dataset, candidates).missing
+    return [name for name in candidates if name not in incomplete]
 
 
 def table_columns(dataset: Dataset) -> list[str]:
@@ -52,59 +70,61 @@ def choose_columns(dataset: Dataset, names: list[str]) -> None:
     )
 
 
+def _findings_on_data(dataset: Dataset, columns: list[str]) -> Iterator[Finding]:
+    """Those on how the rows were read and what they stand for, as `analyze` gives them."""
+    skipped = _incomplete(dataset, _candidates(dataset)).missing
+    if left_out := [str(name) for name in skipped if name not in columns]:
+        yield from _incomplete(dataset, (*columns, *left_out)).findings()
+    if table := current_table():
+        yield from (Finding("reading", note) for note in notes_of(dataset.frame))
+        unused = set(dataset.features) - set(columns)
+        for finding in (guess.finding for guess in table.resolved.guesses):
+            if finding.kind not in ("time", "drift") and unused.isdisjoint(finding.columns):
+                yield finding
+
+
 @dataclass(frozen=True)
 class Request:
-    positive: tuple[str, ...]
-    columns: tuple[str, ...]
-    gappy: tuple[str, ...]  # Left out by default, and not put back.
+    specification: Specification
     reference: tuple[tuple[str, str], ...]
     baseline: str | None
     method: str  # Empty goes on to Firth's correction if the classes are separated.
+    findings: tuple[Finding, ...]
 
     @classmethod
     def of(cls, dataset: Dataset, view: InterpretView) -> "Request":
         """Without the choices that no longer apply."""
-        columns, classes = table_columns(dataset), target_of(dataset, value_of("positive")).classes
+        columns = table_columns(dataset)
+        specification = whole_specification(dataset).with_features(columns)
         reference = tuple(
             (name, level)
             for name, level in view.reference
-            if name in columns
-            and isinstance(values := values_of(dataset, name), pd.Categorical)
+            if name in specification.categorical
+            and isinstance(values := values_of(dataset, name, CategoryColumn), pd.Categorical)
             and level in values.categories
         )
+        classes = target_of(dataset, specification.positive).classes
         several = len(classes) > 2
         baseline = view.baseline if several and view.baseline in classes else None
-        method = "ml" if several else view.method
-        skipped = map(str, _gappy(dataset, _candidates(dataset)).missing)
-        gappy = tuple(name for name in skipped if name not in columns)
-        return cls(value_of("positive"), tuple(columns), gappy, reference, baseline, method)
-
-
-def _with_numbers_read(dataset: Dataset, columns: tuple[str, ...]) -> pd.DataFrame:
-    """`analyze` takes text for a category, even if the Data page has it as a number."""
-    frame = dataset.frame.copy(deep=False)
-    for name in columns:
-        if name not in dataset.categorical and frame[name].dtype.kind not in "iuf":
-            frame[name] = values_of(dataset, name)
-    return frame
+        findings = tuple(_findings_on_data(dataset, columns))
+        return cls(specification, reference, baseline, "ml" if several else view.method, findings)
 
 
 def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
     label = "Working out profile-likelihood intervals" if profile else "Fitting the table"
-    analysis = analyze(
-        _with_numbers_read(dataset, request.columns),
-        dataset.target,
-        positive=target_of(dataset, request.positive).positive,
-        features=request.columns,
-        categorical=dataset.categorical,
-        reference=dict(request.reference),
-        baseline=request.baseline,
+    outcome = target_of(dataset, request.specification.positive)
+    columns = read_columns(dataset.cases.frame, request.specification.terms)
+    baseline = None if request.baseline is None else outcome.classes.index(request.baseline)
+    analysis = Analysis(
+        dataset.frame,
+        request.specification,
+        complete_sample(dataset.cases, outcome, columns, dict(request.reference), baseline),
         firth=request.method == "firth",
         intervals="profile" if profile else "wald",
+        findings=request.findings,
         progress=partial(report, label),
     )
-    if request.gappy:
-        analysis.findings[:0] = too_many_gaps(_gappy(dataset, request.columns + request.gappy))
+    analysis.odds_ratios  # noqa: B018 (those of curves and interactions take profiles of their own)
     return analysis
 
 
@@ -116,6 +136,14 @@ def wald_table(dataset: Dataset, request: Request) -> Analysis:
         del analysis  # So that two large fits never coexist.
         return _analyze(dataset, replace(request, method="firth"), profile=False)
     return analysis
+
+
+@remembered(16, if_large=8)
+def term_picture(dataset: Dataset, request: Request, term: Term) -> Chart | None:
+    """None if the table cannot be fitted with the term."""
+    with suppress(InputError):
+        return missing_term_chart(wald_table(dataset, request), term)
+    return None
 
 
 @remembered(16, if_large=1)

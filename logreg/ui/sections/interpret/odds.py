@@ -7,17 +7,21 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from logreg.charts.forest import forest_chart
+from logreg.charts.odds_curves import curve_charts
 from logreg.data.dataset import Dataset
+from logreg.data.design import values_of
 from logreg.errors import InputError
 from logreg.export.report import html_report
 from logreg.export.report.details import details_of
 from logreg.export.report.markup import footnote
 from logreg.export.report.tables import (
     coefficient_frame,
-    coefficient_table,
     contrast_with_model,
+    odds_table,
 )
 from logreg.inference import Analysis
+from logreg.model.columns import CategoryColumn
+from logreg.settings import Settings
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
 from logreg.ui.sections.interpret.findings import show_findings
 from logreg.ui.sections.interpret.fitting import (
@@ -58,12 +62,15 @@ def odds_view(dataset: Dataset, toolbar: DeltaGenerator) -> None:
 
     table, forest = st.container(key="odds").columns([11, 9], gap="small")
     notes = f"{contrast_with_model(value_of('lam'))} {_left_out(dataset)}"
-    table.html(coefficient_table(analysis) + footnote(notes))
-    if chart := forest_chart(analysis):
-        with forest:
+    table.html(odds_table(analysis) + footnote(notes))
+    with forest:
+        # Curves come first: they are what the table beside them can only sample.
+        for place, curve in enumerate(curves := curve_charts(analysis)):
+            show_charts(f"curve{place}", {"curve": curve}, height=280)
+        if chart := forest_chart(analysis):
             show_charts("forest", {"forest": chart}, height=260)
-    else:
-        forest.info("No column has an odds ratio to draw.")
+        elif not curves:
+            st.info("No column has an odds ratio to draw.")
     with st.container(key="odds_details", gap="xsmall"):
         _details(analysis)
 
@@ -93,8 +100,8 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
     with controls:
         st.selectbox(**offered("method", method), disabled=len(analysis.classes) > 2, width=180)
         st.selectbox(**offered("intervals", intervals), width=160)
-        _reference_levels(analysis)
-    show_findings(dataset, analysis)
+        _reference_levels(dataset, analysis)
+    show_findings(dataset, request, analysis)
     if intervals == "wald":
         hang_up()
     else:
@@ -106,7 +113,7 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
     return analysis
 
 
-def _reference_levels(analysis: Analysis) -> None:
+def _reference_levels(dataset: Dataset, analysis: Analysis) -> None:
     if not analysis.levels and len(analysis.classes) == 2:
         return
     with st.popover("Reference levels"), st.container(width=300):
@@ -116,8 +123,10 @@ def _reference_levels(analysis: Analysis) -> None:
         for place, (name, levels) in enumerate(list(analysis.levels.items())[:MOST_REFERENCES]):
             store = partial(choose_pair, "reference", str(name))
             shown = bound(f"reference_{place}", levels[0], store)
+            order = ["", *values_of(dataset, str(name), CategoryColumn).categories]  # type: ignore[union-attr]
+            options = list(filter(set(levels).__contains__, order))
             st.selectbox(
-                plain(name), sorted(levels), format_func=lambda level: level or "(blank)", **shown
+                plain(name), options, format_func=lambda level: level or "(blank)", **shown
             )
 
 
@@ -135,11 +144,15 @@ def _details(analysis: Analysis) -> None:
     )
     with st.spinner("Working it out…"), progress_bar():
         markup = details[detail][1](analysis)
-    st.html(markup, width="stretch" if detail == "words" else 760)
+    st.html(markup, width="stretch" if detail == "words" else 860)
 
 
 def _downloads(dataset: Dataset, analysis: Analysis | None) -> None:
     if analysis:
         table_download("Table", "odds-ratios", lambda: coefficient_frame(analysis))
-    report = partial(html_report, dataset, EXPERIMENT.read(), analysis)
-    download("Report (HTML)", "report.html", report, mime="text/html")
+    report_download(dataset, analysis or EXPERIMENT.read())
+
+
+def report_download(dataset: Dataset, model: Analysis | Settings) -> None:
+    """The report of the model on the screen."""
+    download("Report (HTML)", "report.html", partial(html_report, dataset, model), mime="text/html")

@@ -1,0 +1,73 @@
+"""The report's summary of the outcome and of each column."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from logreg.data.dataset import Dataset
+from logreg.data.design import target_of, values_for
+from logreg.data.target import Target
+from logreg.data.weighted import tally
+from logreg.export.report.markup import table, tag
+from logreg.model.columns import Column, Values
+from logreg.model.defaults import resolve
+from logreg.model.encoder import INFERENCE
+from logreg.model.specification import Specification
+from logreg.words import counted, figure, listed, percent
+
+
+def data_parts(dataset: Dataset, specification: Specification) -> Iterator[str]:
+    target, noun = target_of(dataset, specification.positive), dataset.cases.noun
+    unknown, sizes = target.unlabelled, target.sizes.tolist()
+    classes = (
+        f"“{name}” in {counted(size, noun)} ({percent(size / sum(sizes))})"
+        for name, size in zip(target.classes, sizes, strict=True)
+    )
+    yield tag("h2", "Data")
+    if not dataset.private:
+        yield tag("p", dataset.about)
+    aside = f" Set aside for having no target: {counted(unknown, noun)}." if unknown else ""
+    yield tag("p", f"In the whole table, the outcome is {listed(classes, len(sizes))}.{aside}")
+    counts = np.ones(len(target.codes)) if target.counts is None else target.counts
+    rows = [
+        (
+            name,
+            f"{counts @ pd.isna(values):,.0f}",
+            _summary(specification.kinds[name], values, counts),
+        )
+        for name, values in values_for(dataset, specification).items()
+    ]
+    yield table(["Column", "Missing", "Values"], rows, "words")
+    unused = dataset.frame.columns.drop([dataset.target, *specification.features])
+    if dataset.private and len(unused):
+        yield table(["Left out", "Why"], _reasons(dataset, target, unused), "words")
+
+
+def _summary(kind: type[Column], values: Values, counts: np.ndarray) -> str:
+    known = ~pd.isna(values)
+    values, counts = values[known], counts[known]
+    if isinstance(values, pd.Categorical):
+        sizes = tally(values.codes, counts, len(values.categories))
+        commonest = np.argsort(-sizes, kind="stable")
+        return listed((f"{values.categories[j]} ({sizes[j]:,})" for j in commonest), 5)
+    if not len(values):
+        return "no numbers"
+    text, low, high = kind.learn("", values, policy=INFERENCE).text, values.min(), values.max()
+    if ((values == low) | (values == high)).all():
+        return listed(
+            f"{text(code)} ({counts @ (values == code):,.0f})" for code in np.unique(values)
+        )
+    span = f"from {text(low)} to {text(high)}"
+    if kind.kind == "date":
+        return span
+    mean = np.average(values, weights=counts)
+    deviation = np.sqrt(counts @ (values - mean) ** 2 / (counts.sum() - 1))
+    return f"mean {figure(mean)}, SD {figure(deviation)}, {span}"
+
+
+def _reasons(dataset: Dataset, target: Target, unused: pd.Index) -> list[tuple[str, str]]:
+    own = dataset.specification
+    parts = {role: getattr(own, role) or False for role in ("count", "trials", "group", "time")}
+    roles = resolve(dataset.frame, dataset.target, positive=target.positive, **parts).roles
+    return [(name, "by choice" if roles[name].used else roles[name].reason) for name in unused]

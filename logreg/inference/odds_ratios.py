@@ -1,0 +1,176 @@
+"""Odds ratios between values of a raw column, which is how curves and interactions can be read.
+
+A comparison is two made-up rows that differ in one column. Its log odds ratio is the difference of
+their scores, whatever terms the column enters.
+"""
+
+import itertools
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logreg.data.weighted import quantile
+from logreg.inference.design import ScaledDesign, centre_and_scale
+from logreg.inference.fit import Fit
+from logreg.inference.sample import Sample
+from logreg.inference.table import OnProgress, estimates, ignore_progress, term_index
+from logreg.model.specification import is_plain
+
+CURVE_SHARES = (0.1, 0.25, 0.75, 0.9)  # The quantiles that a bent column's median is set against.
+GROUP_SHARES = (0.1, 0.5, 0.9)  # Those that stand for groups of a measurement.
+MOST_GROUPS = 24
+GRID_POINTS = 61
+
+Where = tuple[tuple[Hashable, Any], ...]  # Values of the columns that an effect depends on.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: Hashable
+    column: Hashable
+    value: Any
+    reference: Any
+    where: Where = ()
+    per_unit: bool = False  # Whether the two values only give a straight line's slope.
+
+
+def level_names(design: ScaledDesign, column: Hashable) -> dict[Any, Hashable]:
+    """The name of each level's effect, or under None a measurement's. Dropped levels have none."""
+    own = [design.predictors[j] for j in design.columns[column]]
+    named = {each.level: each.name for each in own if is_plain(each.term)}
+    if not (levels := design.levels(column)):
+        return {None: named.get(None, column)}
+    texts = {level: design.encoder.column(column).text(level) for level in levels[1:]}
+    if named and column not in design.partners:
+        return {level: named[text] for level, text in texts.items() if text in named}
+    coded = design.encoder.column(column).kind != "category"  # As a number, it keeps its name.
+    return {
+        level: named.get(text, column if coded else f"{column}[{text}]")
+        for level, text in texts.items()
+    }
+
+
+def comparisons(sample: Sample, design: ScaledDesign) -> list[Comparison]:
+    """Those that tell the whole model: each column's, in each group that it interacts with."""
+    found = []
+    for column in design.columns:
+        pairs = list(_pairs(sample, design, column))
+        for where in groups_of(sample, design, column):
+            suffix = f" where {where_text(design, where)}"
+            found += [
+                Comparison(f"{name}{suffix}" if where else name, column, *pair, where, per_unit)
+                for name, pair, per_unit in pairs
+            ]
+    return found
+
+
+def _pairs(
+    sample: Sample, design: ScaledDesign, column: Hashable
+) -> Iterator[tuple[Hashable, tuple[Any, Any], bool]]:
+    raw, names = design.encoder.column(column), level_names(design, column)
+    if levels := design.levels(column):
+        yield from ((name, (level, levels[0]), False) for level, name in names.items())
+    elif column in design.bent:
+        middle, *others = round_quantiles(sample, column, (0.5, *CURVE_SHARES))
+        for value in others or [max(raw.grid(), key=lambda end: abs(end - middle))]:
+            yield f"{column}[{raw.text(value)}]", (value, middle), False
+    else:
+        centre, scale = centre_and_scale(np.asarray(sample.columns[column]), sample)
+        yield names[None], (centre + scale, centre), True
+
+
+def round_quantiles(sample: Sample, column: Hashable, shares: Sequence[float]) -> list[float]:
+    """The different values at these quantiles, with no more digits than tell them apart."""
+    values = np.asarray(sample.columns[column])
+    exact = quantile(values, shares, sample.weights)
+    gaps = np.diff(np.unique(exact))
+    if len(gaps):
+        places = -math.floor(math.log10(gaps.min() / 2))
+        if np.all(values[sample.spread] % 1 == 0):
+            places = min(places, 0)
+        exact = np.clip(np.round(exact, places), values.min(), values.max())
+    return list(dict.fromkeys(exact.tolist()))
+
+
+def groups_of(sample: Sample, design: ScaledDesign, column: Hashable) -> list[Where]:
+    """The settings of its partners in which a column's effect is given. Without any, one: ()."""
+    options = {
+        partner: design.levels(partner) or round_quantiles(sample, partner, GROUP_SHARES)
+        for partner in design.partners.get(column, [])
+    }
+    if math.prod(map(len, options.values())) <= MOST_GROUPS:
+        return [
+            tuple(zip(options, each, strict=True)) for each in itertools.product(*options.values())
+        ]
+    # Too many to cross, so each varies alone.
+    usual = {
+        partner: values[0 if design.levels(partner) else len(values) // 2]
+        for partner, values in options.items()
+    }
+    varied = (usual | {partner: value} for partner, values in options.items() for value in values)
+    return list(dict.fromkeys(tuple(each.items()) for each in varied))
+
+
+def where_text(design: ScaledDesign, where: Where) -> str:
+    return " and ".join(
+        f"{column} is {design.encoder.column(column).text(value) or 'blank'}"
+        for column, value in where
+    )
+
+
+def compare(
+    fit: Fit,
+    wanted: Sequence[Comparison],
+    profile: bool = False,
+    progress: OnProgress = ignore_progress,
+) -> dict[str, np.ndarray]:
+    """The table's columns for these comparisons. The fit may lack the columns in their `where`."""
+    design, count = fit.design, len(wanted)
+    cells: dict[Hashable, list[Any]] = {
+        raw.name: [raw.typical] * 2 * count for raw in design.encoder.columns
+    }
+    for row, each in enumerate(wanted):
+        for column, value in each.where:
+            if column in cells:
+                cells[column][row] = cells[column][row + count] = value
+        cells[each.column][row], cells[each.column][row + count] = each.value, each.reference
+    encoded = design.encode(cells, 2 * count)
+    scales = np.array([each.value - each.reference if each.per_unit else 1.0 for each in wanted])
+    rows = design.contrasts(encoded[:count] - encoded[count:])
+    return estimates(fit, rows, scales, profile, progress)
+
+
+def odds_ratio_table(
+    sample: Sample, fit: Fit, wanted: list[Comparison], coefficients: pd.DataFrame, profile: bool
+) -> pd.DataFrame:
+    """The comparisons' estimates. Those of a plain column are its coefficients."""
+    design, n_ratios = fit.design, len(sample.classes) - 1
+    places = {each.name: j for j, each in enumerate(design.predictors, 1) if is_plain(each.term)}
+    copied = np.array([-1 if each.where else places.get(each.name, -1) for each in wanted], int)
+    table = coefficients.to_numpy().reshape(n_ratios, -1, coefficients.shape[1])[:, copied]
+    if len(rest := np.flatnonzero(copied < 0)):
+        fresh = compare(fit, [wanted[row] for row in rest], profile)
+        table[:, rest] = np.column_stack(list(fresh.values())).reshape(n_ratios, len(rest), -1)
+    index = term_index([each.name for each in wanted], sample.classes[1:])
+    return pd.DataFrame(table.reshape(-1, table.shape[2]), index, coefficients.columns)
+
+
+def curve_table(sample: Sample, fit: Fit, column: Hashable) -> pd.DataFrame:
+    """A measurement's odds ratio against its median, over all but its outermost values."""
+    values, wheres = np.asarray(sample.columns[column]), groups_of(sample, fit.design, column)
+    middle = round_quantiles(sample, column, (0.5, *CURVE_SHARES))[0]
+    low, high = quantile(values, (0.005, 0.995), sample.weights)
+    if low == high:
+        low, high = values.min(), values.max()
+    grid = np.union1d(np.linspace(low, high, GRID_POINTS), middle)
+    wanted = [Comparison(x, column, x, middle, where) for where in wheres for x in grid.tolist()]
+    groups = [where_text(fit.design, where) for where in wheres]
+    index = pd.MultiIndex.from_product(
+        [sample.classes[1:], groups, grid], names=["class", "where", "value"]
+    )
+    table = pd.DataFrame(compare(fit, wanted), index).drop(columns=["z", "p_value"])
+    return table.assign(reference=middle).reset_index()
