@@ -16,7 +16,7 @@ RESULTS = """() => {
   const words = document.querySelectorAll('.message, .panel-note, .panel-stats, .panel-table');
   return [
     [...words].map((node) => node.textContent),
-    traces.filter(({ name }) => name !== 'previous').map(({ x, y, z }) => JSON.stringify([x, y, z])),
+    traces.filter((t) => t.name !== 'previous').map(({ x, y, z }) => JSON.stringify([x, y, z])),
   ];
 }"""
 MOVES = [

@@ -25,18 +25,19 @@ def recover(page):
 def test_pages_that_were_only_loaded_come_back_after_a_restart(open_page):
     port = free_port()
     with serve(port=port) as first:
-        sliders, data, predict = (open_page(path, first.url) for path in ("/", "/data", "/predict"))
-    for page in (sliders, data, predict):
+        paths = ("/", "/data", "/interpret?data=challenger")
+        sliders, data, odds = (open_page(path, first.url) for path in paths)
+    for page in (sliders, data, odds):
         expect(sign(page)).to_be_visible()
     with serve(port=port):
-        for page in (sliders, data, predict):
+        for page in (sliders, data, odds):
             recover(page)
         sliders.get_by_role("slider", name="Lambda").fill("51")
         expect(sliders.locator(LOSS)).to_have_text("0.191")
         expect(sliders).to_have_url(re.compile("lam=100$"))
         upload(data, "mine.csv", TABLE)
-        with predict.expect_download() as download:
-            predict.locator(".stDownloadButton button:visible").first.click()
+        with odds.expect_download() as download:
+            odds.get_by_role("button", name="Report (HTML)").click()
         assert download.value.path().stat().st_size > 0
 
 

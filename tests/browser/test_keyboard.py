@@ -13,7 +13,8 @@ PATHS = ["/", *(f"/{title.lower()}" for title in PAGES[1:])]
 MOST_STOPS = 300
 # Marks what a mouse could use. A group of radio buttons is one stop, and arrows move within it.
 MARK = """() => {
-  const usable = [...document.querySelectorAll('.stMain :is(a[href], button, input, select, summary, .clickable)')]
+  const kinds = 'a[href], button, input, select, summary, .clickable';
+  const usable = [...document.querySelectorAll(`.stMain :is(${kinds})`)]
     .filter((node) => node.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
     .filter((node) => !node.disabled && !node.matches('[role=radio], [type=radio], [role=tab]'))
     .filter((node) => node.closest('.stage') || node.tabIndex >= 0);

@@ -58,7 +58,7 @@ def test_one_request_at_a_time_and_the_latest_wins(open_page):
     sent = page.evaluate("""async () => {
       let sent = 0;
       const send = WebSocket.prototype.send;
-      WebSocket.prototype.send = function (data) { 
+      WebSocket.prototype.send = function (data) {
         sent += data.length > 100; // Not a heartbeat.
         send.call(this, data);
       };

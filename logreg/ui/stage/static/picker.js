@@ -29,9 +29,9 @@ export class Picker {
     else this.root.removeAttribute("tabindex");
   }
 
-  click({ clientX, clientY, isTrusted }) {
+  click({ clientX, clientY }) {
     const { area } = this.plot;
-    if (!this.isEnabled || !area || !isTrusted) return; // Plotly sends a copy of each click.
+    if (!this.isEnabled || !area) return;
     const { left, top } = this.root.getBoundingClientRect();
     const place = [(clientX - left - area.left) / area.width, (clientY - top - area.top) / area.height];
     if (place.every(isWithin)) this.onPick(this.plot.locate(...place));

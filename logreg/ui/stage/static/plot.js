@@ -37,11 +37,14 @@ export class Plot {
     this.observer.observe(root);
     this.graph = root.appendChild(document.createElement("div"));
     root.addEventListener("pointerenter", () => this.catchUp());
-    // Plotly would cancel a touch, and with it the tap and the page's scrolling. A 3D chart still
-    // hears it, and so turns with a sideways swipe.
-    const spare = (event) => (this.isSolid ? (event.preventDefault = () => {}) : event.stopPropagation());
-    for (const type of ["touchstart", "touchmove", "touchend"]) {
-      root.addEventListener(type, spare, { capture: true, passive: true });
+    // Plotly would take a press for a drag, which cancels the click and the page's scrolling.
+    // A 3D chart must still hear it, and so turns with a mouse or a sideways swipe.
+    const keepFromPlotly = (event) => {
+      if (!this.isSolid) event.stopPropagation();
+      else if (event.type !== "mousedown") event.preventDefault = () => {};
+    };
+    for (const type of ["mousedown", "touchstart", "touchmove", "touchend"]) {
+      root.addEventListener(type, keepFromPlotly, { capture: true, passive: true });
     }
   }
 
@@ -82,7 +85,6 @@ export class Plot {
     }
     const margin = { t: 8, autoexpand: false, ...layout.margin };
     const whole = { ...layout, ...this.size, margin, template, showlegend: false };
-    if (!this.isSolid) whole.dragmode = false;
     window.Plotly.react(this.graph, data, whole, CONFIG);
   }
 
