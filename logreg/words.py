@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 MISSING_CELL = "(missing)"
+PASTED = "pasted cells"  # In place of a file's name.
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:

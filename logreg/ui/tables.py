@@ -1,6 +1,7 @@
 """Tables on a page, and as downloads in the form that the visitor's own file had."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ from logreg.export.spreadsheet import SHEET_COLUMNS, SHEET_ROWS, Dialect, to_csv
 from logreg.memory import Claim, available_bytes
 from logreg.ui.state import current_table
 from logreg.ui.widgets import download
+from logreg.words import PASTED
 
 XLSX_CELL_BYTES = 300  # While a workbook is written.
 MOST_XLSX_CELLS = 3_000_000  # About half a minute's writing.
@@ -18,7 +20,11 @@ MOST_SHOWN_COLUMNS = 60
 
 def current_dialect() -> Dialect:
     """That of the visitor's own table, while it is the one in use."""
-    return Dialect.of(table.reading) if (table := current_table()) else Dialect()
+    if not (table := current_table()):
+        return Dialect()
+    dialect = Dialect.of(table.reading)
+    # Pasted cells were a spreadsheet's, though they arrive as text.
+    return replace(dialect, workbook=True) if table.name == PASTED else dialect
 
 
 def table_download(

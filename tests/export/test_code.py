@@ -2,9 +2,11 @@ import io
 import json
 from dataclasses import replace
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
 
 from logreg.analysis.metrics import decide
 from logreg.core import SOLVERS, probabilities, scores
@@ -16,6 +18,7 @@ from logreg.export.code import Source, notebook, numpy_script, sklearn_script
 from logreg.model.defaults import resolve
 from logreg.model.specification import Specification
 from logreg.settings import Settings
+from logreg.words import PASTED
 
 HOSTILE = ["'''\"\"\"); raise SystemExit #", "{name} \\ %s {0}", "!ls ünï 名", "x " * 80 + "end"]
 
@@ -139,18 +142,33 @@ def test_numpy_reproduces_pooled_classes_chosen_features_and_divergence():
         ("wine", {"l1_ratio": 0.5}),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_scikit_learn_finds_the_optimum(data, settings):
     run = built_in_run(data, **settings)
     assert_optimal(run, execute(sklearn_script(run, None))["model"])
 
 
-def test_the_notebook_runs_cell_by_cell():
-    run, names = built_in_run("penguins"), {}
-    for cell in json.loads(notebook(run, None))["cells"]:
-        if cell["cell_type"] == "code":
-            exec(cell["source"], names)
-    np.testing.assert_allclose(names["theta"], run.trace.theta, atol=1e-9)
-    assert_optimal(run, names["model"])
+def test_the_notebook_is_valid_and_runs_in_a_kernel_without_a_warning(tmp_path):
+    run = built_in_run("penguins")
+    book = nbformat.reads(notebook(run, None), as_version=4)
+    nbformat.validate(book)
+    weights = "import json; print(json.dumps([theta.tolist(), model.coef_[0].tolist()]))"
+    book.cells.append(nbformat.v4.new_code_cell(weights))
+    NotebookClient(book, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in book.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    theta, optimum = json.loads("".join(output.text for output in book.cells[-1].outputs))
+    np.testing.assert_allclose(theta, run.trace.theta, atol=1e-9)
+    np.testing.assert_allclose(optimum, run.optimum.theta[:-1], atol=1e-6)
+
+
+@pytest.mark.parametrize("style", [{}, {"decimal": ","}, {"float_format": "${:,.2f}".format}])
+@pytest.mark.parametrize("rows", [60, 300])
+def test_code_for_pasted_cells_needs_no_file(uploaded, tmp_path, customers, style, rows):
+    customers["plan"] = customers["plan"].replace({"basic": HOSTILE[1], "None": HOSTILE[2]})
+    run, source = uploaded(customers[:rows].to_csv(sep="\t", index=False, **style).encode(), PASTED)
+    (tmp_path / PASTED).unlink()
+    assert_reproduces(run, source)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Code that loads the experiment's table."""
 
 import io
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from itertools import product
 from pathlib import PurePath
 from typing import Any
 
@@ -11,8 +12,10 @@ from logreg.data.reading import ReadOptions
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
 from logreg.limits import MB
+from logreg.words import PASTED
 
 LARGEST_TRIED = 4 * MB  # Trying pandas on a file takes a second copy of its table.
+LONGEST_SPREAD = 3000  # More pasted text goes on one line, or it would bury the code.
 
 _SCIKIT_LEARN = {
     "breast_cancer": "bunch.target_names",
@@ -32,6 +35,11 @@ class Source:
     name: str
     content: bytes = field(repr=False)
     options: ReadOptions
+
+    @property
+    def pasted(self) -> bool:
+        """Whether it has no file, so that code must hold its cells."""
+        return self.name == PASTED and self.options.separator is not None
 
 
 def loading(run: Run, source: Source | None) -> Step:
@@ -59,20 +67,27 @@ def _built_in(run: Run) -> Step:
 
 
 def _from_file(run: Run, source: Source) -> Step:
-    about = "Keep the file beside this code."
+    about, opened = "Keep the file beside this code.", literal(PurePath(source.name).name)
     imports: tuple[str, ...] = ()
     if (arguments := _pandas_arguments(run, source)) is not None:
-        reader = "pd.read_csv"
+        reader, remark = "pd.read_csv", ""
     else:
-        reader, imports = "read_table", ("from logreg import read_table",)
-        about += " It takes logreg's own reader to read it as the app did."
-        chosen = {each.name: getattr(source.options, each.name) for each in fields(ReadOptions)}
-        arguments = {k: v for k, v in chosen.items() if v is not None and k != "as_text"}
-    given = [literal(PurePath(source.name).name)]
-    given += [f"{name}={literal(value)}" for name, value in arguments.items()]
+        reader, arguments = "read_table", source.options.arguments()
+        imports = ("from logreg import read_table",)
+        remark = " It takes logreg's own reader to read it as the app did."
+    cells = ""
+    if source.pasted:
+        about, opened = "This is the table that was pasted.", "io.StringIO(CELLS)"
+        imports, text = (
+            ("import io", *imports),
+            source.content.decode(source.options.encoding or "utf-8"),
+        )
+        cells = f"CELLS = {literal(text) if len(text) < LONGEST_SPREAD else repr(text)}"
+        arguments.pop("encoding", None)
+    given = [opened, *(f"{name}={literal(value)}" for name, value in arguments.items())]
     rows = [", ".join(given[start : start + 4]) for start in range(0, len(given), 4)]
-    code = lines(f"table = {reader}(", *(f"    {row}," for row in rows), ")")
-    return Step("Load the table", about, code, imports)
+    code = lines(cells, f"table = {reader}(", *(f"    {row}," for row in rows), ")")
+    return Step("Load the table", about + remark, code, imports)
 
 
 def _pandas_arguments(run: Run, source: Source) -> dict[str, Any] | None:
@@ -80,11 +95,7 @@ def _pandas_arguments(run: Run, source: Source) -> dict[str, Any] | None:
     options, frame = source.options, run.dataset.frame
     if options.separator is None or len(source.content) > LARGEST_TRIED:
         return None
-    plain: dict[str, Any] = {
-        "sep": options.separator,
-        "decimal": options.decimal,
-        "encoding": options.encoding,
-    }
+    plain: dict[str, Any] = {"sep": options.separator, "encoding": options.encoding}
     if not options.header:
         plain["names"] = list(frame.columns)
     careful = {
@@ -94,7 +105,8 @@ def _pandas_arguments(run: Run, source: Source) -> dict[str, Any] | None:
     }
     used = [run.dataset.target, *(column.name for column in run.design.encoder.columns)]
     used += [name for name in run.design.specification.role_columns if name not in used]
-    for arguments in (plain, plain | careful):
+    for decimal, more in product(".,", ({}, careful)):
+        arguments = plain | {"decimal": decimal} | more
         try:
             table = pd.read_csv(io.BytesIO(source.content), **arguments, low_memory=False)
             pd.testing.assert_frame_equal(table[used], frame[used], rtol=1e-14, atol=0)

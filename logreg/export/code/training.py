@@ -180,11 +180,14 @@ def _newton(run: Run) -> str:
 def sklearn_steps(run: Run) -> list[Step]:
     settings, binary = run.settings, run.design.binary
     sparse = settings.l1_ratio and settings.lam
+    inverse = f"1 / {settings.lam!r}" if settings.lam else "np.inf"
     code = lines(
+        "# Since scikit-learn 1.10, lambda is called alpha. Before that, it took C = 1 / lambda.",
+        "has_alpha = hasattr(LogisticRegression(), 'alpha')",
         "model = LogisticRegression(",
-        f"    C=1 / {settings.lam!r},  # C is 1 / lambda." if settings.lam else "    C=np.inf,",
+        f"    **{{'alpha': {settings.lam!r}}} if has_alpha else {{'C': {inverse}}},",
         sparse and f"    l1_ratio={settings.l1_ratio!r},",
-        "    solver='saga', tol=1e-7, max_iter=100_000, random_state=0,"
+        "    solver='saga', tol=1e-6, max_iter=200_000, random_state=0,"
         if sparse
         else "    solver='newton-cholesky', tol=1e-10, max_iter=1000,",
         ").fit(X[train], y[train])",

@@ -11,6 +11,7 @@ from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.state import apply, current_table, data_title, notify, reread, visitor, workspace
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
+from logreg.words import PASTED
 from logreg.workspace.arrivals import receive
 from logreg.workspace.file import is_work_file, open_work
 from logreg.workspace.groups import lasting_texts
@@ -55,7 +56,7 @@ def load_work(name: str, content: bytes) -> None:
 
 
 def _paste() -> None:
-    load_table("pasted cells", st.session_state.pasted.encode(), ReadOptions(encoding="utf-8"))
+    load_table(PASTED, st.session_state.pasted.encode(), ReadOptions(encoding="utf-8"))
 
 
 def paste_popover() -> None:

@@ -5,15 +5,14 @@ from functools import partial
 import streamlit as st
 
 from logreg.data.dataset import Dataset, remembered
-from logreg.experiment import Run, run_experiment
+from logreg.experiment import run_experiment
 from logreg.export.code import Source, notebook, numpy_script, sklearn_script
 from logreg.model.file import model_json
-from logreg.model.fitted import Model
 from logreg.settings import Settings
+from logreg.ui.sections.predict.in_use import InUse
 from logreg.ui.state import current_table
 from logreg.ui.text import plain
 from logreg.ui.widgets import copyable, download
-from logreg.ui.sections.predict.in_use import InUse
 
 USAGE = """from logreg import load_model, read_table
 
@@ -34,7 +33,9 @@ def downloads(in_use: InUse) -> None:
     saving, coding = st.columns([2, 3], gap="medium")
     with saving:
         st.markdown("**The model**, to open here again or to use from Python")
-        download("model.json", "model.json", lambda: model_json(in_use.with_scores()), type="primary")
+        download(
+            "model.json", "model.json", lambda: model_json(in_use.with_scores()), type="primary"
+        )
         st.caption(
             "It holds the weights, the classes, the threshold, the scores to expect, and each "
             "column's unit and range or levels, but no rows."
@@ -51,7 +52,9 @@ def downloads(in_use: InUse) -> None:
         with st.container(horizontal=True):
             for label, (name, write, about) in CODE.items():
                 download(label, name, partial(write, run, source), help=about)
-        if source:
+        if source and source.pasted:
+            st.caption("The code holds the cells that you pasted, so share it as you would them.")
+        elif source:
             st.caption(plain(f"The code reads {source.name}, so keep the two in one folder."))
         copyable(_shown_code(run.dataset, run.settings, source), "Copy the code", height=380)
 
