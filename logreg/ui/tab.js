@@ -2,16 +2,20 @@
 
 const RECORD = "logreg-record";
 const LEFT = "logreg-left";
-const RELOAD_MS = 2000;
-const AWAY_MS = 15 * 60_000;
+const RELOAD_MS = 500;
+const AWAY_MS = 60 * 60_000;
 
-// Browsers keep a closed tab's sessionStorage, and give it to whoever reopens the tab. A reopened
-// page counts as reached by Back, with the history that it had.
+const historySize = () => `${history.length} ${window.navigation?.entries().length}`;
+
+// Browsers keep a closed tab's sessionStorage, and give it to whoever reopens the tab. No event
+// tells closing from leaving, but a reopened page counts as reached by Back, with its history as
+// it was. Really going elsewhere and back adds an entry.
 function wasClosed(left) {
+  const byBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  // Without a farewell, a computer's browser was quit. A phone's unloads open tabs like that too.
+  if (!left) return byBack && document.wasDiscarded === false && matchMedia("(hover)").matches;
   const away = performance.timeOrigin - left.at;
-  const arrival = performance.getEntriesByType("navigation")[0]?.type;
-  const stayedOpen = arrival !== "back_forward" || history.length !== left.entries || left.inView;
-  return away > (stayedOpen ? AWAY_MS : RELOAD_MS);
+  return away > (byBack && left.history === historySize() ? RELOAD_MS : AWAY_MS);
 }
 
 function undoByKeyboard(event) {
@@ -32,13 +36,13 @@ function install() {
     }
   };
   const left = attempt((storage) => JSON.parse(storage.getItem(LEFT)));
-  if (left && wasClosed(left)) attempt((storage) => storage.clear());
+  if (wasClosed(left)) attempt((storage) => storage.removeItem(RECORD));
   attempt((storage) => storage.removeItem(LEFT));
 
-  let entries = history.length;
-  addEventListener("beforeunload", () => (entries = history.length));
+  let size;
+  addEventListener("beforeunload", () => (size = historySize()));
   addEventListener("pagehide", () => {
-    const left = { at: Date.now(), entries, inView: !document.hidden };
+    const left = { at: Date.now(), history: size ?? historySize() };
     attempt((storage) => storage.setItem(LEFT, JSON.stringify(left)));
   });
   addEventListener("pageshow", () => attempt((storage) => storage.removeItem(LEFT)));
