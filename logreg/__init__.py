@@ -8,13 +8,15 @@ if TYPE_CHECKING:
     from logreg.estimator import LogisticRegression
     from logreg.inference import analyze
     from logreg.model.file import load_model
+    from logreg.pipeline import fit_model
 
-__all__ = ["LogisticRegression", "analyze", "load_model", "read_table"]
+__all__ = ["LogisticRegression", "analyze", "fit_model", "load_model", "read_table"]
 
-# Loaded on first use, so that the app's first page does not wait for all four.
+# Loaded on first use, so that the app's first page does not wait for all of them.
 _HOMES = {
     "LogisticRegression": "logreg.estimator",
     "analyze": "logreg.inference",
+    "fit_model": "logreg.pipeline",
     "load_model": "logreg.model.file",
     "read_table": "logreg.data.reading",
 }

@@ -67,6 +67,7 @@ class Explanation:
     start: Array  # The scores of the average training row.
     pushes: Array  # What each column of the case adds to them.
     end: Array
+    texts: tuple[str, ...]  # The case's values, as people read them.
 
     @classmethod
     def of(cls, run: Run, case: Case) -> Self:
@@ -79,6 +80,7 @@ class Explanation:
             scores(baseline.average, theta),
             np.array(list(pushes.values())),
             scores(Baseline.of_case(encoder, case).average, theta),
+            tuple(column.text(case[column.name]) for column in encoder.columns),
         )
 
     @property

@@ -23,25 +23,22 @@ from logreg.charts.weights import weight_bars
 from logreg.core import probabilities
 from logreg.experiment import Run
 from logreg.model.terms.category import RARE_LEVELS
-from logreg.words import MISSING_CELL, counted, plain_number, quoted, shortened
+from logreg.words import counted, quoted, shortened
 
 MOST_STEPS = 12
 MOST_LEVELS = 12
 
 
-def _cell(value: float | str | None) -> str:
-    if value is None:
-        return MISSING_CELL
-    return shortened(value, 14) if isinstance(value, str) else plain_number(value)
-
-
 def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     """The log-odds of one class against another, from the average row to this one."""
-    classes, cells = explanation.classes, list(explanation.case.items())
+    classes, cells = (
+        explanation.classes,
+        list(zip(explanation.case, explanation.texts, strict=True)),
+    )
     pushes = explanation.pushes[:, code] - explanation.pushes[:, rival]
     order = np.argsort(-np.abs(pushes), kind="stable")
     drawn = order if len(order) <= MOST_STEPS + 1 else order[:MOST_STEPS]
-    labels = [text(f"{shortened(cells[j][0], 23)} = {_cell(cells[j][1])}") for j in drawn]
+    labels = [text(f"{shortened(cells[j][0], 23)} = {shortened(cells[j][1], 14)}") for j in drawn]
     steps = pushes[drawn]
     if len(rest := order[len(drawn) :]):
         labels.append(counted(len(rest), "other column"))
@@ -132,8 +129,9 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
         ends = [f"for {quoted(names[j], 20)}" for j in (first, last)]
         cut = f" The extremes of {len(names)} levels are drawn." * (len(drawn) < len(names))
     else:
-        chart = curve_chart(column.name, classes, effect.values, p, None, p[0])
-        ends, cut = [f"at {_cell(effect.values[j])}" for j in (first, last)], ""
+        dated = column.kind == "date"
+        chart = curve_chart(column.name, classes, effect.values, p, None, p[0], dated=dated)
+        ends, cut = [f"at {column.text(effect.values[j])}" for j in (first, last)], ""
     note = (
         f"{quoted(classes[moved], 24)} goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"

@@ -1,19 +1,17 @@
 """One case, typed in by hand: a value for each of a model's columns, None where it is missing."""
 
-from collections.abc import Sequence
 import math
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
-import numpy as np
 
 import pandas as pd
 
 from logreg.core import Array
 from logreg.model.cells import Flag, value_flags
-from logreg.model.columns import LARGEST_VALUE, Column
+from logreg.model.columns import Column
 from logreg.model.fitted import Model, class_probabilities
 from logreg.model.what_if import Baseline, Case
-from logreg.words import MISSING_CELL
 
 MOST_LEVELS = 8
 EPOCH, FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(1000, 1, 1), date(9999, 12, 31)
@@ -26,7 +24,9 @@ def typical_case(model: Model) -> dict[str, Any]:
 
 def typical_row(model: Model) -> pd.DataFrame:
     """The columns that the model needs, over the typical case as a file would hold it."""
-    return pd.DataFrame([{each.name: as_cell(each, each.typical) for each in model.encoder.columns}])
+    return pd.DataFrame(
+        [{each.name: as_cell(each, each.typical) for each in model.encoder.columns}]
+    )
 
 
 def as_cell(column: Column, value: Any) -> Any:
@@ -40,16 +40,6 @@ def as_cell(column: Column, value: Any) -> Any:
 def as_value(cell: Any) -> Any:
     """The reverse of `as_cell`."""
     return float((cell - EPOCH).days) if isinstance(cell, date) else cell
-
-
-def parse_value(column: Column, text: str) -> Any:
-    """A value from the text that it was stored as. None if that is blank or no value of it."""
-    if column.kind == "category":
-        return text or None
-    try:
-        return float(text) if abs(float(text)) < LARGEST_VALUE else None
-    except ValueError:
-        return None
 
 
 def alternatives(column: Column, value: Any) -> list[Any]:

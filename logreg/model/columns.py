@@ -135,8 +135,11 @@ class NumberColumn:
         return MISSING_CELL if cell is None else plain_number(cell)
 
     def cell(self, text: str) -> float | None:
-        """The value that `str` wrote as this text. Raises ValueError if it is no number."""
-        return float(text) if text and abs(float(text)) < LARGEST_VALUE else None
+        """A value from the text that it was stored as. None if that is blank or no number."""
+        try:
+            return float(text) if abs(float(text)) < LARGEST_VALUE else None
+        except ValueError:
+            return None
 
     def filled(self, values: Array) -> Array:
         missing = np.isnan(values)

@@ -31,6 +31,7 @@ LONGEST = 200_000
 DEEPEST = 20
 MOST_SPELT = 5
 SAMPLE_ROWS = 4000
+MOST_CODES = 6
 _TOKEN = re.compile(rf"`(?:[^`\\]|\\.)*`|{BARE_NAME.pattern}|\d[\w.]*|\S", re.DOTALL)
 
 
@@ -63,8 +64,12 @@ def bare_term(frame: pd.DataFrame, name: Hashable) -> Term:
         return Number(name, dated=True)
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return Category(name)
-    numeric = column.dtype.kind in "iufm" or holds_numbers(column.dropna().iloc[:SAMPLE_ROWS])
-    return Number(name) if numeric else Category(name)
+    if column.dtype.kind in "iufm":
+        return Number(name)
+    some = column.iloc[:: 1 + len(column) // SAMPLE_ROWS].dropna()
+    # A few numerals written as text are codes. Many are a measurement that pandas left as text.
+    coded = pd.api.types.is_string_dtype(some) and some.nunique() <= MOST_CODES
+    return Number(name) if not coded and holds_numbers(some) else Category(name)
 
 
 def write_terms(terms: Iterable[Term], frame: pd.DataFrame) -> str:

@@ -88,6 +88,11 @@ def test_any_text_is_refused_or_is_written_back_as_it_was_read(people):
     assert parsed > 50
 
 
+def test_numerals_in_text_are_levels_if_few_and_numbers_if_many(people):
+    written = people.astype({"ward": "str", "dose": "str", "age": object})
+    assert parse_formula("ill ~ ward + dose + age", written).categorical == {"ward"}
+
+
 def test_a_column_of_that_name_is_no_formula():
     frame = pd.DataFrame({"a ~ b": [0], "b": [1]})
     assert not is_formula("a ~ b", frame)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from logreg.analysis.explanation import Explanation, case_of, effect_of
+from logreg.charts.explanation import effect_chart
 from logreg.core import probabilities, scores
 from logreg.data.dataset import Dataset
 from logreg.experiment import run_experiment
@@ -52,8 +53,16 @@ def test_an_effect_sets_the_raw_column_in_every_training_row(run, name):
     assert not effect.entangled
 
 
+def test_a_date_is_shown_as_a_date(people):
+    run = run_experiment(Dataset("t", people, parse_formula("ill ~ ns(seen, 2)", people)), EXACT)
+    why = Explanation.of(run, case_of(run, 0))
+    assert why.texts == (f"{people.seen[0]:%Y-%m-%d}",)
+    assert "at 202" in effect_chart(effect_of(run, "seen"), run.design.classes).note
+
+
 def test_a_cases_curve_is_the_prediction_for_the_edited_rows(run):
     model, ages = model_of(run.dataset, EXACT), [10.0, 33.3, 95.0]
     rows = run.dataset.frame.iloc[[7] * 3].assign(age=ages)
     found = probabilities_if(model, case_of(run, 7), "age", ages)
-    np.testing.assert_allclose(found, model.predict_proba(rows))
+    with pytest.warns(UserWarning, match="outside"):
+        np.testing.assert_allclose(found, model.predict_proba(rows))

@@ -1,6 +1,5 @@
 """Why the trained model predicts what it does for one row, whose values can be edited."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -31,13 +30,9 @@ def _go_to_worst(run: Run) -> None:
 
 
 def _edited(run: Run, case: Case) -> Case:
-    """The case with the person's changes, but for any in a link that make no sense."""
-    edits, changed = dict(choices().edits), dict(case)
-    for column in run.design.encoder.columns:
-        if column.name in edits:
-            with suppress(ValueError):
-                changed[column.name] = column.cell(edits[column.name])
-    return changed
+    """The case with the person's changes."""
+    column = run.design.encoder.column
+    return {**case, **{n: column(n).cell(text) for n, text in choices().edits if n in case}}
 
 
 def why_view(run: Run) -> None:

@@ -7,8 +7,8 @@ import streamlit as st
 
 from logreg.charts.chart import Chart
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
-from logreg.export.case import alternatives, case_flags, parse_value, probabilities_if, typical_case
-from logreg.model.columns import Column, NumberColumn
+from logreg.export.case import alternatives, case_flags, probabilities_if, typical_case
+from logreg.model.columns import Column
 from logreg.model.fitted import Model
 from logreg.model.what_if import Case, by_influence
 from logreg.ui.sections.case_fields import case_fields
@@ -31,7 +31,7 @@ def _one_case(model: Model) -> None:
     # What was typed, the latest last. It outlives a change of settings, but not of a column's role.
     keyed, entries = {_key(column): column for column in columns}, dict(value_of("typed"))
     typed = {
-        keyed[key].name: parse_value(keyed[key], text) for key, text in entries.items() if key in keyed
+        keyed[key].name: keyed[key].cell(text) for key, text in entries.items() if key in keyed
     }
 
     def store(name: str, value: Any) -> None:
