@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from logreg.data.target import Target
-from logreg.data.values import as_levels, as_numbers
+from logreg.data.values import as_numbers
 
 _LEAK_CHANCE = 1e-4  # How rarely a table of unrelated columns may be said to have a leak.
 # How much of the agreement that chance leaves open a rule must reach: Cohen's kappa.
@@ -31,6 +31,8 @@ def find_leak(
     values = _values(column if sample is None else column.iloc[sample], kind)
     classes = target.codes if sample is None else target.codes[sample]
     values, classes = values[classes >= 0], classes[classes >= 0]
+    if _is_well_mixed(values, classes):
+        return _gives_by_absence(values, classes, kind)
     # A number gives the class by cut-offs or, like a category, value by value.
     for ordered in (True, False) if kind == "number" else (False,):
         luck = math.log(_LEAK_CHANCE / columns)
@@ -40,6 +42,18 @@ def find_leak(
         ):
             return Leak("alone gives the target perfectly", True)
     return _gives_by_absence(values, classes, kind) or _nearly_gives(values, classes, kind)
+
+
+def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
+    """Whether classes alternate along the sorted values. One sort so clears most columns."""
+    order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+    if len(order) < 2 * _FEWEST_ROWS:
+        return False
+    values, classes = values[order], classes[order]
+    changes, ties = classes[1:] != classes[:-1], values[1:] == values[:-1]
+    shares = np.bincount(classes) / len(classes)
+    alternate = np.count_nonzero(changes) > len(shares) + (1 - shares @ shares) * len(classes) / 2
+    return alternate and bool(np.count_nonzero(ties) < len(ties) / 2 or (changes & ties).any())
 
 
 def _gives_by_absence(
@@ -105,10 +119,20 @@ def _kappa(hits: NDArray, called: ArrayLike, size: ArrayLike, rows: int) -> NDAr
     return np.maximum(excess / wrong_by_chance, -excess / (1 - wrong_by_chance))
 
 
+def rough_levels(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+    """Each cell's code, -1 if blank, and the names: unsorted, and with spellings left apart."""
+    codes, cells = pd.factorize((column if column.dtype == "str" else column.astype("str")).array)
+    names = [cell.strip() for cell in cells.tolist()]
+    if all(names):
+        return codes, names
+    filled = np.array([*map(bool, names), False])
+    return np.where(filled, np.cumsum(filled) - 1, -1)[codes], list(filter(None, names))
+
+
 def _values(column: pd.Series, kind: str) -> NDArray[np.float64]:
     if kind == "number":
         return as_numbers(column)
-    codes = as_levels(column).codes
+    codes = rough_levels(column)[0]
     return np.where(codes < 0, np.nan, codes)
 
 

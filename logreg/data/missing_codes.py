@@ -66,7 +66,9 @@ def _codes_in(column: pd.Series) -> list[SuspectedCodes]:
         return _codes_among_words(column)
     values = as_numbers(column)
     ends = np.fmin.reduce(values), np.fmax.reduce(values)
-    if not any(_NINES.fullmatch(_written(end)) for end in ends):
+    suspect = [end for end in ends if _NINES.fullmatch(_written(end))]
+    # The last of 999 row numbers, say, needs no sorting to be cleared.
+    if all(end > 0 and (values == end).sum() == (values == end - 1).sum() == 1 for end in suspect):
         return []
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     found = []
@@ -136,7 +138,7 @@ def _codes_among_words(column: pd.Series) -> list[SuspectedCodes]:
     if column.dtype.kind != "O":
         return []
     cells = pd.unique(column.iloc[:: len(column) // _JUDGED_ROWS + 1].astype("str").array)
-    names = [cell.strip() for cell in cells.tolist()[:50] if isinstance(cell, str)]
+    names = [cell.strip() for cell in cells[:50].tolist() if isinstance(cell, str)]
     codes = sorted({float(name) for name in names if _TEXT_CODE.fullmatch(name)})
     words = [name for name in names if not _TEXT_CODE.fullmatch(name)]
     if not codes or len(words) < 2 or any(re.search(r"\d", word) for word in words):

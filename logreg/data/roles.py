@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from logreg.data.identifiers import COUNTER, ROW_NUMBER, SERIAL, identifier_reason
-from logreg.data.leaks import find_leak
+from logreg.data.leaks import find_leak, rough_levels
 from logreg.data.target import Target, name_words
-from logreg.data.values import as_levels, as_numbers, holds_numbers
+from logreg.data.values import as_levels, as_numbers, holds_numbers, level_key
 
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
 _CODED_CATEGORY = range(3, 7)
@@ -112,10 +112,16 @@ def _holds_measurements(sample: pd.Series) -> bool:
     """Whether text is numbers after all, as when pandas has read a column with one blank."""
     if sample.dtype != object and not isinstance(sample.dtype, pd.StringDtype):
         return False
+    some = [cell for cell in sample.array[:: len(sample) // 40 + 1].tolist() if not pd.isna(cell)]
+    if len(some) >= 10 and not re.search(r"\d", "".join(map(str, some))):
+        return False  # Sooner than a full reading would find.
     return holds_numbers(sample) and len(_distinct(sample)) >= _CODED_CATEGORY.stop
 
 
 def _number_role(column: pd.Series, sample: pd.Series, target: Target, first: bool) -> ColumnRole:
+    some = as_numbers(sample)[:50]
+    if (some > np.floor(some)).any() and np.fmin.reduce(some) < np.fmax.reduce(some):
+        return ColumnRole("number", True, "numbers")  # As most columns are, found sooner.
     seen = _distinct(sample)
     if len(seen) < _CODED_CATEGORY.stop:
         seen = _distinct(column)
@@ -152,19 +158,17 @@ def _thins_out(values: NDArray[np.float64], seen: NDArray[np.float64]) -> bool:
 
 
 def _text_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
-    levels = as_levels(sample)
-    if len(levels.categories) < 2:
+    codes, names = rough_levels(sample)
+    if len({level_key(name) for name in names[:_MANY_LEVELS]}) < 2:
         levels = as_levels(column)
-    names, filled = levels.categories, np.count_nonzero(levels.codes >= 0)
+        codes, names = levels.codes, levels.categories.tolist()
     if len(names) < 2:
-        return _single_value_role(levels.codes < 0, "category")
-    if (
-        np.mean([_DATE.fullmatch(name) is not None for name in names[:: len(names) // 200 + 1]])
-        > 0.8
-    ):
+        return _single_value_role(codes < 0, "category")
+    filled, some = np.count_nonzero(codes >= 0), names[:: len(names) // 200 + 1]
+    if sum(_DATE.fullmatch(name) is not None for name in some) > 0.8 * len(some):
         return ColumnRole("category", False, DATES)
 
-    words = np.mean(names.str.count(" ")) + 1
+    words = sum(len(name.split()) for name in some) / len(some)
     if len(names) > _MANY_LEVELS and words >= 5:
         return ColumnRole("category", False, FREE_TEXT)
     if len(names) > _MANY_LEVELS and _LABEL_NAME.search(" ".join(name_words(column.name))):

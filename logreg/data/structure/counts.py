@@ -9,13 +9,20 @@ import numpy as np
 
 from logreg.core import Array
 from logreg.data.identifiers import AMOUNT_NAME
-from logreg.data.structure.table import Guess, Table, agreement, joined, pairs_within, words_of
+from logreg.data.structure.table import (
+    JUDGED_ROWS,
+    Guess,
+    Table,
+    agreement,
+    joined,
+    pairs_within,
+    words_of,
+)
 from logreg.data.target import encode_target
 from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.words import quoted
 
-_MOST_JUDGED = 5000
 # Counts are known without a telling name only in a table as small as a cross-tabulation.
 _MOST_UNNAMED_ROWS, _MOST_UNNAMED_COLUMNS = 600, 10
 _COUNT_NAME = re.compile(
@@ -48,7 +55,7 @@ def guess_count(
     class. Among single cases, rows that were otherwise alike would often be of one class too.
     """
     few = len(columns) <= _MOST_UNNAMED_COLUMNS and len(table) <= _MOST_UNNAMED_ROWS
-    head = table.head(_MOST_JUDGED)
+    head = table.head(JUDGED_ROWS)
     named = [name for name in candidates if _COUNT_NAME.fullmatch(words_of(name))]
     shares = [name for name in candidates if _is_share(table, name)] if named else []
     for name in named + [name for name in candidates if few and name not in named][::-1]:
@@ -172,7 +179,7 @@ def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashabl
 
 def worked_out_from(table: Table, target: Hashable, trials: Hashable) -> list[Hashable]:
     """Columns that hold the events in another form: the other cases, or either's share."""
-    head = table.head(_MOST_JUDGED)
+    head = table.head(JUDGED_ROWS)
     events, totals = as_numbers(head[target]), as_numbers(head[trials])
     known = (totals > 0) & (events >= 0)
     events, totals = events[known], totals[known]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from logreg.data.identifiers import AMOUNT_NAME
 from logreg.data.structure.table import (
+    JUDGED_ROWS,
     Codes,
     Guess,
     Table,
@@ -23,7 +24,7 @@ from logreg.words import quoted
 
 _FEWEST_NAMED, _FEWEST_UNNAMED = 10, 20  # Fewer groups are better used as a category.
 _MANY = 50
-_JUDGED_ROWS, _JUDGED_GROUPS, _JUDGED_COLUMNS = 5000, 1000, 30
+_JUDGED_GROUPS, _JUDGED_COLUMNS = 1000, 30
 _UNLIKELY = 12  # Events that chance would have given, where none is seen.
 
 _WHO = (
@@ -60,8 +61,9 @@ def guess_group(
         named = 2 if _PERSON_NAME.search(words) else int(bool(_ID_NAME.search(words)))
         if not (named or place < _JUDGED_COLUMNS) or not _could_be_id(table, name, named):
             continue
-        rows = _whole_groups(table, name)
-        part = table if len(rows) == len(table) else table.rows(rows)
+        rows, head = _whole_groups(table, name), table.head(JUDGED_ROWS)
+        is_head = len(rows) == len(head) and rows[-1] == len(head) - 1
+        part = head if is_head else table.rows(rows)
         beside = [other for other in others if other != name][:_JUDGED_COLUMNS]
         if signs := _judge(part, name, beside, named, classes[rows]):
             found.append(
@@ -95,10 +97,10 @@ def guess_group(
 
 
 def _could_be_id(table: Table, name: Hashable, named: int) -> bool:
-    words, head = words_of(name), table.head(_JUDGED_ROWS)
-    if table[name].dtype.kind in "bmM" or _NOT_WHO.search(words):
+    words, head = words_of(name), table.head(JUDGED_ROWS)
+    if head[name].dtype.kind in "bmM" or _NOT_WHO.search(words):
         return False
-    if table.is_numeric(name):
+    if head.is_numeric(name):
         values = head.whole_numbers(name)
         if values is None or (AMOUNT_NAME.search(words) and not named):
             return False
@@ -106,17 +108,28 @@ def _could_be_id(table: Table, name: Hashable, named: int) -> bool:
         numbered = low <= 1 and head.distinct(name) > high / 2
         if not (named or numbered or (low >= 100 and not 1800 <= low <= high <= 2100)):
             return False
-    return len(table) > len(head) or head.distinct(name) >= _FEWEST_NAMED
+        if head.distinct(name) == len(head) and table[name].is_monotonic_increasing:
+            return head is not table and not table[name].is_unique
+    fewest = _FEWEST_NAMED if named else _FEWEST_UNNAMED
+    return head.distinct(name) >= fewest or _has_long_runs(table, name)
+
+
+def _has_long_runs(table: Table, name: Hashable) -> bool:
+    """Whether a large table opens with so many rows of each value that few values show."""
+    head = table.head(JUDGED_ROWS)
+    return head is not table and runs(head.codes(name)) == head.distinct(name) < _MANY
 
 
 def _whole_groups(table: Table, name: Hashable) -> Codes:
     """The rows to judge by: those with a value, and of a large table those of its first values."""
-    head = table.head(_JUDGED_ROWS)
+    head = table.head(JUDGED_ROWS)
+    if _has_long_runs(table, name):
+        return np.flatnonzero(pd.notna(table[name].array))[:: len(table) // JUDGED_ROWS]
     if len(table) == len(head) or head.distinct(name) < _JUDGED_GROUPS:
         return np.flatnonzero(pd.notna(head[name].array))
     # So many values may well repeat only further down.
     firsts = head[name][head.codes(name) < _JUDGED_GROUPS].dropna()
-    return np.flatnonzero(table[name].isin(firsts))[: 4 * _JUDGED_ROWS]
+    return np.flatnonzero(table[name].isin(firsts))[: 4 * JUDGED_ROWS]
 
 
 def _judge(

@@ -13,6 +13,7 @@ from logreg.data.target import name_words
 from logreg.data.values import as_numbers
 
 Codes = NDArray[np.intp]
+JUDGED_ROWS = 5000  # Of a large table, the first so many show its structure.
 _FIRST_LOOK = 200  # Rows that rule most columns out before a pass over all of them.
 
 
@@ -28,6 +29,7 @@ class Guess:
 class Table:
     frame: pd.DataFrame
     _columns: dict[Hashable, pd.Series] = field(default_factory=dict, init=False)
+    _heads: dict[int, "Table"] = field(default_factory=dict, init=False)
     _codes: dict[Hashable, Codes] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -42,13 +44,18 @@ class Table:
         return Table(self.frame.iloc[rows])
 
     def head(self, most: int) -> "Table":
-        return self if len(self) <= most else self.rows(slice(most))
+        if len(self) > most and most not in self._heads:
+            self._heads[most] = self.rows(slice(most))
+        return self._heads.get(most, self)
 
     def codes(self, name: Hashable) -> Codes:
         """A number for each value, in order of appearance. Blank is a value like any other."""
         if name not in self._codes:
+            column = self[name]
+            plain = isinstance(column.dtype, np.dtype)  # Such an array is quicker unwrapped.
+            cells = column.to_numpy() if plain else column.array
             try:
-                self._codes[name] = pd.factorize(self[name].array, use_na_sentinel=False)[0]
+                self._codes[name] = pd.factorize(cells, use_na_sentinel=False)[0]
             except TypeError:  # Lists and dicts have no hash.
                 self._codes[name] = pd.factorize(self[name].astype("str"), use_na_sentinel=False)[0]
         return self._codes[name]
@@ -67,7 +74,7 @@ class Table:
 
     def unnumbered(self) -> list[Hashable]:
         """The columns, less any that only tells the rows apart: by counting them, or in words."""
-        head = self.head(_FIRST_LOOK)
+        head = self.head(JUDGED_ROWS)
         return [name for name in self.frame.columns if not head._numbers_rows(name)]
 
     def _numbers_rows(self, name: Hashable) -> bool:
