@@ -35,7 +35,7 @@ _PARTS = {
     "count": "counts the cases",
     "trials": "the number of trials",
     "group": "tells groups apart",
-    "time": "time",
+    "time": "puts the rows in order",
 }
 _BOXED_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 

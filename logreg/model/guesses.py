@@ -63,13 +63,13 @@ def role_decisions(
 
 def drift_decision(drift: Guess) -> Decision:
     time = drift.columns[0] if drift.columns else True
+    order = quoted(time, 24) if drift.columns else "row order"
     message = (
         f"The outcome drifts: {drift.reason}. If the rows are in order of time, a random split "
-        "flatters the model, so test it on the latest rows "
-        f"(time={time!r})."
+        f"flatters the model. Use {order} as time, to test it on the latest rows."
     )
-    button = f"Use {quoted(time, 24) if drift.columns else 'row order'} as time"
-    return Decision(Finding("drift", message, drift.columns), button, {"time": time}, doubtful=True)
+    finding = Finding("drift", message, drift.columns, urgent=True)
+    return Decision(finding, f"Use {order} as time", {"time": time}, doubtful=True)
 
 
 def code_decisions(

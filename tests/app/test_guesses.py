@@ -29,7 +29,7 @@ def press(page, label):
 
 def test_each_guess_is_said_and_reversed_with_one_click(visit):
     page = visit("data", visits())
-    assert "part of a group, in order of time" in page.text
+    assert "in groups, and in order of time" in page.text
     assert "“age” holds -999 in 27 rows" in page.text
     press(page, "Split at random")
     assert page.dataset.cases.split == "group"
@@ -71,4 +71,5 @@ def test_every_page_opens(visit, name, table):
 
 def test_evaluate_counts_cases(visit):
     assert "Cross-validated on 120 cases" in str(visit("evaluate", TRIALS).stages)
+    assert "Cross-validated accuracy" in str(visit("playground", TRIALS).stages)
     assert "Scores on the latest 48 rows" in str(visit("evaluate", visits()).stages)

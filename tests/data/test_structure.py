@@ -285,3 +285,9 @@ def test_no_guess_changes_an_ordinary_public_table():
         found = resolve(frame, target)
         assert (found.cases.frame is frame, found.cases.split) == (True, "random")
         assert not [name for name, role in found.roles.items() if role.leak and not role.used]
+
+
+def test_an_amount_in_copied_rows_is_no_id():
+    frame = ordinary().assign(fnlwgt=np.random.default_rng(1).integers(10**4, 10**6, 400))
+    found = resolve(frame.sample(1400, replace=True, random_state=0), "y").specification
+    assert (found.group, "fnlwgt" in found.features, bool(found.copies)) == (None, True, True)

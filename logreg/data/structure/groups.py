@@ -106,7 +106,10 @@ def _could_be_id(table: Table, name: Hashable, named: int) -> bool:
             return False
         low, high = np.nanmin(values), np.nanmax(values)
         numbered = low <= 1 and head.distinct(name) > high / 2
-        if not (named or numbered or (low >= 100 and not 1800 <= low <= high <= 2100)):
+        together = runs(head.codes(name)) == head.distinct(name) > _MANY
+        if not (named or numbered or together or low >= 100) or (
+            not named and 1800 <= low <= high <= 2100
+        ):
             return False
         if head.distinct(name) == len(head) and table[name].is_monotonic_increasing:
             return head is not table and not table[name].is_unique
@@ -158,6 +161,8 @@ def _judge(
         return signs if sure or signs.count >= 3 - named else None
     if numeric and not signs.traits and groups <= _MANY and _has_slope(table, name, classes):
         return None  # Doses, each with its replicates.
+    if table.patterns([name, *others]).max() < 1.2 * groups:
+        return None  # Its rows are only copies, in which every column repeats.
     regular = coded or numeric or np.ptp(sizes) == 0  # Sorted makers of cars are not.
     enough = signs.count + coded >= 2 and (
         bool(signs.visit) or groups > _MANY or (signs.together and regular)

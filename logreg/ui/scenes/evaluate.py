@@ -1,6 +1,8 @@
 """The Evaluate page: six views of one model, linked by the threshold."""
 
-from logreg.analysis.evaluation import evaluate
+from dataclasses import replace
+
+from logreg.analysis.evaluation import CROSS_VALIDATED, Evaluation, evaluate
 from logreg.analysis.gains import Costs
 from logreg.analysis.threshold import cross_validated_mistakes
 from logreg.charts.confusion import matrix_chart, shown_order
@@ -32,9 +34,12 @@ def evaluate_controls(dataset: Dataset, settings: Settings, view: EvaluateView) 
     return [Control("threshold"), Control("aim"), *costs]
 
 
-def _suggestion(run: Run, view: EvaluateView) -> Message:
+def _suggestion(run: Run, evaluation: Evaluation, view: EvaluateView) -> Message:
+    # Where the page's scores are from folds of every row, the advice rests on those same folds.
+    every = evaluation.rows_name == CROSS_VALIDATED
+    settings = replace(run.settings, test_share=0.0) if every else run.settings
     try:
-        mistakes = cross_validated_mistakes(run.dataset, run.settings)
+        mistakes = cross_validated_mistakes(run.dataset, settings)
     except InputError as error:
         return Message("info", "No threshold can be suggested.", str(error))
     if view.aim == "costs":
@@ -42,8 +47,9 @@ def _suggestion(run: Run, view: EvaluateView) -> Message:
     else:
         best, aim = mistakes.best_f1(), "gives the best F1"
     misses, alarms = mistakes.at(best.threshold)
+    noun = evaluation.noun if every else f"training {evaluation.noun}"
     text = (
-        f"in cross-validation on {mistakes.rows:,} training rows: "
+        f"in cross-validation on {counted(mistakes.rows, noun)}: "
         f"{counted(misses, 'miss', 'misses')} and {counted(alarms, 'false alarm')}"
     )
     if best.hardly_beats is not None:
@@ -100,7 +106,7 @@ def evaluate_scene(dataset: Dataset, settings: Settings, view: EvaluateView) -> 
         },
         grid=["probabilities confusion scores", "roc precision calibration"],
         messages=unconverged_messages(run)
-        + ([_suggestion(run, view)] if evaluation.binary else []),
+        + ([_suggestion(run, evaluation, view)] if evaluation.binary else []),
         chart_controls={"confusion": [Control("cell", options=cells)]},
         clickable=["confusion"],
     )

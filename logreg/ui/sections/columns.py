@@ -88,6 +88,8 @@ def _contents(dataset: Dataset, name: str) -> str:
 
 def _note(dataset: Dataset, name: str, role: ColumnRole, now: str) -> str:
     as_suggested = now == (role.kind if role.used else "out")
+    if role.plays and now == "out":
+        return f":blue-badge[{role.plays}] {plain(role.reason)}"
     if now == "out":
         return plain(role.reason) if as_suggested else "your choice"
     guess = f":orange-badge[guess] {plain(role.reason)}: " if role.guess and as_suggested else ""

@@ -71,10 +71,10 @@ def row_guesses(table: Table) -> None:
     lines, cases = list(enumerate(_lines(table))), table.dataset.cases
     with st.container(border=True, gap="xsmall", key="guesses"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            size = "one case" if cases.counts is None else "a number of cases"
-            ties = "independent of the others" if cases.groups is None else "part of a group"
+            size = "is one case" if cases.counts is None else "stands for many cases"
+            ties = "independent" if cases.groups is None else "in groups"
             order = "in no order" if cases.times is None else "in order of time"
-            st.markdown(f"**Each row is {size}, {ties}, {order}.**")
+            st.markdown(f"**Each row {size}. They are {ties}, and {order}.**")
             with st.popover("Count, group, time", key="row_roles"):
                 _role_form(table)
         for each in lines[:MOST_IN_VIEW]:
