@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-ALL = ("latency", "descent", "solvers", "analyze", "pipeline", "everything", "limits", "load")
+ALL = (
+    "latency",
+    "descent",
+    "solvers",
+    "analyze",
+    "pipeline",
+    "reload",
+    "everything",
+    "limits",
+    "load",
+)
 
 for name in sys.argv[1:] or ALL:
     print(f"## {name}\n", flush=True)

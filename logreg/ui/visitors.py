@@ -3,9 +3,11 @@
 import secrets
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 from cachetools import LRUCache
 
@@ -29,6 +31,8 @@ class Visitor:
     shelf: Shelf = field(default_factory=Shelf)
     history: History = field(default_factory=History)
     kept: dict[str, Any] = field(default_factory=dict)  # What features keep in the tab.
+    # For each download that is still on the server, the call that removes it.
+    downloads: WeakSet[Callable[[], None]] = field(default_factory=WeakSet)
     step: int = 0  # The number, in the address, of the latest private part.
     steps: LRUCache[int, PrivatePart] = field(default_factory=lambda: LRUCache(HISTORY_ENTRIES))
 
@@ -91,6 +95,8 @@ def forget_files(visitor: Visitor) -> None:
     """Drop the visitor's files, and all that their earlier sessions remember of them."""
     visitor.shelf.clear()
     visitor.steps.clear()
+    for release in list(visitor.downloads):
+        release()
     visitor.history = History(visitor.workspace, visitor.workspace)
     if tab := _tabs.get(visitor.key):
         tab.latest = visitor

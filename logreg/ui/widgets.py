@@ -15,7 +15,7 @@ from logreg.data.values import level_key
 from logreg.settings.kinds import Choice, Number, Toggle
 from logreg.ui.address import write_url
 from logreg.ui.internals import hold_download
-from logreg.ui.state import change, kind_of, value_of
+from logreg.ui.state import change, kind_of, value_of, visitor
 
 T = TypeVar("T")
 
@@ -40,11 +40,13 @@ def download(
     label: str, name: str, build: Callable[[], bytes | str], mime: str = BINARY, **style: Any
 ) -> None:
     """A button that saves a file, which is built only when the button is pressed."""
+    held = visitor().downloads
 
     def build_and_hold() -> bytes:
         built = build()
         content = built.encode() if isinstance(built, str) else built
-        timer = threading.Timer(DOWNLOAD_SECONDS, hold_download(content, mime, name))
+        held.add(release := hold_download(content, mime, name))
+        timer = threading.Timer(DOWNLOAD_SECONDS, release)
         timer.daemon = True
         timer.start()
         return content

@@ -11,6 +11,7 @@ import pytest
 from starlette.applications import Starlette
 from starlette.formparsers import MultiPartParser
 from streamlit import config
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime import Runtime, RuntimeConfig
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
@@ -54,6 +55,7 @@ def in_runtime(tmp_path, monkeypatch):
     """Run `test(runtime, session)` in a real runtime that has one connected session."""
     monkeypatch.setattr(Runtime, "_instance", None)
     monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
+    monkeypatch.setattr(MultiPartParser, "parse", MultiPartParser.parse)
     limit = config.get_option("server.maxUploadSize")
 
     async def start(test, script):
@@ -88,7 +90,10 @@ async def put(runtime, session, size):
         "type": "http",
         "method": "PUT",
         "path": f"/_stcore/upload_file/{session.id}/a",
-        "headers": [(b"content-type", b"multipart/form-data; boundary=cut")],
+        "headers": [
+            (b"content-type", b"multipart/form-data; boundary=cut"),
+            (b"content-length", b"%d" % len(body)),
+        ],
     }
 
     async def receive():
@@ -125,6 +130,48 @@ def test_the_upload_limit_changes_while_the_server_runs(in_runtime):
         assert await put(runtime, session, 3 * MB) == 204
 
     in_runtime(test)
+
+
+def test_room_is_made_before_an_upload_is_read(in_runtime):
+    async def test(runtime, session):
+        sizes = []
+        internals.accept_uploads(4, sizes.append)
+        assert await put(runtime, session, MB) == 204
+        assert sizes == [pytest.approx(MB, abs=200)]
+
+    in_runtime(test)
+
+
+def test_a_run_knows_its_session_and_whether_back_started_it(in_runtime):
+    script = """
+import streamlit as st
+from logreg.ui.internals import is_history_navigation, session_id
+st.session_state.setdefault("runs", []).append((session_id(), is_history_navigation()))
+"""
+
+    async def test(runtime, session):
+        for count, by_back in enumerate((False, True), 1):
+            session.request_rerun(ClientState(is_history_navigation=by_back))
+            state = session.session_state
+            await until(lambda: "runs" in state and len(state["runs"]) == count)  # noqa: B023
+        assert state["runs"] == [(session.id, False), (session.id, True)]
+
+    in_runtime(test, script)
+
+
+def test_a_disconnected_session_can_be_cleared(in_runtime):
+    async def test(runtime, session):
+        runtime._session_mgr._session_storage = MemorySessionStorage()
+        session.request_rerun(None)
+        await until(lambda: "done" in session.session_state and session._scriptrunner is None)
+        table = weakref.ref(session.session_state["table"])
+        assert internals.is_connected(session.id)
+        runtime.disconnect_session(session.id)
+        assert not internals.is_connected(session.id)
+        internals.clear_session(session.id)
+        await until(lambda: gc.collect() >= 0 and table() is None)
+
+    in_runtime(test, HOLDER)
 
 
 def test_a_taken_file_leaves_streamlits_store(in_runtime):

@@ -118,8 +118,8 @@ def test_a_reload_loses_nothing(open_page):
     expect_results(page, words)
     assert not uploads
     go_to(page, "Interpret")
-    page.get_by_role("radio", name="Effects").click()
-    expect(page.get_by_role("radio", name="Effects")).to_be_checked()
+    page.get_by_role("radio", name="Effects", exact=True).click()
+    expect(page.get_by_role("radio", name="Effects", exact=True)).to_be_checked()
     go_to(page, "Playground")
     pin(page, "May")
     open_a_model(page)
@@ -127,7 +127,7 @@ def test_a_reload_loses_nothing(open_page):
     expect(page.get_by_text("Using the saved model may")).to_be_visible()
     expect_pin(page, "May")
     go_to(page, "Interpret")
-    expect(page.get_by_role("radio", name="Effects")).to_be_checked()
+    expect(page.get_by_role("radio", name="Effects", exact=True)).to_be_checked()
     go_to(page, "Lessons")
     expect(page.get_by_text(re.compile(r"1 of \d+ done"))).to_be_visible()
 
