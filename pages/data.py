@@ -10,10 +10,11 @@ from logreg.ui.sections.cautions import cautions
 from logreg.ui.sections.columns import STYLE, columns_section, target_chooser
 from logreg.ui.sections.guesses import row_guesses
 from logreg.ui.sections.loading import loading_failure, table_loader
+from logreg.ui.sections.read_options import reading_notes
 from logreg.ui.sections.terms import terms_section
 from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
-from logreg.ui.state import change, current_dataset, current_table, value_of
+from logreg.ui.state import change, current_dataset, current_table, reread, value_of
 from logreg.ui.text import plain
 from logreg.ui.widgets import showing
 
@@ -35,6 +36,7 @@ with balance:
 with st.container(gap="xsmall"):
     loading_failure()
     if table := current_table():
+        reading_notes(table.options, table.reading, reread)
         cautions(table, target)
         row_guesses(table)
 

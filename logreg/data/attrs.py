@@ -1,7 +1,7 @@
 """What a frame carries in `attrs` about the file that it was read from."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,26 +18,35 @@ class ColumnStyle:
     decimal: str | None = None  # The mark under which 1.500 or 1,500 is read.
     unit: str = ""  # Such as kg, $ or %.
     day_first: bool | None = None  # Whether 01/02/2024 is in February.
-    exact: bool = False  # Whether letter case tells levels apart.
+    exact: bool = (
+        False  # Whether its cells are text to the letter, so that case tells levels apart.
+    )
     codes: tuple[tuple[str, float], ...] = ()  # Each value label, with the number that it names.
+    missing: tuple[str, ...] = ()  # What the person or the file declared to mean "no value".
+    # Where the mark was only the likelier one, the least and greatest size that depend on it.
+    assumed: tuple[float, ...] | None = None
 
     def to_json(self) -> dict[str, Any]:
         """The fields that are not at their defaults."""
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        saved = {name: value for name, value in values.items() if value != getattr(PLAIN, name)}
-        return saved | ({"codes": list(map(list, self.codes))} if self.codes else {})
+        saved = {name: value for name, value in vars(self).items() if value != getattr(PLAIN, name)}
+        if self.codes:
+            saved["codes"] = list(map(list, self.codes))
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in saved.items()}
 
     @classmethod
     def from_json(cls, saved: Any) -> Self:
         try:
             codes = tuple((str(label), float(code)) for label, code in saved.get("codes", ()))
-            style = cls(**{**saved, "codes": codes})
+            assumed = tuple(map(float, saved.get("assumed", ()))) or None
+            missing = tuple(map(str, saved.get("missing", ())))
+            style = cls(**{**saved, "codes": codes, "missing": missing, "assumed": assumed})
         except (AttributeError, TypeError, ValueError, OverflowError):
             style = None
         if not (
             style
             and style.decimal in (None, ".", ",")
             and isinstance(style.unit, str)
+            and (style.assumed is None or len(style.assumed) == 2)
             and isinstance(style.day_first, bool | None)
             and isinstance(style.exact, bool)
         ):

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from logreg.data.attrs import PLAIN, ColumnStyle, style_of
+from logreg.data.attrs import ColumnStyle, style_of
 
 _WHOLE_FLOAT = re.compile(r"(-?\d{1,20})\.0+")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
@@ -96,45 +96,80 @@ class Numbers:
 
 
 def read_numbers(cells: pd.Series, style: ColumnStyle) -> Numbers:
-    """Cells as numbers in the style's unit. Nothing outside the column has a say."""
-    return Numbers(as_numbers(cells, style.decimal or "."), *np.zeros((3, len(cells)), bool))
+    """Cells as numbers, under the style's mark and in its unit. No other column has a say."""
+    own = style_of(cells)
+    if not _is_typed(cells):
+        numbers = _styled().numbers_in_text(cells, style)
+    elif own.unit or own.assumed:
+        numbers = _styled().restyled(cells, style)
+    else:
+        numbers = Numbers(as_numbers(cells), *np.zeros((3, len(cells)), bool))
+    return replace(numbers, values=without_declared(_finite(numbers.values), style.missing))
+
+
+def without_declared(values: NDArray, missing: Sequence[str]) -> NDArray:
+    """The values, with NaN for those that are among the spellings of "no value", such as -99."""
+    codes = [float(each) for each in missing if is_numeral_level(each)]
+    return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
 
 def read_dates(cells: pd.Series, style: ColumnStyle) -> pd.Series:
-    """Cells as dates, with NaT for those that are none."""
-    return pd.to_datetime(cells, errors="coerce", format="mixed", dayfirst=bool(style.day_first))
+    """Cells as dates. NaT is for any that is none, or whose day and month could be swapped."""
+    return cells if cells.dtype.kind == "M" else _styled().dates_in_text(cells, style)
 
 
 def learn_style(column: pd.Series) -> ColumnStyle:
     """The style that the reader found, or else the one that the column's own text shows."""
-    return style_of(column) or PLAIN
+    style = style_of(column)
+    # Only cells with digits have a mark, a unit or an order, and most categories have none.
+    if not style.decimal and _is_text(column) and _has_digits(column):
+        style = replace(_styled().own_style(column), exact=style.exact, missing=style.missing)
+    return replace(style, assumed=None)
 
 
 def holds_numbers(column: pd.Series) -> bool:
     """Whether text is numbers after all, as when pandas has read a column with one stray word."""
-    from logreg.data.reading.columns import convert
+    if not _is_text(column) or style_of(column).exact:
+        return False
+    return _styled().judge(column).values.dtype.kind in "if"
 
-    return convert(pa.chunked_array(column.astype("str")), ".").values.dtype.kind in "if"
 
-
-def as_numbers(column: pd.Series, decimal: str = ".") -> NDArray[np.float64]:
+def as_numbers(column: pd.Series) -> NDArray[np.float64]:
     """The column as floats, with NaN for whatever is missing, unreadable or infinite.
 
-    Dates are days since 1970. `decimal` is the mark for text, such as 1,500, that proves none.
+    Dates are days since 1970, and value labels are the numbers that they name.
     """
+    if not _is_typed(column):
+        return _finite(_styled().numbers_in_text(column, None).values)
     if column.dtype == np.float64:
-        values = column.to_numpy()
-    elif column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column) == "boolean":
-        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-    elif column.dtype.kind == "m":
-        values = as_numbers(column.dt.total_seconds())
-    elif column.dtype.kind == "M":
-        values = as_numbers(column - pd.Timestamp(0, unit="s", tz=column.dt.tz)) / 86_400
-    else:
-        # Imported here, so that the built-in data sets do not wait for the reader.
-        from logreg.data.reading.columns import numbers_in
+        return _finite(column.to_numpy())
+    if column.dtype.kind == "m":
+        return as_numbers(column.dt.total_seconds())
+    if column.dtype.kind == "M":
+        return as_numbers(column - pd.Timestamp(0, unit="s", tz=column.dt.tz)) / 86_400
+    return _finite(column.to_numpy(dtype=np.float64, na_value=np.nan))
 
-        values = numbers_in(pa.chunked_array(column.astype("str"), pa.large_string()), decimal)
+
+def _styled() -> ModuleType:
+    """The reader's rules for text, which the built-in data sets need not wait for."""
+    from logreg.data.reading import styled
+
+    return styled
+
+
+def _is_typed(column: pd.Series) -> bool:
+    return column.dtype.kind in "biufmM" or pd.api.types.infer_dtype(column) == "boolean"
+
+
+def _is_text(column: pd.Series) -> bool:
+    return column.dtype == object or isinstance(column.dtype, pd.StringDtype)
+
+
+def _has_digits(column: pd.Series) -> bool:
+    return any(re.search(r"\d", str(cell)) for cell in column.dropna().iloc[:1000].unique())
+
+
+def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
 

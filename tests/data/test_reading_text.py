@@ -134,11 +134,12 @@ def test_paths_and_files(tmp_path):
 
 def test_the_reading_says_what_was_done():
     result = reading("Report\n\n" + SAME_TABLE["euros"] + ";;;\n")
-    assert result.options == ReadOptions(None, ";", ",", "utf-8", True, 2)
+    assert result.options == ReadOptions(None, ";", None, "utf-8", True, 2)
+    assert (result.format, result.decimal) == ("text", ",")
     assert tuple(map(str, result.notes)) == (
         "Skipped 1 row above the table, from “Report”.",
-        "Skipped 1 empty row.",
-        "In “income”, the numbers are read as written, without “€”.",
+        "Skipped 1 empty row, at row 12.",
+        "In “income”, the numbers are read without “€”.",
     )
     assert reading(TEXT).notes == ()
 
@@ -199,8 +200,8 @@ def test_the_decimal_mark_comes_from_evidence(text, expected):
 
 def test_an_ambiguous_number_names_the_option_that_settles_it():
     text = "x;y\n1.500;a\n2.250;b\n"
-    with pytest.raises(InputError, match=r"“x”, “1\.500”.*Choose the decimal mark"):
-        frame(text)
+    with pytest.raises(InputError, match=r"“x”, is “1\.500”.*Choose the decimal mark"):
+        read_table(io.StringIO(text))
     assert list(frame(text, decimal=",")["x"]) == [1500, 2250]
     assert list(frame(text, decimal=".")["x"]) == [1.5, 2.25]
 
@@ -254,7 +255,7 @@ def test_ids_that_are_partly_numbers_stay_text():
         (b'[{"a": 1, "b": 2}]', "not a table"),
         (b"<!DOCTYPE html><p>a,b</p>", "not a table"),
         (np.random.default_rng(0).bytes(5000), "not a table"),
-        (b'a,b\n1,x\n2,"y\n3,z\n', "never closed"),
+        (b'a,b\n1,x\n2,"y, z\n3,z\n', "line 3.*never closed"),
         (b"a,b\n1,2\n3,4,5\n6,7\n", "Row 3 "),
         (f"{LONG}1,2,3,4,5\n".encode(), "Row 3,002 "),
         (b"a,b\n1,5,x\n1,2,y\n", "2 names"),

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logreg.data.values import as_levels, as_numbers, level_key
+from logreg.data.attrs import ColumnStyle
+from logreg.data.values import as_levels, as_numbers, level_key, read_numbers
 
 
 def test_spellings_of_a_level_merge_under_the_commonest():
@@ -48,7 +49,8 @@ def test_floats_are_not_copied_or_changed():
 @pytest.mark.parametrize(
     ("column", "expected"),
     [
-        (pd.Series([" $1,200.50", "(3)", "5 %", "007", "-.5e1"]), [1200.5, -3, 0.05, 7, -5]),
+        (pd.Series([" $1,200.50", "(3)", "007", "-.5e1"]), [1200.5, -3, 7, -5]),
+        (pd.Series(["5 %", "0.2", "12%"]), [0.05, 0.2, 0.12]),
         (pd.Series(["1,5", "1.200"]), [1.5, 1200]),
         (pd.Series(["x", "inf", "1e999", "1.2.3", "3-5", "", None]), [np.nan] * 7),
         (pd.Series([1, "2", None]), [1, 2, np.nan]),
@@ -66,4 +68,4 @@ def test_as_numbers(column, expected):
 
 def test_a_given_decimal_mark_settles_what_the_cells_do_not():
     assert list(as_numbers(pd.Series(["1.200"]))) == [1.2]
-    assert list(as_numbers(pd.Series(["1.200"]), decimal=",")) == [1200]
+    assert list(read_numbers(pd.Series(["1.200"]), ColumnStyle(",")).values) == [1200]

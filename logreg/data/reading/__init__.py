@@ -1,11 +1,12 @@
 """Files as people save them, read into a DataFrame.
 
-A format's reader gives a Grid of raw cells, `tidy` drops what is not data, and `convert` types each
-column. docs/tables.md states the rules.
+A format's reader gives a Grid of raw cells, `tidy` finds what is not data, and `columns` types each
+column. Every change leaves a Note. docs/tables.md states the rules.
 """
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -15,11 +16,10 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.data.attrs import attach
-from logreg.data.reading.columns import Column, as_strings, convert
-from logreg.data.reading.delimited import read_delimited
-from logreg.data.reading.extent import OLD_EXCEL, ZIP
+from logreg.data.reading.columns import as_written, convert_all, written_mark
+from logreg.data.reading.formats import READABLE, Unpacked, unpack
 from logreg.data.reading.grid import MISSING, Grid
-from logreg.data.reading.notes import Note
+from logreg.data.reading.notes import Note, ReadingWarning, answer_note, sentences
 from logreg.data.reading.options import (
     DECIMALS,
     ENCODINGS,
@@ -28,26 +28,23 @@ from logreg.data.reading.options import (
     ReadOptions,
     Reserve,
 )
-from logreg.data.reading.parquet import PARQUET, read_parquet
-from logreg.data.reading.tidy import tidy
-from logreg.data.reading.workbook import read_workbook
+from logreg.data.reading.tidy import name_columns, not_data
 from logreg.errors import InputError
 from logreg.limits import FILE_MB, MB, check_file, check_table
-from logreg.words import listed, quoted
 
 __all__ = [
     "DECIMALS",
     "ENCODINGS",
     "MISSING",
+    "READABLE",
     "SEPARATORS",
     "Note",
     "ReadOptions",
     "Reading",
+    "ReadingWarning",
     "read_bytes",
     "read_table",
 ]
-
-_READERS = {ZIP: read_workbook, OLD_EXCEL: read_workbook, PARQUET: read_parquet}
 
 
 def read_table(
@@ -59,11 +56,15 @@ def read_table(
     encoding: str | None = None,
     header: bool | None = None,
     skip_rows: int | None = None,
+    missing: Iterable[str | float] | None = None,
+    day_first: bool | None = None,
+    answers: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, text, Excel or Parquet, with numbers as numbers and missing cells as missing.
+    """Read a table from text, a workbook, Parquet, or a file of SPSS, Stata, SAS or Weka.
 
-    Whatever is left as None is worked out from the content. Raises InputError, a ValueError, for a
-    file that is no table, is ambiguous or is over a limit.
+    Whatever is left as None is worked out from the content. `frame.attrs["notes"]` says what was
+    changed, and a note that loses data is also a ReadingWarning. Raises InputError, a ValueError,
+    for a file that is no table, has ambiguous numbers or is over a limit.
     """
     if isinstance(path_or_file, str | os.PathLike):
         path = Path(path_or_file).expanduser()
@@ -76,8 +77,18 @@ def read_table(
         content = path_or_file.read(FILE_MB.value * MB + 1)
         if isinstance(content, str):
             content, encoding = content.encode(), "utf-8"
-    options = ReadOptions(sheet, separator, decimal, encoding, header, skip_rows)
-    return read_bytes(content, options).frame
+    listed = ReadOptions.from_json({"missing": missing, "answers": answers})
+    options = ReadOptions(
+        sheet, separator, decimal, encoding, header, skip_rows, listed.missing, day_first
+    )
+    reading = read_bytes(content, replace(options, answers=listed.answers))
+    for note in reading.notes:
+        if note.asks and note.topic == "mark":
+            raise InputError(f'{note} Choose the decimal mark, with decimal="." or decimal=",".')
+    serious = [_with_remedy(note) for note in reading.notes if note.loses or note.asks]
+    for sentence in sentences(serious):
+        warnings.warn(sentence, ReadingWarning, stacklevel=2)
+    return reading.frame
 
 
 def read_bytes(
@@ -85,73 +96,63 @@ def read_bytes(
 ) -> Reading:
     """Read a file's content, and say how it was read. `reserve` may refuse it beforehand."""
     check_file(len(content))
+    options = options or ReadOptions()
     try:
-        read = _READERS.get(content[:4], read_delimited)
-        grid = read(content, options or ReadOptions(), reserve)
-        names = tidy(grid)
-        check_table(len(grid.columns[0]), len(names))
-        if grid.options.as_text:
-            values = [as_strings(cells.fill_null("")) for cells in grid.columns]
+        file = unpack(content, reserve)
+        unpacked, kind = 0 if file.content is content else len(file.content), file.format
+        grid = _read_grid(file, options, lambda size: reserve(unpacked + size))
+        del file
+        dropped = not_data(grid)
+        if dropped.all():
+            raise InputError("The table has no rows of data.")
+        kept = np.ones(grid.height, bool) if options.every_row else ~dropped
+        if not kept.all():
+            for place, cells in enumerate(grid.columns):
+                grid.columns[place] = cells.filter(kept)
+        names = name_columns(grid)
+        check_table(grid.height, len(names))
+        if options.as_text:
+            values, styles = list(map(as_written, grid.columns)), {}
+            decimal = written_mark(grid, names)
         else:
-            values = [column.values for column in _convert_all(grid, names)]
+            columns, decimal = convert_all(grid, names)
+            values = [column.values for column in columns]
+            styles = {name: column.style for name, column in zip(names, columns, strict=True)}
+            grid.notes += [note for column in columns for note in column.notes]
+        notes = (*grid.notes, *(answer_note(*answer) for answer in options.answers))
         frame = pd.DataFrame(dict(zip(names, values, strict=True)), copy=False)
-        grid.columns.clear()
-        first = (grid.options.skip_rows or 0) + bool(grid.header) + 1
-        attach(frame, grid.notes, {}, np.arange(len(frame)) + first)
-        kind = {ZIP: "xlsx", OLD_EXCEL: "xls", PARQUET: "parquet"}.get(content[:4], "text")
-        notes, decimal = tuple(map(Note, grid.notes)), grid.options.decimal or "."
-        return Reading(frame, grid.options, grid.sheets, notes, kind, decimal)
+        attach(frame, sentences(notes), styles, grid.first_row + np.flatnonzero(kept))
+        extra = tuple(np.flatnonzero(dropped[kept]).tolist())
+        return Reading(frame, grid.options, grid.sheets, notes, kind, decimal, extra)
     finally:
         pa.default_memory_pool().release_unused()
 
 
-def _convert_all(grid: Grid, names: list[str]) -> list[Column]:
-    """Convert the columns, with one decimal mark for those that do not prove their own."""
-    assumed = grid.options.decimal or "."
+def _read_grid(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Grid:
+    """Each format's library is loaded only when such a file arrives."""
+    if file.format in ("xlsx", "xls", "ods"):
+        from logreg.data.reading.workbook import read_workbook
 
-    def take(place: int) -> Column:
-        column = convert(grid.columns[place], assumed)
-        if not column.ambiguous:
-            grid.columns[place] = None  # Its memory serves the next column.
-        return column
+        return read_workbook(file, options, reserve)
+    if file.format in ("spss", "stata", "sas"):
+        from logreg.data.reading.statistical import read_statistical
 
-    # Arrow and numpy release the GIL, but on short columns there is only Python to run.
-    with ThreadPoolExecutor(min(4, pa.cpu_count()) if len(grid.columns[0]) > 50_000 else 1) as pool:
-        columns = list(pool.map(take, range(len(names))))
-    decimal = grid.options.decimal or _decimal_mark(grid, names, columns)
-    if decimal != assumed:
-        columns = [
-            convert(cells, decimal) if column.ambiguous else column
-            for cells, column in zip(grid.columns, columns, strict=True)
-        ]
-    grid.options = replace(grid.options, decimal=decimal)
-    grid.notes += _column_notes(names, columns)
-    return columns
+        return read_statistical(file, options, reserve)
+    if file.format == "parquet":
+        from logreg.data.reading.parquet import read_parquet
+
+        return read_parquet(file.content, options, reserve)
+    from logreg.data.reading.arff import read_arff
+    from logreg.data.reading.delimited import read_delimited
+
+    read = read_arff if file.format == "arff" else read_delimited
+    return read(file.content, options, reserve)
 
 
-def _decimal_mark(grid: Grid, names: list[str], columns: list[Column]) -> str:
-    proven = {grid.proven_decimal, *(column.decimal for column in columns)} - {None}
-    if len(proven) == 1:
-        return str(proven.pop())
-    doubtful = [(name, c) for name, c in zip(names, columns, strict=True) if c.ambiguous]
-    for _, column in doubtful:
-        if column.is_money:  # Prices have two decimals, so $1,500 is thousands.
-            return "." if "," in str(column.ambiguous) else ","
-    for name, column in doubtful:
-        cell, separator = str(column.ambiguous), grid.options.separator
-        # Semicolons come from countries that write 1.500 for thousands; commas from the others.
-        if separator == ";" or ("," in cell and separator != ","):
-            raise InputError(
-                f"In the column {quoted(name)}, {quoted(cell)} could be a decimal or thousands, "
-                "and nothing else in the file says which. Choose the decimal mark.",
-            )
-    return "."
-
-
-def _column_notes(names: list[str], columns: list[Column]) -> list[str]:
-    """One note a remark, however many columns share it."""
-    sharing: dict[str, list[str]] = {}
-    for name, column in zip(names, columns, strict=True):
-        for remark in column.remarks:
-            sharing.setdefault(remark, []).append(quoted(name))
-    return [f"In {listed(shared, 3)}, {remark}." for remark, shared in sharing.items()]
+def _with_remedy(note: Note) -> Note:
+    if note.topic == "dates" and note.asks:
+        return replace(note, text=f"{note} The column stays text until you pass day_first=.")
+    if not note.offers:
+        return note
+    remedy = f"To decide otherwise, pass answers={ {note.key: note.offers[-1]}!r}."
+    return replace(note, text=f"{note} {remedy}")

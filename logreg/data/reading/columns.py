@@ -1,7 +1,8 @@
-"""Each column's type: numbers, true and false, or text."""
+"""Each column's type: numbers, true and false, dates or text."""
 
-import re
-from dataclasses import dataclass, field
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,62 +11,240 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from logreg.data.reading.grid import MISSING, is_text, trimmed, truths
-from logreg.data.reading.numerals import EXACT_DIGITS, Numerals, dashed_zeros
-from logreg.words import counted, quoted
+from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.reading.dates import DATE_TYPE, LAST_SHORT_YEAR, Dates, iso_dates, look_like_dates
+from logreg.data.reading.decisions import Column, Decisions
+from logreg.data.reading.grid import (
+    MISSING,
+    SPREADSHEET_ERROR,
+    Cells,
+    Grid,
+    is_text,
+    mask,
+    trimmed,
+    truths,
+)
+from logreg.data.reading.measurements import PLACEHOLDER, read_measurements
+from logreg.data.reading.numerals import EXACT_DIGITS
+from logreg.data.reading.options import ReadOptions
+from logreg.data.reading.shapes import shape_of
+from logreg.data.values import case_matters, level_key, level_name, without_declared
+from logreg.words import counted, listed, quoted
 
-_MISSING = pa.array(sorted(MISSING))
-# Among numbers these mean "no value", as SAS's "." does.
-_PLACEHOLDER = r"(?i)^([-–—.?_*]+|n\.?/?a\.?|nan|null|[-+]?inf(inity)?)$"
-_UNIT = re.compile(r"[\d.,]+(\s[^\W\d_][\w/²³]{0,7}|\s?°[CF]?)")
-_FEW = 6  # No more distinct numbers than this, beside words, are levels: 0, 1, 2 and "3+".
+_SAMPLE_CELLS = 300
+_MOST_LEVELS = 5000  # With more, the cells are names or sentences, whose spellings stay.
+_TEXT_TOPICS = ("mark", "words", "bounds", "unit", "dates")
 
 
-@dataclass
-class Column:
-    values: Any
-    decimal: str | None = None  # The mark that its cells prove.
-    ambiguous: str | None = None  # Failing that, a cell such as 1,500 whose value depends on it.
-    is_money: bool = False
-    remarks: list[str] = field(default_factory=list)  # Each completes "In the column X, ...".
+def convert_all(grid: Grid, names: list[str]) -> tuple[list[Column], str]:
+    """The columns, and the decimal mark of the file. The grid gives up its cells."""
+    cells: list[Any] = grid.columns
+
+    def take(place: int) -> Column:
+        column = convert(cells[place], Decisions(names[place], grid.options))
+        if not column.doubtful:
+            cells[place] = None  # Its memory serves the next column.
+        return column
+
+    # Arrow and numpy release the GIL, but on short columns there is only Python to run.
+    with ThreadPoolExecutor(min(4, pa.cpu_count()) if grid.height > 50_000 else 1) as pool:
+        columns = list(pool.map(take, range(len(names))))
+    votes = Counter(column.proves for column in columns if column.proves)
+    for place, column in enumerate(columns):
+        if column.doubtful and len(votes) == 1:
+            columns[place] = convert(cells[place], Decisions(names[place], grid.options, *votes))
+    cells.clear()
+    decimal = _file_mark(grid.options, votes)
+    for column in columns:  # Whole numbers show no mark, but new rows may have 1.500 for one.
+        if decimal == "," and column.values.dtype.kind in "if" and not column.style.decimal:
+            column.style = replace(column.style, decimal=decimal)
+    return columns, decimal
 
 
-def convert(cells: pa.ChunkedArray, decimal: str) -> Column:
-    """`decimal` is the mark to assume if the column does not prove its own."""
-    if pa.types.is_timestamp(cells.type):
-        return Column(cells.to_pandas())
-    if not is_text(cells):
-        return _finished(Column(_writable(cells.cast(pa.float64()))))
-    if (whole := _plain_whole_numbers(cells)) is not None:
-        return Column(whole)
+def written_mark(grid: Grid, names: list[str]) -> str:
+    """The decimal mark of the file, judged on its first rows and leaving the grid as it is."""
+    heads = [
+        Cells(
+            cells.values[:_SAMPLE_CELLS], None if cells.held is None else cells.held[:_SAMPLE_CELLS]
+        )
+        for cells in grid.columns[:_SAMPLE_CELLS]
+    ]
+    return convert_all(replace(grid, columns=heads), names[:_SAMPLE_CELLS])[1]
 
-    text = trimmed(cells).cast(pa.large_string()).combine_chunks()
-    missing = pc.is_in(text, _MISSING)
-    if missing.true_count:
-        text = pc.if_else(missing, None, text)
-    filled = text.drop_null()
-    if not len(filled):
-        return Column(np.full(len(text), np.nan))
-    if not any(truths(part).null_count for part in (filled[:1], filled)):
-        return Column(pd.array(truths(text).to_pandas(), "boolean" if text.null_count else bool))
-    column = _numbers(text, cells, decimal, shared_unit(filled))
-    if column.values is None:
-        column.values = as_strings(text)
+
+def _file_mark(options: ReadOptions, votes: Counter[str]) -> str:
+    """The decimal mark of most columns, or else the one that goes with the separator."""
+    if options.decimal or votes:
+        return options.decimal or votes.most_common(1)[0][0]
+    return "," if options.separator == ";" else "."
+
+
+def convert(cells: Cells, decisions: Decisions) -> Column:
+    values, missing = cells.values, decisions.options.missing
+    if not is_text(values):
+        column = _typed(cells, missing)
+    elif "text" in map(decisions.answer, _TEXT_TOPICS):
+        text = _without_missing(trimmed(values).combine_chunks(), missing)
+        return Column(as_strings(text), ColumnStyle(exact=True))
+    elif (whole := _plain_whole_numbers(values)) is not None:
+        column = Column(whole)
+    else:
+        column = _from_text(cells, decisions)
+    if isinstance(column.values, np.ndarray) and column.values.dtype.kind in "if":
+        column.values = _finished(column.values, decisions)
+    if declared := (*cells.missing, *(each for each in missing or () if each not in MISSING)):
+        column.style = replace(column.style, missing=declared)
+    column.notes = decisions.notes
     return column
 
 
-def numbers_in(cells: pa.ChunkedArray, decimal: str) -> NDArray[np.float64]:
-    """Text that must be numbers: each cell as `convert` would read it, or else NaN."""
-    text = trimmed(cells).combine_chunks()
-    values = Numerals(text).parse(decimal)
-    unread = np.isnan(values)
-    values[unread] = truths(text.filter(unread)).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    values[dashed_zeros(cells, unread)] = 0
-    return values
+def as_written(cells: Cells) -> Any:
+    """The cells as their file holds them: text as spelt, and typed cells typed."""
+    if not is_text(cells.values):
+        return convert(cells, Decisions("", ReadOptions())).values
+    text = as_strings(cells.values.fill_null(""))
+    if cells.held is None:
+        return text
+    numbers = [int(n) if n.is_integer() else n for n in cells.held.tolist()]
+    return np.where(np.isnan(cells.held), text.to_numpy(object), np.array(numbers, object))
 
 
 def as_strings(cells: pa.Array | pa.ChunkedArray) -> Any:
     return pd.array(cells.cast(pa.large_string()), dtype="str")
+
+
+def _typed(cells: Cells, missing: tuple[str, ...] | None) -> Column:
+    values = cells.values
+    if pa.types.is_dictionary(values.type):
+        levels = values.to_pandas().array
+        levels = levels.remove_categories(levels.categories.intersection(missing or []))
+        return Column(levels, ColumnStyle(codes=cells.codes))
+    if pa.types.is_temporal(values.type):
+        zoned = getattr(values.type, "tz", None)
+        return Column((values if zoned else values.cast(DATE_TYPE, safe=False)).to_pandas().array)
+    style = ColumnStyle(cells.decimal) if cells.decimal else PLAIN
+    return Column(_writable(values.cast(pa.float64())), style, proves=cells.decimal)
+
+
+def _from_text(cells: Cells, decisions: Decisions) -> Column:
+    written = trimmed(cells.values).cast(pa.large_string()).combine_chunks()
+    text = _without_missing(written, decisions.options.missing)
+    if decisions.options.missing is None and not decisions.answer("missing"):
+        text = _without_errors(text, decisions)
+    filled = text.drop_null() if text.null_count else text
+    if not len(filled):
+        return Column(np.full(len(text), np.nan))
+    if not any(truths(part).null_count for part in (filled[:1], filled)):
+        return Column(pd.array(truths(text).to_pandas(), "boolean" if text.null_count else bool))
+    # Not evenly spaced, which could keep step with a pattern in the rows.
+    places = np.random.default_rng(0).integers(len(filled), size=_SAMPLE_CELLS)
+    sample = filled.take(places) if len(filled) > _SAMPLE_CELLS else filled
+    column = None
+    if look_like_dates(sample):
+        column = _dates(text, decisions)
+    if not column and any(shape_of(cell).marks for cell in sample.to_pylist()):
+        column = read_measurements(text, cells, decisions)
+    if column and column.values is not None:
+        return column
+    if column:  # It waits for an answer.
+        return replace(column, values=as_strings(text), style=ColumnStyle(exact=True))
+    return _levels(text, written, decisions)
+
+
+def _without_missing(text: pa.Array, spellings: tuple[str, ...] | None) -> pa.Array:
+    absent = MISSING if spellings is None else {"", *map(str.strip, spellings)}
+    missing = pc.is_in(text, pa.array(absent, text.type))
+    return pc.if_else(missing, None, text) if missing.true_count else text
+
+
+def _without_errors(text: pa.Array, decisions: Decisions) -> pa.Array:
+    suspect = mask(pc.or_(pc.starts_with(text, "#"), pc.match_substring(text, "r:")))
+    if not suspect.any():
+        return text
+    errors = suspect.copy()
+    errors[suspect] = mask(pc.match_substring_regex(text.filter(suspect), SPREADSHEET_ERROR))
+    if errors.any():
+        example = quoted(text[int(errors.argmax())].as_py())
+        remark = f"{counted(int(errors.sum()), 'spreadsheet error')}, such as {example}, became"
+        decisions.note("missing", f"{remark} missing.", "keep")
+    return pc.if_else(errors, None, text)
+
+
+def _dates(text: pa.Array, decisions: Decisions) -> Column | None:
+    """The column as dates, or None if it is not that."""
+    if (plain := iso_dates(text)) is not None:
+        return Column(plain.to_pandas().array)
+    dates, answer = Dates(text), decisions.answer("dates")
+    day_first = answer == "day first" if answer else dates.proven_order()
+    if day_first is None:
+        day_first = decisions.options.day_first
+    values = dates.parse(day_first)
+    doubts = dates.two_ways & (day_first is None)
+    unread = np.isnat(values) & mask(text.is_valid()) & ~doubts
+    words = int((~mask(pc.match_substring_regex(text.filter(unread), PLACEHOLDER))).sum())
+    read = len(text) - text.null_count - int(unread.sum())
+    if not read or words > max(read / 9, read >= 5):
+        return None
+
+    def example(rows: NDArray[np.bool_]) -> str:
+        return quoted(text[int(rows.argmax())].as_py())
+
+    if doubts.any():
+        question = f"does {example(doubts)} give the day or the month first? No cell says which."
+        decisions.note("dates", question, "day first", "month first", asks=True)
+        return Column(None)
+    if unread.any():
+        remark = f"{counted(int(unread.sum()), 'cell')} with no date, such as {example(unread)},"
+        decisions.note("words", f"{remark} became missing.", "text", loses=words > 0)
+    if dates.short_years.any():
+        years = f"{1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}"
+        remark = f"years of two digits, as in {example(dates.short_years)}, are read as {years}."
+        decisions.note("dates", remark, "text")
+    if dates.zoned.any():
+        decisions.note("dates", f"times such as {example(dates.zoned)} are moved to UTC.", "text")
+    return Column(pd.array(values), ColumnStyle(day_first=day_first))
+
+
+def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Column:
+    """The column as text, with one spelling for each level."""
+    if decisions.answer("missing"):
+        text = _without_missing(written, ())
+    few = len(text[: 4 * _MOST_LEVELS].unique()) <= _MOST_LEVELS
+    counted_cells = pc.value_counts(text.drop_null()) if few else []
+    if not few or len(counted_cells) > _MOST_LEVELS:
+        return Column(as_strings(text))
+    counts = Counter(
+        dict(zip(*(part.to_pylist() for part in counted_cells.flatten()), strict=True))
+    )
+    if decisions.options.missing is None:
+        _note_missing(written.filter(text.is_null()), counts, decisions)
+
+    groups: dict[str, list[str]] = {}
+    for spelling, _ in counts.most_common():
+        groups.setdefault(level_key(spelling), []).append(spelling)
+    clashes = [spellings for spellings in groups.values() if len(spellings) > 1]
+    if not clashes:
+        return Column(as_strings(text))
+    answer = decisions.answer("case")
+    example = listed(map(quoted, clashes[0]), 4)
+    if answer == "apart" or (not answer and case_matters(map(level_name, counts))):
+        decisions.note("case", f"{example} are different levels.", "merge")
+        return Column(as_strings(text), ColumnStyle(exact=True))
+    more = f", as are the spellings of {len(clashes) - 1:,} more" if len(clashes) > 1 else ""
+    decisions.note("case", f"{example} are merged into one level{more}.", "apart")
+    usual = pa.array([groups[level_key(spelling)][0] for spelling in counts], text.type)
+    return Column(as_strings(usual.take(pc.index_in(text, pa.array(counts, text.type)))))
+
+
+def _note_missing(absent: pa.Array, levels: Counter[str], decisions: Decisions) -> None:
+    """Among words, NA may be a word too: North America, Namibia or "not applicable"."""
+    spelt = absent.filter(pc.is_in(absent, pa.array(MISSING - {""}, absent.type)))
+    if len(spelt):
+        spellings = spelt.unique().to_pylist()
+        like_a_level = "NA" in spellings and all(len(n) <= 5 and n.isupper() for n in levels)
+        remark = f"{listed(map(quoted, spellings))} is read as missing, in "
+        remark += f"{counted(len(spelt), 'cell')}."
+        decisions.note("missing", remark, "keep", loses=like_a_level and max(map(len, levels)) > 1)
 
 
 def _writable(cells: pa.ChunkedArray) -> NDArray:
@@ -93,67 +272,17 @@ def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
     return _writable(values)
 
 
-def shared_unit(filled: pa.Array, few: int = _FEW) -> str:
-    """The " kg" of a column whose cells all end so. A `few`, such as "36 months", are levels."""
-    match = _UNIT.search(filled[0].as_py())
-    if not match or pc.ends_with(filled, match[1]).true_count < 0.9 * len(filled):
-        return ""
-    return match[1] if len(filled.unique()) > few else ""
-
-
-def _numbers(text: pa.Array, written: pa.ChunkedArray, decimal: str, unit: str) -> Column:
-    """The values are None if the column is text after all."""
-    numerals = Numerals(pc.replace_substring(text, unit, "") if unit else text)
-    if not numerals.readable.any():
-        return Column(None)
-    values = numerals.parse(decimal)
-    values[dashed_zeros(written, ~numerals.readable)] = 0
-    read = ~np.isnan(values)
-    column = Column(values, numerals.decimal, is_money=bool(numerals.currencies))
-
-    unread = text.filter(~read).drop_null()
-    words = unread.filter(pc.invert(pc.match_substring_regex(unread, _PLACEHOLDER)))
-    if len(words) and not _are_strays(words, values[read]):
-        mostly_numbers = len(words) < np.count_nonzero(read)
-        if mostly_numbers and len(text.unique()) > 2 * _FEW:
-            return Column(None, remarks=[f"cells such as {quoted(words[0].as_py())} make it text"])
-        return Column(None)
-    if code := numerals.first_code():
-        return Column(None, remarks=[f"codes such as {quoted(code)} are kept as text"])
-
-    if len(unread):
-        example = quoted((words if len(words) else unread)[0].as_py())
-        column.remarks.append(
-            f"{counted(len(unread), 'cell')} with no number, such as {example}, became missing"
-        )
-    if numerals.percent.any():
-        bare = np.count_nonzero(read & ~numerals.percent & (values != 0))
-        others = f", and {counted(int(bare), 'number')} with no % sign as written" if bare else ""
-        column.remarks.append(f"percentages are read as fractions, 35% as 0.35{others}")
-    if signs := (numerals.currencies + unit).strip():
-        column.remarks.append(f"the numbers are read as written, without {quoted(signs)}")
-    if column.decimal is None and numerals.two_ways.any():
-        column.ambiguous = numerals.cells[int(numerals.two_ways.argmax())].as_py()
-    return _finished(column)
-
-
-def _are_strays(words: pa.Array, numbers: NDArray[np.float64]) -> bool:
-    """Whether these are slips in a column of measurements, rather than levels or IDs."""
-    distinct, kinds = len(pd.unique(numbers[:100_000])), len(words.unique())
-    measured = distinct > _FEW or distinct == len(numbers) > 2
-    return measured and 2 * kinds < distinct and (kinds <= _FEW or 9 * len(words) <= len(numbers))
-
-
-def _finished(column: Column) -> Column:
-    """Infinities become missing, and whole numbers integers, alike for every format."""
-    values = column.values
-    infinite = np.isinf(values)
-    if infinite.any():
+def _finished(values: NDArray, decisions: Decisions) -> NDArray:
+    """Infinities and numbers listed as missing become NaN, and whole numbers integers."""
+    values = without_declared(values, decisions.options.missing or ())
+    if values.dtype.kind == "i":
+        return values
+    if (infinite := np.isinf(values)).any():
         values[infinite] = np.nan
-        column.remarks.append(f"{counted(int(infinite.sum()), 'infinite value')} became missing")
-    if all(_are_whole(part) for part in (values[:100], values)):
-        column.values = values.astype(np.int64)
-    return column
+        remark = f"{counted(int(infinite.sum()), 'infinite value')} became missing."
+        decisions.note("", remark, loses=True)
+    whole = all(_are_whole(part) for part in (values[:100], values))
+    return values.astype(np.int64) if whole else values
 
 
 def _are_whole(values: NDArray[np.float64]) -> bool:

@@ -11,29 +11,68 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from logreg.data.reading.grid import MISSING, Grid, has_values, is_text, reads, rows_reading
+from logreg.data.reading.dialect import Dialect, find_dialect, first_rows
+from logreg.data.reading.formats import check_text
+from logreg.data.reading.grid import (
+    MISSING,
+    Cells,
+    Grid,
+    has_values,
+    is_text,
+    reads,
+    rows_reading,
+)
 from logreg.data.reading.layout import SAMPLE_ROWS, Row, find_layout
-from logreg.data.reading.options import ReadOptions, Reserve
-from logreg.data.reading.text import Head, to_utf8, wrong_encoding
+from logreg.data.reading.notes import Note
+from logreg.data.reading.numerals import Numerals, are_lists
+from logreg.data.reading.options import ENCODINGS, ReadOptions, Reserve
+from logreg.data.reading.quotes import StrayQuotes, unbalanced_lines
+from logreg.data.reading.text import to_utf8, wrong_encoding
 from logreg.errors import InputError
 from logreg.limits import MB, check_table
+from logreg.words import counted, quoted
 
-_PLAIN = {mark: re.compile(rf"-?\d*[{mark}]?\d+([eE][-+]?\d+)?") for mark in ".,"}
+_PLAIN = {mark: re.compile(rf"-?(\d*+[{mark}])?\d++([eE][-+]?\d+)?") for mark in ".,"}
 _LINE_END = re.compile(b"\n")
 _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
     content, encoding = to_utf8(content, options.encoding, reserve)
-    head = Head(content, SAMPLE_ROWS + (options.skip_rows or 0))
-    separator = options.separator or head.separator(options.skip_rows or 0)
-    rows, offsets = head.rows(separator)
-    layout = find_layout(rows, replace(options, sheet=None, encoding=encoding, separator=separator))
-    header, start = layout.header, offsets[layout.first_data_row]
-    sample = [row for row in rows[layout.first_data_row :] if any(row)]
+    check_text(content)
+    grid = read_cells(content, find_dialect(content, options), options, reserve)
+    grid.options = replace(grid.options, encoding=encoding)
+    grid.notes[:0] = encoding_notes(content, encoding)
+    return grid
+
+
+def encoding_notes(utf8: bytes, encoding: str) -> list[Note]:
+    """Any encoding but UTF-8 is shown, with a word by which to judge it."""
+    if encoding == "utf-8":
+        return []
+    word = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", utf8[: MB // 16].decode(errors="ignore"))
+    example = f", which gives {quoted(word[0])}" if word else ""
+    return [Note(f"The text is read as {ENCODINGS.get(encoding, encoding)}{example}.", "encoding")]
+
+
+def read_cells(content: bytes, dialect: Dialect, options: ReadOptions, reserve: Reserve) -> Grid:
+    """`content` is in UTF-8."""
+    unbalanced, strays = unbalanced_lines(content, dialect.quote), list[str]()
+    if unbalanced and dialect.separator != " " and not options.answer("quotes"):
+        reserve(2 * len(content))
+        content, strays = StrayQuotes(content, dialect).mended(unbalanced)
+    rows, offsets = first_rows(content, dialect, SAMPLE_ROWS + (options.skip_rows or 0))
+    grid = find_layout(rows, replace(options, sheet=None, separator=dialect.separator))
+    if strays:
+        text = f"Kept a stray quotation mark as text in {counted(len(strays), 'cell')}, such as"
+        grid.notes.append(Note(f"{text} {quoted(strays[0])}.", "quotes", ("keep",)))
+    start, end = offsets[grid.first_row - 1], len(content)
+    while end > start and content[end - 1] in b"\r\n":
+        end -= 1
+    body = pa.py_buffer(content)[start : end + 1]
+    sample = [row for row in rows[grid.first_row - 1 :] if any(row)]
     widths = Counter(map(len, sample)).most_common(1)
-    width = widths[0][0] if widths else len(header or ())
-    body = pa.py_buffer(content)[start:]
+    width = widths[0][0] if widths else len(grid.header or ())
 
     # Lines are counted exactly; the sample says how many of them are rows.
     line_end = b"\n" if b"\n" in content[start : offsets[-1]] else b"\r"
@@ -42,35 +81,41 @@ def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Gr
     row_count = round(lines * min(1, len(sample) / sample_lines))
     check_table(row_count, width)
 
-    grid = Grid(header, [], layout.options, layout.notes)
-    quotes = _count(body, b'"') if content.find(b'"', start) >= 0 else 0
-    # Arrow would take a quote after a space as text, and let an unclosed one swallow the file.
-    spaced_quotes = quotes and f'{separator} "'.encode() in content
-    regular = separator != " " and quotes % 2 == 0 and not spaced_quotes
-    decimal, typed = _fraction_columns(sample, width, separator)
-    text_bytes = 2 * len(body) + 24 * row_count * width  # Parsed, trimmed and converted.
+    # Arrow would take a quote after a space as text.
+    has_quotes = content.find(dialect.quote.encode(), start) >= 0
+    spaced_quotes = has_quotes and f"{dialect.separator} {dialect.quote}".encode() in content
+    regular = dialect.separator != " " and not spaced_quotes
+    parsing = csv.ParseOptions(
+        delimiter=dialect.separator,
+        quote_char=dialect.quote,
+        newlines_in_values=bool(unbalanced),
+        ignore_empty_lines=False,
+    )
+    decimal, typed = _fraction_columns(sample, width, dialect.separator)
+    text_bytes = 2 * len(body) + 24 * lines * width  # Parsed, trimmed and converted.
+    answered = {key.partition(":")[2] for key, _ in options.answers} - {""}
+    typed -= {place for place, name in enumerate(grid.header or ()) if name in answered}
     if regular and typed and not options.as_text:
-        typed_bytes = (16 if quotes else 10) * lines * len(typed)
+        typed_bytes = (16 if unbalanced else 10) * lines * len(typed)
         reserve(typed_bytes + text_bytes * (width - len(typed)) // width + min(len(body), 64 * MB))
-        arrays = {place: np.empty(lines + 1) for place in typed}
-        grid.columns = _parse_regular(body, separator, width, bool(quotes), arrays, decimal)
+        arrays = {place: np.empty(lines + 2) for place in typed}
+        grid.columns = _parse_regular(body, parsing, width, arrays, decimal)
         del arrays
         # A typed cell no longer tells a blank from NA, and only a row of blanks is to be dropped.
-        if grid.columns and not len(rows_reading(grid.columns, [""] * width)):
-            grid.proven_decimal = decimal
+        blank = len(rows_reading(grid.columns, [""] * width)) if grid.columns else -1
+        if blank == 0 or blank == _empty_lines(content, start, end):
             return _fit_header(grid)
         grid.columns = []
     reserve(text_bytes)
     if regular:
-        grid.columns = _parse_regular(body, separator, width, bool(quotes), {}, decimal)
+        grid.columns = _parse_regular(body, parsing, width, {}, decimal)
     if not grid.columns:
-        width = max(width, len(header or ()))
-        first_line = content.count(line_end, 0, start) + 1
+        width = max(width, len(grid.header or ()))
         widest = max([width, *map(len, sample)]) + 1
         check_table(lines, widest - 1)
-        grid.columns = _parse_irregular(body, separator, width, widest, first_line)
-        if regular or any(len(row) < width for row in sample):
-            grid.notes.append("Rows with too few cells are read as ending in blank ones.")
+        grid.columns = _parse_irregular(body, dialect, width, widest, grid.first_row)
+        if any(len(row) < width for row in sample) or (regular and lines > len(rows)):
+            grid.notes.append(Note("Any row with too few cells is read as ending in blank ones."))
     return _fit_header(grid)
 
 
@@ -81,29 +126,33 @@ def _count(body: pa.Buffer, byte: bytes) -> int:
     return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
 
 
+def _empty_lines(content: bytes, start: int, end: int) -> int:
+    return sum(content.count(pair, max(start - 1, 0), end) for pair in (b"\n\n", b"\n\r", b"\r\r"))
+
+
 def _fraction_columns(sample: list[Row], width: int, separator: str) -> tuple[str, set[int]]:
     """The decimal mark and the columns of plain fractions, which Arrow converts as it parses.
 
     Whole numbers are left as text, since a later one may be an ID that a float would change.
     """
     found: dict[str, set[int]] = {mark: set() for mark in _PLAIN}
-    for place, column in zip(range(width), zip_longest(*sample[:40], fillvalue=""), strict=False):
+    rows = sample[: 40 if width > 100 else None]
+    for place, column in zip(range(width), zip_longest(*rows, fillvalue=""), strict=False):
         cells = [cell for cell in column if cell not in MISSING]
         for mark, plain in _PLAIN.items():
-            proof = (mark in cell and not _COULD_BE_THOUSANDS.fullmatch(cell) for cell in cells)
-            if mark != separator and any(proof) and all(map(plain.fullmatch, cells)):
+            marked = [cell for cell in cells if mark in cell]
+            if mark == separator or len(marked) < 2 or not all(map(plain.fullmatch, cells)):
+                continue
+            doubts = sum(_COULD_BE_THOUSANDS.fullmatch(cell) is not None for cell in marked)
+            proven = 2 * doubts < len(marked) or Numerals(pa.array(cells)).proven_mark(2) == mark
+            if proven and not are_lists(set(cells)):
                 found[mark].add(place)
     return max(found.items(), key=lambda item: len(item[1]))
 
 
 def _parse_regular(
-    body: pa.Buffer,
-    separator: str,
-    width: int,
-    quotes: bool,
-    typed: dict[int, NDArray],
-    decimal: str,
-) -> list[pa.ChunkedArray]:
+    body: pa.Buffer, parsing: csv.ParseOptions, width: int, typed: dict[int, NDArray], decimal: str
+) -> list[Cells]:
     """No columns if any row has another width, or a `typed` column has a cell that is no number.
 
     The typed columns go into the given arrays a piece at a time, so Arrow never holds a full copy.
@@ -111,15 +160,14 @@ def _parse_regular(
     types = {str(place): pa.float64() if place in typed else pa.string() for place in range(width)}
     # Blocks of a few rows would cut a wide table into very many chunks.
     reading = csv.ReadOptions(column_names=list(types), block_size=max(MB, 4096 * width))
-    parsing = csv.ParseOptions(delimiter=separator, newlines_in_values=quotes)
     converting = csv.ConvertOptions(column_types=types, null_values=MISSING, decimal_point=decimal)
     chunks: list[list[pa.Array]] = [[] for _ in types]
     start = rows = 0
     try:
         while start < len(body):
+            line_end = _LINE_END.search(body, start + 24 * reading.block_size)
             # Inside quotes, a line end would be no place to cut.
-            line_end = None if quotes else _LINE_END.search(body, start + 24 * reading.block_size)
-            end = line_end.end() if line_end else len(body)
+            end = line_end.end() if line_end and not parsing.newlines_in_values else len(body)
             piece = csv.read_csv(body[start:end], reading, parsing, converting)
             for place, column in enumerate(piece.columns):
                 if place in typed:
@@ -130,19 +178,23 @@ def _parse_regular(
             start, rows = end, rows + len(piece)
     except ValueError:  # Arrow's, or numpy's if mixed line ends make more rows than were counted.
         return []
-    for place, values in typed.items():
-        chunks[place] = [pa.array(values[:rows])]
-    return [pa.chunked_array(*pair) for pair in zip(chunks, types.values(), strict=True)]
+    return [
+        Cells(pa.chunked_array([typed[place][:rows]]), decimal=decimal)
+        if place in typed
+        else Cells(pa.chunked_array(parts, pa.string()))
+        for place, parts in enumerate(chunks)
+    ]
 
 
 def _parse_irregular(
-    body: pa.Buffer, separator: str, width: int, widest: int, first_line: int
-) -> list[pa.ChunkedArray]:
+    body: pa.Buffer, dialect: Dialect, width: int, widest: int, first_row: int
+) -> list[Cells]:
     """Short rows are padded. A long row is refused, as its cells may be in the wrong columns."""
     try:
         frame = pd.read_csv(
             pa.BufferReader(body),
-            sep=r"\s+" if separator == " " else separator,
+            sep=r"\s+" if dialect.separator == " " else dialect.separator,
+            quotechar=dialect.quote,
             names=range(widest),
             dtype="str",
             na_filter=False,
@@ -153,15 +205,16 @@ def _parse_irregular(
         raise wrong_encoding("utf-8") from None
     except pd.errors.ParserError as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
-            raise _long_row(first_line + int(line[1]) - 1) from None
+            raise _long_row(first_row + int(line[1]) - 1) from None
         raise InputError(
-            'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
+            f"A cell opens with a quotation mark ({dialect.quote}) that is never closed. Remove or "
+            "close it."
         ) from None
     columns = [pa.chunked_array(column) for _, column in frame.items()]
     fitting = np.logical_and.reduce([reads(column, "") for column in columns[width:]])
     if not fitting.all():
-        raise _long_row(first_line + int(fitting.argmin()))
-    return columns[:width]
+        raise _long_row(first_row + int(fitting.argmin()))
+    return list(map(Cells, columns[:width]))
 
 
 def _long_row(line: int) -> InputError:
@@ -174,20 +227,24 @@ def _long_row(line: int) -> InputError:
 def _fit_header(grid: Grid) -> Grid:
     """Give the header one name a column."""
     header, columns = grid.header, grid.columns
-    if header is None or not len(columns[0]):
+    if header is None or not grid.height:
         return grid
-    unnamed = list(filter(has_values, columns[len(header) :]))
+    unnamed, first = list(filter(has_values, columns[len(header) :])), columns[0].values
     # R writes no name, and no separator, over its row names.
-    if len(unnamed) == 1 and is_text(columns[0]) and len(columns[0].unique()) == len(columns[0]):
+    if len(unnamed) == 1 and is_text(first) and _never_repeats(first):
         header = ["", *header]
-        grid.notes.append("The header is one name short, so the first column is read as row names.")
+        grid.notes.append(Note("The header is one name short, so the first column is row names."))
     elif unnamed:
         raise InputError(
             f"The header has {len(header)} names, but the rows have {len(columns)} cells. Add the "
             "missing names, quote the cells that contain the separator, or choose another one.",
         )
-    grid.columns += [
-        pa.chunked_array([pa.repeat("", len(columns[0]))]) for _ in header[len(columns) :]
-    ]
+    blank = Cells(pa.chunked_array([pa.repeat("", grid.height)]))
     grid.header = header + [""] * (len(columns) - len(header))
+    grid.columns += [blank] * (len(header) - len(columns))
     return grid
+
+
+def _never_repeats(cells: pa.ChunkedArray) -> bool:
+    filled = cells.filter(~reads(cells, ""))
+    return len(filled.unique()) == len(filled)

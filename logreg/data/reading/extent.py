@@ -10,16 +10,19 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO
+from xml.parsers import expat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg.data.reading.text import NOT_A_TABLE
+from logreg.data.reading.formats import Unpacked
 from logreg.errors import InputError
 from logreg.limits import MB, check_table, check_unpacked
 
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-DAMAGED = "The file is damaged, or is not an Excel workbook."
+DAMAGED = (
+    "The workbook is damaged, or holds something that cannot be read. Open it in a spreadsheet, "
+    "and save it again or as CSV."
+)
 LOCKED = "The workbook has a password. Save a copy without one."
 
 _BYTES_A_CELL = 120  # In calamine's sheet, as a Python object and in the finished column.
@@ -41,10 +44,10 @@ class _Sheet:
     text: int = 0  # Bytes, with shared text counted for each cell that shows it.
 
 
-def bytes_to_open(content: bytes) -> int:
+def bytes_to_open(file: Unpacked) -> int:
     """Raises InputError for a workbook that is over a limit, or out of proportion to its file."""
-    old = content.startswith(OLD_EXCEL)
-    sheets, stored = (_xls_sheets(content), len(content)) if old else _xlsx_sheets(content)
+    measure = {"xlsx": _xlsx_sheets, "xls": _xls_sheets, "ods": _ods_sheets}[file.format]
+    sheets, stored = measure(file.content)
     cells, text = 0, sum(sheet.text for sheet in sheets)
     for sheet in sheets:
         cells += sheet.rows * sheet.columns
@@ -69,8 +72,6 @@ def _xlsx_sheets(content: bytes) -> tuple[list[_Sheet], int]:
     """The sheets, and the size of the file unpacked."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{NOT_A_TABLE} Unpack a zip archive first.")
         check_unpacked(unpacked := sum(part.file_size for part in parts))
         shared = [part for part in parts if part.filename.lower() == "xl/sharedstrings.xml"]
         lengths = _text_lengths(archive.read(shared[0]) if shared else b"")
@@ -113,7 +114,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _xls_sheets(content: bytes) -> list[_Sheet]:
+def _xls_sheets(content: bytes) -> tuple[list[_Sheet], int]:
     """By xlrd, which keeps only the cells that are there, and one copy of each text."""
     import xlrd
 
@@ -135,4 +136,49 @@ def _xls_sheets(content: bytes) -> list[_Sheet]:
             sheet.used_rows += bool(used)
             sheet.used_columns.update(used)
             sheet.text += sum(len(cell) for cell in row if isinstance(cell, str))
-    return sheets
+    return sheets, len(content)
+
+
+def _ods_sheets(content: bytes) -> tuple[list[_Sheet], int]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_unpacked(unpacked := sum(part.file_size for part in archive.infolist()))
+        if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            raise InputError(LOCKED)
+        walk, parser = _OdsWalk(), expat.ParserCreate()
+        parser.StartElementHandler, parser.CharacterDataHandler = walk.element, walk.text
+        with archive.open("content.xml") as stream:
+            parser.ParseFile(stream)
+    return walk.sheets, unpacked
+
+
+class _OdsWalk:
+    """OpenDocument numbers no cell, and writes a run of equal rows or cells once, with a count."""
+
+    def __init__(self) -> None:
+        self.sheets = [_Sheet()]
+        self.row = self.column = 0  # Where the present runs end.
+        self.rows = self.columns = 1  # Their lengths.
+
+    def element(self, name: str, attributes: dict[str, str]) -> None:
+        sheet = self.sheets[-1]
+        if name in ("table:table-cell", "table:covered-table-cell"):
+            self.columns = max(1, int(attributes.get("table:number-columns-repeated", 1)))
+            self.column += self.columns
+            if any(key.startswith("office:") for key in attributes):
+                check_table(self.row - 1, self.column)
+                sheet.used_rows += self.rows if sheet.rows < self.row else 0
+                sheet.used_columns.update(range(self.column - self.columns, self.column))
+                sheet.rows, sheet.columns = self.row, max(sheet.columns, self.column)
+                self.text(attributes.get("office:string-value", ""))
+        elif name == "table:table-row":
+            self.rows = max(1, int(attributes.get("table:number-rows-repeated", 1)))
+            self.row, self.column = self.row + self.rows, 0
+        elif name == "text:s":  # A run of spaces.
+            sheet.text += abs(int(attributes.get("text:c", 1))) * self.rows * self.columns
+        elif name == "table:table":
+            self.sheets.append(_Sheet())
+            self.row = 0
+
+    def text(self, letters: str) -> None:
+        # A file laid out for reading has spaces after its last, endless run of empty rows.
+        self.sheets[-1].text += len(letters.strip()) * self.rows * self.columns

@@ -1,36 +1,61 @@
 """What every format is read into: columns of cells, not yet cleaned."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.data.reading.notes import Note
 from logreg.data.reading.options import ReadOptions
 
 # `None` and `unknown` are answers that people give, so they are not here.
 MISSING = frozenset(
-    {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r"\N"}
-    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+    {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "#N/A"}
+)
+# In any language, as #DIV/0!, #ИМЯ? and LibreOffice's Err:502. Only #N/A has no closing mark.
+SPREADSHEET_ERROR = (
+    r"^(#[¡¿]?\p{Lu}[\p{Lu}/_. 0]{1,24}[!?]|#\p{Lu}[/.]\p{Lu}\.?|#{3,}|(Err|Fehler|Erro?r):\d{3}"
+    r"|#(NV|NB|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI|NEDOSTUPNÝ|GETTING_DATA))$"
 )
 
 # As a spreadsheet writes them in a CSV file, in English and in other languages.
-TRUE = ("TRUE", "WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR")
-FALSE = ("FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR")
+TRUE = ("TRUE", "WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR", "ИСТИНА", "PRAWDA")
+FALSE = ("FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR", "ЛОЖЬ", "FAŁSZ")
 
 # Whitespace, and what exports leave unseen: NUL, DOS's end mark, zero-width and byte-order marks.
 PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\0\x1a\u200b\ufeff"
 
 
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column of a grid."""
+
+    values: pa.ChunkedArray  # Text as written, or what the format has already typed.
+    held: NDArray[np.float64] | None = None  # A workbook's true numbers among text, or else NaN.
+    decimal: str | None = None  # The mark of numbers that were typed while parsing.
+    codes: tuple[tuple[str, float], ...] = ()  # Each value label, with its number.
+    missing: tuple[str, ...] = ()  # The values that its file declares to be missing.
+
+    def filter(self, kept: NDArray[np.bool_]) -> Self:
+        held = None if self.held is None else self.held[kept]
+        return replace(self, values=self.values.filter(kept), held=held)
+
+
 @dataclass
 class Grid:
     header: list[str] | None
-    columns: list[pa.ChunkedArray]  # Text as written, or values that the format has already typed.
+    columns: list[Cells]
     options: ReadOptions
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
-    proven_decimal: str | None = None  # The mark of the columns that were typed while parsing.
+    first_row: int = 1  # The number of its first row of data, as a spreadsheet shows it.
+
+    @property
+    def height(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
 
 
 def is_text(column: pa.ChunkedArray) -> bool:
@@ -39,6 +64,11 @@ def is_text(column: pa.ChunkedArray) -> bool:
 
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, PADDING)
+
+
+def mask(flags: pa.Array | pa.ChunkedArray) -> NDArray[np.bool_]:
+    """Arrow's true, false and null as numpy's true, false and false."""
+    return flags.fill_null(False).to_numpy(zero_copy_only=False)
 
 
 def truths(cells: pa.Array) -> pa.Array:
@@ -54,9 +84,10 @@ def reads(cells: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
     return pc.equal(trimmed(cells), text).fill_null(text == "").to_numpy()
 
 
-def rows_reading(columns: list[pa.ChunkedArray], cells: list[str]) -> NDArray[np.intp]:
+def rows_reading(columns: list[Cells], cells: list[str]) -> NDArray[np.intp]:
     """The rows that consist of these cells. Each column looks only at the rows still in doubt."""
-    pairs = sorted(zip(columns, cells, strict=True), key=lambda pair: is_text(pair[0]))
+    values = (column.values for column in columns)
+    pairs = sorted(zip(values, cells, strict=True), key=lambda pair: is_text(pair[0]))
     rows = np.flatnonzero(reads(*pairs[0]))
     for column, cell in pairs[1:]:
         if not len(rows):
@@ -65,5 +96,5 @@ def rows_reading(columns: list[pa.ChunkedArray], cells: list[str]) -> NDArray[np
     return rows
 
 
-def has_values(column: pa.ChunkedArray) -> bool:
-    return not (reads(column[:1], "").all() and reads(column, "").all())
+def has_values(column: Cells) -> bool:
+    return not (reads(column.values[:1], "").all() and reads(column.values, "").all())

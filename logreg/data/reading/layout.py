@@ -1,42 +1,42 @@
-"""Where the table starts in a sheet or text file, and whether it has a header."""
+"""Where the table starts in a sheet or text file, and which of its rows name the columns."""
 
 import re
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
 import pyarrow as pa
 
-from logreg.data.reading.grid import MISSING
-from logreg.data.reading.numerals import Numerals, is_numeral
+from logreg.data.reading.dates import look_like_dates
+from logreg.data.reading.grid import MISSING, PADDING, Grid
+from logreg.data.reading.notes import Note
+from logreg.data.reading.numerals import Numerals
 from logreg.data.reading.options import ReadOptions
+from logreg.data.reading.shapes import is_numeral, shape_of
 from logreg.errors import InputError
 from logreg.words import counted, quoted
 
 SAMPLE_ROWS = 200
-_JUDGED_COLUMNS = 100  # Enough to tell a header from data, however wide the table.
-# One sure unit tells a row of units from a first row of unreadable numbers.
+_JUDGED_COLUMNS, _JUDGED_LETTERS = 100, 200  # Enough to tell a header from data.
+_MOST_HEADER_ROWS = 4
+_YEAR = re.compile(r"(19|20)\d\d")
 _UNIT = re.compile(
     r"[(\[].+[)\]]|.*[%$€£°/].*|-|[kmµc]?[glms]|lbs?|mmhg|usd|eur|gbp|(year|month|day|hour)s|min",
     re.IGNORECASE,
 )
+# What survey tools put under a question, in place of a name.
+_FILLER = re.compile(r'(open-ended )?response|\{"ImportId".*', re.IGNORECASE)
+_NO_ANSWER = re.compile(r"missing|unknown|none|refused|n\.?[adr]\.?|[-–—.]+|#.*", re.IGNORECASE)
 
 Row = list[str]
 
 
-@dataclass(frozen=True)
-class Layout:
-    header: Row | None
-    first_data_row: int
-    options: ReadOptions  # With `header` and `skip_rows` resolved.
-    notes: list[str]
-
-
-def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
-    """`sample` is the file's first rows, empty ones included."""
+def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
+    """A grid with all but its columns. `sample` is the file's first rows, empty ones included."""
     skipped = options.skip_rows or 0
     rows = {
-        place: [cell.strip() for cell in row[:_JUDGED_COLUMNS]]
+        place: [cell.strip(PADDING)[:_JUDGED_LETTERS] for cell in row[:_JUDGED_COLUMNS]]
         for place, row in enumerate(sample)
         if place >= skipped and _filled(row)
     }
@@ -45,26 +45,43 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
             raise InputError(f"No table is left below the first {skipped:,} rows.")
         raise InputError("The file is empty.")
     numeric = _numeric_columns(list(rows.values()))
-    top = _top_row(rows, numeric) if options.skip_rows is None else min(rows)
-    first, *below = (row for place, row in rows.items() if place >= top)
-    header = _is_header(first, below, numeric) if options.header is None else options.header
+    top = min(rows)
+    if options.skip_rows is None:
+        top = _top_row(rows, numeric)
+        top -= _completes(rows.get(top - 1, []), rows[top])
+    places = [place for place in rows if place >= top]
+    table = [rows[place] for place in places]
+    depth = 1 if options.header is False else _header_depth(table, numeric)
+    header = options.header
+    if header is None:
+        header = depth > 1 or _is_header(table[0], table[1:], numeric)
+    if options.answer("header rows"):
+        depth = 1
 
-    notes = []
+    grid = Grid(None, [], replace(options, header=header, skip_rows=top), first_row=top + 1)
     if titles := [row for row in sample[:top] if _filled(row)]:
-        opening = quoted(" ".join(titles[0]))
-        notes.append(f"Skipped {counted(len(titles), 'row')} above the table, from {opening}.")
-    start = top + header
+        text = f"Skipped {counted(len(titles), 'row')} above the table, from {_opening(titles[0])}."
+        grid.notes.append(Note(text, "skip_rows"))
     if not header:
-        notes.append("The first row is read as data, so the columns are named by their position.")
-    elif start in rows and len(below) > 1 and _is_units(rows[start], numeric):
-        notes.append(f"Skipped the row under the header, {quoted(' '.join(rows[start]))}.")
-        start += 1
-    resolved = replace(options, header=header, skip_rows=top)
-    return Layout(sample[top] if header else None, start, resolved, notes)
+        text = "The first row is read as data, so the columns are named by their position."
+        grid.notes.append(Note(text, "header"))
+        return grid
+    grid.header = _names([sample[place] for place in places[:depth]])
+    grid.first_row = places[depth - 1] + 2
+    if depth > 1:
+        text = (
+            f"The header goes on for {counted(depth - 1, 'more row')}, from {_opening(table[1])}."
+        )
+        grid.notes.append(Note(text, "header rows", ("keep",)))
+    return grid
 
 
 def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
+
+
+def _opening(row: Row) -> str:
+    return quoted(" ".join(row)[: 10 * _JUDGED_LETTERS])
 
 
 def _is_word(cell: str) -> bool:
@@ -105,14 +122,100 @@ def _top_row(rows: dict[int, Row], numeric: set[int]) -> int:
     return min(rows) if top is None else top
 
 
+def _completes(above: Row, names: Row) -> bool:
+    """Whether the row above is no title, as it gives names that are lacking or not told apart."""
+    if _filled(above) < 2 or any(cell.endswith(":") for cell in above):
+        return False
+    filled = list(filter(None, names))
+    if any(map(_FILLER.fullmatch, filled)):
+        return True
+    if len(above) != len(names) or 2 * sum(map(is_numeral, filled)) > len(filled):
+        return False
+    lacking = any(upper and not name for upper, name in zip(above, names, strict=True))
+    return lacking or len(set(filled)) < len(filled)
+
+
+def _header_depth(table: list[Row], numeric: set[int]) -> int:
+    """How many rows a header would take: the first, and those after it that are unlike the data."""
+    for place, row in enumerate(table[:_MOST_HEADER_ROWS]):
+        if place and row[0].startswith('{"ImportId"'):  # The last that Qualtrics writes.
+            return place + 1
+    if 2 * sum(map(is_numeral, table[0])) > _filled(table[0]):
+        return 1
+    depth = 1
+    while depth < min(_MOST_HEADER_ROWS, len(table) - 2) and _is_unlike_data(
+        table[depth], table[depth + 1 :], numeric, spanned=_spans(table[0], table[depth])
+    ):
+        depth += 1
+    return depth
+
+
+def _spans(upper: Row, lower: Row) -> bool:
+    """Whether an upper name stands over several lower cells, by repeating or by leaving gaps."""
+    names = [name for name, cell in zip(upper[1:], lower[1:], strict=False) if cell]
+    return "" in names or len(set(names)) < len(names)
+
+
+def _is_unlike_data(row: Row, below: list[Row], numeric: set[int], *, spanned: bool) -> bool:
+    """Whether a row has words where numbers, dates or a few levels belong."""
+    if all(re.fullmatch(r"(:?[-=]{2,}:?)?", cell) for cell in row):  # A ruled line.
+        return True
+    over_numbers, over_levels, fitting = [], [], 0
+    for place, (cell, *column) in enumerate(zip_longest(row, *below, fillvalue="")):
+        levels = Counter(each.casefold() for each in column if each not in MISSING)
+        if cell in MISSING or not levels or (cell != "-" and _NO_ANSWER.fullmatch(cell)):
+            continue
+        if cell.casefold() in levels:
+            fitting += len(levels) > 1  # A tick box's one answer is also its name.
+        elif place in numeric or look_like_dates(pa.array(list(levels)[-10:])):
+            is_value = shape_of(cell).marks or look_like_dates(pa.array([cell]))
+            fitting += bool(is_value)
+            over_numbers += [] if is_value else [cell]
+        elif 10 * list(levels.values()).count(1) <= max(levels.total(), 10 * (len(below) > 8)):
+            over_levels.append(cell)
+    unlike = [cell for cell in over_numbers + over_levels if cell != "-"]
+    if 10 * fitting > len(unlike):
+        return False
+    if any(map(_FILLER.fullmatch, row)):
+        return True
+    only_over_numbers = len(over_numbers) == _filled(row) and 2 * _filled(row) > len(numeric)
+    if only_over_numbers and any(map(_UNIT.fullmatch, over_numbers)):
+        return True
+    if spanned and unlike:
+        return True
+    if not over_numbers and not any(" " in cell for cell in unlike):
+        return False  # Rare levels, in a table that has nothing else to go by.
+    return len(set(unlike)) > 1 and (len(below) > 8 or all(" " in cell for cell in unlike))
+
+
+def _names(tiers: list[Row]) -> Row:
+    """The first row's names. Where one spans several columns, the second row tells them apart."""
+    upper = [name.strip(PADDING) for name in tiers[0]]
+    if len(tiers) == 1:
+        return upper
+    lower = ["" if _FILLER.fullmatch(name) else name.strip(PADDING) for name in tiers[1]]
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    spanning = [""]
+    for top, bottom in pairs:
+        spanning.append(top or (spanning[-1] if bottom else ""))
+    uses = Counter(spanning)
+    return [
+        ": ".join(filter(None, (group, bottom))) if not top or uses[group] > 1 else top
+        for (top, bottom), group in zip(pairs, spanning[1:], strict=True)
+    ]
+
+
 def _is_header(first: Row, below: list[Row], numeric: set[int]) -> bool:
     numerals = [cell for cell in first if is_numeral(cell)]
     data = [row for row in below if row != first]  # A header may come again further down.
-    names_over_numbers = votes = 0
+    names_over_numbers = years_over_others = votes = 0
     for place, (cell, *column) in enumerate(zip_longest(first, *data, fillvalue="")):
         if cell in MISSING:
             continue
-        if place in numeric:
+        if _YEAR.fullmatch(cell):
+            alike = sum(re.fullmatch(r"[12]\d{3}", each) is not None for each in column)
+            years_over_others += 2 * alike < len(column)
+        elif place in numeric:
             names_over_numbers += _is_word(cell) and cell not in column
         elif cell in column:
             votes -= 1
@@ -122,8 +225,14 @@ def _is_header(first: Row, below: list[Row], numeric: set[int]) -> bool:
         return names_over_numbers > 0 or -2 * votes < len(first)
     if names_over_numbers >= len(numerals):
         return True
-    # Columns may be named 0, 1, 2, or by year or wavelength: such names run in order.
-    values = Numerals(pa.array(numerals)).parse(".").tolist()
+    # Columns may be named by year. One such number alone may also be a measurement.
+    years = list(filter(_YEAR.fullmatch, numerals))
+    if len(set(years)) == len(numerals) and votes >= 0:
+        signs = votes + names_over_numbers
+        if 2 * years_over_others > len(years) > (signs == 0) or (signs and len(years) > 2):
+            return True
+    # Or they are named 0, 1, 2, or by wavelength: such names run in order.
+    values = Numerals(pa.array(numerals)).parse(".", "").values.tolist()
     steps = {later - earlier for earlier, later in pairwise(values)}
     evenly = len(steps) == 1 and min(steps) > 0 and all(map(str.isdecimal, numerals))
     if not evenly and (len(values) < 5 or min(steps) <= 0 <= max(steps)):
@@ -134,16 +243,3 @@ def _is_header(first: Row, below: list[Row], numeric: set[int]) -> bool:
 
 def _has_fractions(rows: list[Row]) -> bool:
     return any(is_numeral(cell) and not cell.isdecimal() for row in rows for cell in row)
-
-
-def _is_units(row: Row, numeric: set[int]) -> bool:
-    """Units under the names of the numeric columns, or a ruled line under all the names."""
-    if all(re.fullmatch(r"(:?[-=]{2,}:?)?", cell) for cell in row):
-        return True
-    over_numbers = _over_numbers(row, numeric)
-    return (
-        len(over_numbers) == _filled(row)
-        and 2 * len(over_numbers) > len(numeric)
-        and not any(map(is_numeral, over_numbers))
-        and any(_UNIT.fullmatch(cell) for cell in over_numbers)
-    )

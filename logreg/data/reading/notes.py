@@ -1,7 +1,30 @@
 """What the reader says that it did, and the other ways in which it could have done it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from logreg.words import listed, quoted
+
+_AS_TEXT = {"text": "Keep as text"}
+# Each topic of a note, with the answers that it takes and their buttons' labels.
+ANSWERS: dict[str, dict[str, str]] = {
+    "header rows": {"keep": "Keep as data"},
+    "empty rows": {"keep": "Keep the empty rows"},
+    "repeated headers": {"keep": "Keep the repeats"},
+    "totals": {"keep": "Keep as data", "drop": "Skip as a total"},
+    "footnotes": {"keep": "Keep as data"},
+    "quotes": {"keep": "Read as one long cell"},
+    "mark": {"decimals": "Read as decimals", "thousands": "Read as thousands", **_AS_TEXT},
+    "words": {"missing": "Count as missing", "zero": "Read as 0", **_AS_TEXT},
+    "bounds": {"missing": "Count as missing", **_AS_TEXT},
+    "unit": _AS_TEXT,
+    "codes": {"numbers": "Read as numbers"},
+    "dates": {"day first": "Day first", "month first": "Month first", **_AS_TEXT},
+    "case": {"apart": "Keep them apart", "merge": "Merge them"},
+    "missing": {"keep": "Keep as values"},
+    "labels": {"codes": "Use the numbers"},
+}
+_SAID_IN_FULL = 3
 
 
 class ReadingWarning(UserWarning):
@@ -11,11 +34,47 @@ class ReadingWarning(UserWarning):
 @dataclass(frozen=True)
 class Note:
     text: str  # It quotes the file, so a page must show it as plain text.
-    key: str = ""  # What `ReadOptions.answered` takes, to decide otherwise.
-    choices: Mapping[str, str] = field(default_factory=dict)  # Other answers, with their labels.
-    chosen: str | None = None  # The person's answer, if the note follows from one.
+    topic: str = ""  # One of ANSWERS, or the name of the option that decides otherwise.
+    offers: tuple[str, ...] = ()  # The answers that would change the outcome.
+    column: str | None = None
     loses: bool = False  # Whether rows or values of the file are not in the table.
-    asks: bool = False  # Whether a column stays text until one of the choices is made.
+    asks: bool = False  # Whether a column stays text until it is answered.
+    chosen: str | None = None  # The person's own answer, if the note only repeats that.
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def key(self) -> str:
+        """What `ReadOptions.answered` takes."""
+        return self.topic if self.column is None else f"{self.topic}:{self.column}"
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """Each answer on offer, with its label."""
+        return {answer: ANSWERS[self.topic][answer] for answer in self.offers}
+
+
+def answer_note(key: str, answer: str) -> Note:
+    """The note that stands for an answer, so that it can be seen and taken back."""
+    topic, named, column = key.partition(":")
+    subject = f"the {topic} in {quoted(column)}" if named else f"the {topic}"
+    text = f"For {subject}, you chose: {ANSWERS[topic][answer].lower()}."
+    return Note(text, topic, column=column if named else None, chosen=answer)
+
+
+def sentences(notes: Iterable[Note]) -> list[str]:
+    """The notes in words. Where many columns share a topic, the first few speak for the rest."""
+    said: list[str] = []
+    columns: dict[str, dict[str, int]] = {}
+    for note in notes:
+        sharing = columns.setdefault(note.topic, {})
+        if note.column is None or len(sharing) < _SAID_IN_FULL:
+            said.append(note.text)
+        if note.column is not None:
+            sharing[note.column] = len(said) - 1
+    for sharing in columns.values():
+        names, places = list(sharing), list(sharing.values())
+        if rest := names[_SAID_IN_FULL:]:
+            said[places[_SAID_IN_FULL - 1]] += f" Likewise in {listed(map(quoted, rest), 5)}."
+    return said

@@ -1,55 +1,52 @@
-"""Numbers as people write them: 1,200.50 and 1.200,50, $5, (300), −4, and 12% for 0.12.
+"""A column of text, seen as numbers.
 
-A million cells have only a few shapes, a shape being the cell with every digit written as 9. So the
-rules below look at each shape once, in Python, and Arrow applies the outcome to all the cells.
+A million cells have only a few shapes. So the rules below look at each shape once, in Python, and
+Arrow applies the outcome to all the cells.
 """
 
 import re
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.data.reading.grid import mask
+from logreg.data.reading.shapes import (
+    GROUP_MARKS,
+    NINES,
+    NO_NUMBER,
+    OTHER_MARK,
+    PLAUSIBLE,
+    Shape,
+    parse_shape,
+)
+from logreg.data.reading.units import CURRENCY, column_unit, currency_mark, factor
+
 EXACT_DIGITS = 15  # A float holds every whole number of this many digits.
 
-_SYMBOL = r"(?:US|[ACRS]|AU|CA|HK|MX|NZ)?\$|[¢£¥￥\u20a0-\u20c0]"
-_CURRENCY = rf"(?:{_SYMBOL}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł|Kč)"
-_MINUS = "-−–"
-_GROUP_MARKS = " \u00a0\u202f\u2009'’"
-_OTHER_MARK = {".": ",", ",": "."}
-# A coarse sieve that Arrow can run, so that the shapes of free text never reach Python.
-_PLAUSIBLE = rf"^\D{{0,8}}9[-+.,9eE{_GROUP_MARKS}]{{0,60}}\D{{0,8}}$"
 # A sheet's accounting formats show zero as a dash: beside the currency, or else padded just so.
-_ZERO = re.compile(rf"\s*({_CURRENCY}\s*[-–]|[-–]\s*{_CURRENCY})\s*| ?-   ")
-_NINES = bytes.maketrans(b"012345678", b"9" * 9)
+_ZERO = re.compile(rf"\s*({CURRENCY}\s*[-–]|[-–]\s*{CURRENCY})\s*| ?-   ")
+_LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
+
+Mask = NDArray[np.bool_]
 
 
-def _grammar(decimal: str) -> re.Pattern[str]:
-    mark = f"[{_OTHER_MARK[decimal]}{_GROUP_MARKS}]"
-    whole = rf"9+|9{{1,3}}(?P<mark>{mark})999(?:(?P=mark)999)*"
-    if decimal == ".":
-        whole += "|9{1,2}(?:,99)+,999"  # India's 12,34,567.
-    digits = rf"(?:(?:{whole})(?:[{decimal}]9*)?|[{decimal}]9+)(?:[eE][-+]?9{{1,3}})?"
-    sign = f"[{_MINUS}+]"
-    before = rf"(?:{sign}?\s*(?:{_CURRENCY}\s*)?|{_CURRENCY}\s*{sign}\s*)"
-    # Accountants put a negative amount in brackets, or its minus sign last.
-    before = rf"(?:{before}|(?P<open>(?:{_CURRENCY}\s*)?\((?:{_CURRENCY})?\s*))"
-    unit = rf"\s*(?:{_CURRENCY}|%)?"
-    after = rf"(?(open)(?:{unit}\)|\){unit})|{unit}-?)"
-    return re.compile(rf"(?P<before>{before})(?P<digits>{digits})(?P<after>{after})")
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    values: NDArray[np.float64]
+    converted: Mask  # From another unit.
+    foreign: Mask  # In a unit that does not convert, and so NaN.
+    bounded: Mask
+    other_mark: Mask  # Read with the mark that the rest of the column does not use.
 
 
-_GRAMMARS = {decimal: _grammar(decimal) for decimal in _OTHER_MARK}
-
-
-def is_numeral(cell: str) -> bool:
-    shape = cell.strip().encode().translate(_NINES).decode()
-    return len(shape) < 80 and any(grammar.fullmatch(shape) for grammar in _GRAMMARS.values())
-
-
-def dashed_zeros(written: pa.ChunkedArray, among: NDArray[np.bool_]) -> NDArray[np.intp]:
+def dashed_zeros(written: pa.ChunkedArray, among: Mask) -> NDArray[np.intp]:
     """The places of the untrimmed cells, `among` those marked, that are an accountant's zero."""
     cells = written.filter(among)
     short = cells.filter(pc.match_substring_regex(cells, r"^\D{0,40}[-–]\D{0,12}$")).unique()
@@ -57,126 +54,236 @@ def dashed_zeros(written: pa.ChunkedArray, among: NDArray[np.bool_]) -> NDArray[
     return np.flatnonzero(among)[pc.is_in(cells, zeros).to_numpy()]
 
 
-class Numerals:
-    """One column of trimmed text, seen as numbers."""
+def are_lists(cells: Collection[str]) -> bool:
+    """Whether distinct cells such as 2 and 1,3 list the boxes that were ticked."""
+    if not all(map(_LIST.fullmatch, cells)):
+        return False
+    lists = [list(map(int, cell.split(","))) for cell in cells]
+    if any(len(set(items)) < len(items) for items in lists):
+        return False
+    if sum(len(items) > 2 for items in lists) > len(lists) / 20:
+        return True
+    # Measurements would run through every last digit. A list's later items also come first.
+    firsts, laters = {items[0] for items in lists}, {n for items in lists for n in items[1:]}
+    alone = any(len(items) == 1 for items in lists)
+    return alone and len(laters - firsts) <= 1 and bool(laters & firsts - {5})
 
-    def __init__(self, cells: pa.Array) -> None:
+
+class Numerals:
+    def __init__(self, cells: pa.Array, held: NDArray[np.float64] | None = None) -> None:
+        """`cells` are trimmed. `held` has the value of each that a workbook holds as a number."""
+        self._held = held
+        if held is not None:
+            cells = pc.if_else(np.isnan(held), cells, "0e0")  # A shape that says nothing of marks.
         if b"\xef\xbc" in cells.buffers()[2].to_pybytes():  # Full-width digits, as typed in Japan.
             cells = pc.utf8_normalize(cells, "NFKC")
         self.cells = cells
         validity, offsets, letters = cells.buffers()
-        buffers = [validity, offsets, pa.py_buffer(letters.to_pybytes().translate(_NINES))]
+        buffers = [validity, offsets, pa.py_buffer(letters.to_pybytes().translate(NINES))]
         shaped = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
         encoded = shaped.fill_null("").dictionary_encode()
-        plausible = pc.match_substring_regex(encoded.dictionary, _PLAUSIBLE)
+        plausible = mask(pc.match_substring_regex(encoded.dictionary, PLAUSIBLE))
         # All the implausible shapes share place 0.
-        shapes = ["", *encoded.dictionary.filter(plausible).to_pylist()]
-        kept = plausible.to_numpy(zero_copy_only=False)
-        self._shape_of_cell = (np.cumsum(kept) * kept)[encoded.indices.to_numpy()]
-        self._shape_counts = np.bincount(self._shape_of_cell, minlength=len(shapes))
-        self._matches = [
-            {
-                mark: match
-                for mark, grammar in _GRAMMARS.items()
-                if (match := grammar.fullmatch(shape))
-            }
-            for shape in shapes
+        shapes = [NO_NUMBER, *map(parse_shape, encoded.dictionary.filter(plausible).to_pylist())]
+        self._shapes = shapes
+        self._shape_of_cell = (np.cumsum(plausible) * plausible)[encoded.indices.to_numpy()]
+        if (two_ways := self._where(lambda shape: shape.two_ways)).any():
+            # No thousands start with 0, which a shape does not show. Such cells get a twin shape.
+            zero_led = mask(pc.match_substring_regex(cells.filter(two_ways), r"^\D*0"))
+            self._shape_of_cell[np.flatnonzero(two_ways)[zero_led]] += len(shapes)
+            self._shapes = shapes + [replace(each, marks=_last_mark(each)) for each in shapes]
+        self._counts = np.bincount(self._shape_of_cell, minlength=len(self._shapes))
+        self._shapes = [
+            s if n else NO_NUMBER for s, n in zip(self._shapes, self._counts, strict=True)
         ]
 
     @cached_property
-    def readable(self) -> NDArray[np.bool_]:
-        return self._for_cells([bool(matches) for matches in self._matches])
+    def readable(self) -> Mask:
+        return self._where(lambda shape: bool(shape.marks))
 
     @cached_property
-    def two_ways(self) -> NDArray[np.bool_]:
-        """The cells, such as 1,500, whose shape is a different number under each decimal mark."""
-        return self._for_cells(
-            [len(both) == 2 and not {".", ","}.isdisjoint(both["."][0]) for both in self._matches]
-        )
+    def two_ways(self) -> Mask:
+        """The cells, such as 1,500, that are a different number under each decimal mark."""
+        return self._where(lambda shape: shape.two_ways)
 
     @cached_property
-    def decimal(self) -> str | None:
-        """The decimal mark that the cells prove, if any: 1,5 and 0,500 do, and 1,500 does not."""
-        votes = {
-            mark: self._shape_counts[[list(matches) == [mark] for matches in self._matches]].sum()
-            for mark in _GRAMMARS
-        }
-        if any(votes.values()):
-            return max(votes, key=votes.__getitem__)
-        if self.two_ways.any():
-            doubtful = self.cells.filter(self.two_ways)
-            for mark in _GRAMMARS:
-                if pc.match_substring_regex(doubtful, rf"^\D*0[{mark}]").true_count:
-                    return mark
+    def doubtful_mark(self) -> str | None:
+        """The point or comma that most of those cells have."""
+        counts = {m: self._count(lambda s, m=m: s.two_ways and m in s.digits) for m in OTHER_MARK}
+        return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+
+    @cached_property
+    def units(self) -> Counter[str]:
+        """How many cells have each unit, or none."""
+        counts: Counter[str] = Counter()
+        for place, shape in enumerate(self._shapes):
+            if shape.marks:
+                counts[self._unit_of(place)] += int(self._counts[place])
+        return counts
+
+    @cached_property
+    def unit(self) -> str:
+        return column_unit(self.units)
+
+    def proving(self, mark: str) -> int:
+        """How many cells are numbers under this decimal mark alone, as 1,5 and 0,500 are."""
+        return self._count(lambda shape: shape.marks == mark)
+
+    def proven_mark(self, fewest: int = 1) -> str | None:
+        """The decimal mark that the weight of the cells gives, if at least `fewest` prove it."""
+        mark = max(OTHER_MARK, key=self.proving)
+        proofs, doubts = self.proving(mark), int(self.two_ways.sum())
+        if proofs < (fewest if doubts else 1):
+            return None
+        if (5 if proofs > 1 else 2) * proofs >= doubts:
+            return mark
+        if self._witnesses(mark) >= (2 if doubts >= 20 else 1):
+            return mark
+        # Where last zeros are left off, a tenth of 7.477 and its like are as short as 7.48.
+        if proofs > 1 and mark == self.doubtful_mark:
+            padded = pc.match_substring_regex(self.cells, r"[.,]\d+0\D*$").true_count
+            return None if padded else mark
         return None
 
-    @cached_property
-    def currencies(self) -> str:
-        """The currency signs around the numbers."""
-        affixes = (_affixes(match) for matches in self._matches for match in matches.values())
-        return " ".join(sorted({sign for text in affixes for sign in re.findall(_CURRENCY, text)}))
-
-    @cached_property
-    def percent(self) -> NDArray[np.bool_]:
-        return self._for_cells([any("%" in m[0] for m in both.values()) for both in self._matches])
+    def likely_mark(self, separator: str | None) -> str | None:
+        """The only plausible mark for cells that prove none, or None if both are plausible."""
+        if not (mark := self.doubtful_mark):
+            return None
+        grouping = OTHER_MARK[mark]  # The decimal mark under which they are thousands.
+        if mark == separator:
+            return grouping
+        for each in OTHER_MARK:
+            if self._witnesses(each):
+                return each
+        values = np.abs(self._magnitudes(mark))
+        doubtful, sure = values[self.two_ways], values[~self.two_ways]
+        sure = np.unique(sure[(sure > 0) & ~np.isin(sure, (9, 99, 999))])  # Codes for no answer.
+        # 983 lies next to 3,447, and far from 3.447.
+        near_thousands = len(sure) and np.median(sure) > np.sqrt(1000) * np.median(doubtful)
+        if near_thousands and len(sure) > 1:
+            return grouping
+        if self._held is not None and len(sure) > 1:
+            return mark
+        shape = self._shapes[self._shape_of_cell[self.two_ways.argmax()]]
+        usual = currency_mark(shape.unit, leading=shape.unit in shape.before)
+        if usual and (usual, mark, separator) != (".", ".", ";"):
+            return usual
+        if near_thousands and separator != ",":
+            return None
+        # Semicolons separate cells where the comma is the decimal mark.
+        return mark if (mark == ",") == (separator == ";") else None
 
     def first_code(self) -> str | None:
-        """A cell, such as 00123 or a 20-digit ID, that would lose digits as a number."""
-        lengths = self._for_cells(
-            [
-                len(both["."][0]) if "." in both and both["."][0].isdigit() else 0
-                for both in self._matches
-            ]
-        )
-        zero_led = pc.starts_with(self.cells, "0").fill_null(False).to_numpy(zero_copy_only=False)
-        codes = (lengths > EXACT_DIGITS) | (zero_led & (lengths > 1))
-        return self.cells[int(codes.argmax())].as_py() if codes.any() else None
+        """A cell such as 00123 or a 20-digit ID, if the column is codes that need every digit."""
+        lengths = self._each(lambda s: len(s.digits) * (s.digits.isdigit() and not s.before))
+        codes = (lengths > EXACT_DIGITS) | (mask(pc.starts_with(self.cells, "0")) & (lengths > 1))
+        if not codes.any():
+            return None
+        lengths = lengths[self.readable]
+        one_length = lengths.min() == lengths.max() > 2
+        never_repeat = lengths.min() > 0 and pc.count_distinct(self.cells).as_py() == len(lengths)
+        if one_length or never_repeat or 10 * codes.sum() >= len(lengths):
+            return self.cells[int(codes.argmax())].as_py()
+        return None
 
-    def parse(self, assumed: str) -> NDArray[np.float64]:
-        """Each cell's value, or NaN. `assumed` is the decimal mark if the cells prove none."""
-        decimal = self.decimal or assumed
+    def parse(self, decimal: str, unit: str) -> Parsed:
+        """Each cell's value in `unit`, or NaN."""
+        other = OTHER_MARK[decimal]
+        values = self._magnitudes(decimal)
+        other_mark = self._where(lambda shape: shape.marks == other)
+        grouped = self.two_ways & (self.doubtful_mark == other)
+        if self._are_slips(values, grouped, decimal):
+            values[grouped] /= 1000
+            other_mark |= grouped
+        elif grouped.any() or self._count(lambda s: s.marks == decimal and other in s.digits):
+            # 2,5 among points has one meaning. 38,00 among thousands may have lost a digit.
+            unsure = self._where(lambda shape: shape.marks == other and decimal not in shape.digits)
+            values[unsure], other_mark[unsure] = np.nan, False
+        factors = np.array(
+            [factor(self._unit_of(place), unit) for place in range(len(self._shapes))], dtype=float
+        )[self._shape_of_cell]
+        foreign = np.isnan(factors)
+        if self.units["%"] and self.units[""]:
+            factors = factors * self._percent_factors(values, unit)
+        bounded = self._where(lambda shape: shape.bounded) & ~foreign
+        return Parsed(values * factors, ~foreign & (factors != 1), foreign, bounded, other_mark)
+
+    def _are_slips(self, values: NDArray[np.float64], grouped: Mask, decimal: str) -> bool:
+        """Whether thousands such as 7,477 are decimals after all, beside 7.4 and 7.35."""
+        if not grouped.any() or self._witnesses(decimal):
+            return False
+        sure = np.abs(values[self.readable & ~self.two_ways])
+        if min(len(sure), self.proving(decimal)) < 5:
+            return False
+        doubtful = np.abs(values[grouped]) / 1000
+        return bool(sure.max() < 20 * doubtful.min() and doubtful.max() < 3 * sure.max())
+
+    def _percent_factors(self, values: NDArray[np.float64], unit: str) -> NDArray[np.float64]:
+        """Bare numbers beside percentages may be fractions, or percentages without their sign."""
+        percent = self._where(lambda shape: shape.unit == "%")
+        bare = self._where(lambda shape: bool(shape.marks) and not shape.unit)
+        sizes = [np.abs(values[rows & (np.abs(values) > 0)]) for rows in (bare, percent)]
+        if not all(map(len, sizes)) or np.median(sizes[0]) < 10 * np.median(sizes[1]):
+            return np.ones(len(values))
+        return np.where(bare, 0.01, 1) if unit == "%" else np.where(percent, 100.0, 1)
+
+    def _magnitudes(self, decimal: str) -> NDArray[np.float64]:
+        """Each cell's signed value, under the other mark if it has none under this one."""
         values = np.full(len(self.cells), np.nan)
-        for mark in _GRAMMARS:
-            # A 2,5 typed among numbers with points has only one meaning, so it is read too.
-            matches = [
-                both.get(mark) if mark == decimal or decimal not in both else None
-                for both in self._matches
-            ]
-            if any(matches):
-                rows = self._for_cells([match is not None for match in matches])
-                cells = self.cells if rows.all() else self.cells.filter(rows)
-                digits = _digits(cells, [match for match in matches if match], mark)
-                values[rows] = _magnitudes(digits, self.percent[rows])
-        negative = [any(_is_negative(match) for match in both.values()) for both in self._matches]
-        return values * self._for_cells([-1.0 if minus else 1.0 for minus in negative])
+        alike: dict[tuple[str, int, int, bool], list[int]] = {}
+        for place, shape in enumerate(self._shapes):
+            if shape.marks:
+                mark = decimal if decimal in shape.marks else shape.marks
+                key = (mark, len(shape.before), len(shape.after), shape.unit == "%")
+                alike.setdefault(key, []).append(place)
+        for (mark, before, after, percent), places in alike.items():
+            rows = np.isin(np.arange(len(self._shapes)), places)[self._shape_of_cell]
+            digits = self.cells if rows.all() else self.cells.filter(rows)
+            if before or after:
+                digits = pc.utf8_slice_codeunits(digits, before, -after or None)
+            used = {letter for place in places for letter in self._shapes[place].digits}
+            values[rows] = _floats(digits, used, mark, percent)
+        values *= self._each(lambda shape: -1.0 if shape.negative else 1.0)
+        return values if self._held is None else np.where(np.isnan(self._held), values, self._held)
 
-    def _for_cells(self, by_shape: list) -> NDArray:
-        return np.array(by_shape)[self._shape_of_cell]
+    def _witnesses(self, mark: str) -> int:
+        """How many cells prove `mark` and are no typing slip, as 0,125 and 1,234,567 are not."""
+        group = re.compile(rf"[{self.doubtful_mark or '.'}]999(?!9)")
+        return self._count(lambda shape: shape.marks == mark and bool(group.search(shape.digits)))
+
+    def _unit_of(self, place: int) -> str:
+        unit = self._shapes[place].unit
+        if not unit.endswith("9"):
+            return unit
+        return (
+            unit[:-1] + self.cells[int((self._shape_of_cell == place).argmax())].as_py()[-1]
+        )  # m2
+
+    def _each(self, value: Callable[[Shape], Any]) -> NDArray:
+        return np.array(list(map(value, self._shapes)))[self._shape_of_cell]
+
+    def _where(self, test: Callable[[Shape], bool]) -> Mask:
+        passes = np.array(list(map(test, self._shapes)))
+        return passes[self._shape_of_cell] if passes.any() else np.zeros(len(self.cells), bool)
+
+    def _count(self, test: Callable[..., bool]) -> int:
+        return int(self._counts[list(map(test, self._shapes))].sum())
 
 
-def _digits(cells: pa.Array, shapes: list[re.Match[str]], decimal: str) -> pa.Array:
-    """The cells as a program writes numbers, without their signs."""
-    if affixes := "".join({letter for shape in shapes for letter in _affixes(shape)}):
-        cells = pc.utf8_trim(cells, affixes)
-    used = {letter for shape in shapes for letter in shape["digits"]}
-    for mark in used.intersection(_OTHER_MARK[decimal] + _GROUP_MARKS):
-        cells = pc.replace_substring(cells, mark, "")
-    return pc.replace_substring(cells, ",", ".") if decimal == "," else cells
+def _last_mark(shape: Shape) -> str:
+    return "," if "," in shape.digits else "."
 
 
-def _magnitudes(digits: pa.Array, percent: NDArray[np.bool_]) -> NDArray[np.float64]:
-    if not percent.any():
+def _floats(digits: pa.Array, used: set[str], decimal: str, percent: bool) -> NDArray[np.float64]:
+    """The values of unsigned digits, in which the letters `used` occur."""
+    for mark in used.intersection(OTHER_MARK[decimal] + GROUP_MARKS):
+        digits = pc.replace_substring(digits, mark, "")
+    if decimal == ",":
+        digits = pc.replace_substring(digits, ",", ".")
+    if not percent:
         return digits.cast(pa.float64()).to_numpy()
     # 1.1 / 100 is not quite the 0.011 that a workbook holds, but 1.1e-2 is.
-    has_power = pc.match_substring(digits, "e", ignore_case=True).to_numpy(zero_copy_only=False)
+    has_power = mask(pc.match_substring(digits, "e", ignore_case=True))
     shifted = pc.binary_replace_slice(digits, 100, 100, "e-2")  # Past the end, so it is appended.
-    values = pc.if_else(percent & ~has_power, shifted, digits).cast(pa.float64()).to_numpy()
-    return np.where(percent & has_power, values / 100, values)
-
-
-def _affixes(match: re.Match[str]) -> str:
-    return match["before"] + match["after"]
-
-
-def _is_negative(match: re.Match[str]) -> bool:
-    return not set(_MINUS + "(").isdisjoint(_affixes(match))
+    values = pc.if_else(has_power, digits, shifted).cast(pa.float64()).to_numpy()
+    return np.where(has_power, values / 100, values)

@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
-from logreg.data.reading.notes import Note
+from logreg.data.reading.notes import ANSWERS, Note
 from logreg.errors import InputError
+from logreg.words import quoted
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}
@@ -80,6 +81,13 @@ class ReadOptions:
             raise InputError("day_first must be True or False.")
         if not (isinstance(self.sheet, str | int | None) and isinstance(self.encoding, str | None)):
             raise InputError("The sheet must be a name or a position, and the encoding a name.")
+        for key, answer in self.answers:
+            if answer not in (known := ANSWERS.get(key.partition(":")[0], {})):
+                raise InputError(
+                    f"The answer to {quoted(key)} must be one of: {', '.join(known)}."
+                    if known
+                    else f"There is no question {quoted(key)}. There are: {', '.join(ANSWERS)}."
+                )
 
     def answered(self, key: str, choice: str | None) -> Self:
         """These options with a note decided otherwise. None hands it back to the reader."""
@@ -87,7 +95,11 @@ class ReadOptions:
         return replace(self, answers=others if choice is None else (*others, (key, choice)))
 
     def answer(self, key: str) -> str | None:
-        return dict(self.answers).get(key)
+        return next((answer for each, answer in self.answers if each == key), None)
+
+    def without_layout(self) -> Self:
+        """These options for a format that names and separates its columns itself."""
+        return replace(self, sheet=None, separator=None, header=None, skip_rows=None)
 
     def to_json(self) -> dict[str, Any]:
         """The options that are not at their defaults."""

@@ -1,16 +1,16 @@
 """Parquet files, whose columns are already named and typed."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from logreg.data.reading.grid import Grid
+from logreg.data.reading.grid import Cells, Grid
 from logreg.data.reading.numerals import EXACT_DIGITS
 from logreg.data.reading.options import ReadOptions, Reserve
 from logreg.errors import InputError
 from logreg.limits import check_table, check_unpacked
-
-PARQUET = b"PAR1"
 
 
 def read_parquet(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
@@ -25,16 +25,20 @@ def read_parquet(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid
         reserve(cell_bytes + sum(part.total_uncompressed_size for part in text))
         # Repeated text is stored once, so its full size shows only after it is read that way.
         coded = [part.path_in_schema for part in text]
+        schema = metadata.schema.to_arrow_schema()
         table = pq.ParquetFile(pa.BufferReader(content), read_dictionary=coded).read()
         text_bytes = sum(_text_bytes(chunk) for column in table.columns for chunk in column.chunks)
         check_unpacked(text_bytes)
         reserve(cell_bytes + 3 * text_bytes)
-        columns = [_column(column, options.as_text) for column in table.columns]
+        columns = [
+            Cells(_column(column, ordered=getattr(field.type, "ordered", False)))
+            for column, field in zip(table.columns, schema, strict=True)
+        ]
     except (pa.ArrowException, OSError, UnicodeError):
         raise InputError("The Parquet file is damaged, or has a column that is not text.") from None
     # pandas stores an unnamed index under such a name.
     header = ["" if name.startswith("__index_level_") else name for name in table.column_names]
-    return Grid(header, columns, ReadOptions(decimal=options.decimal, as_text=options.as_text))
+    return Grid(header, columns, replace(options.without_layout(), encoding=None))
 
 
 def _text_bytes(chunk: pa.Array) -> int:
@@ -43,8 +47,10 @@ def _text_bytes(chunk: pa.Array) -> int:
     return pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
 
 
-def _column(column: pa.ChunkedArray, as_text: bool) -> pa.ChunkedArray:
+def _column(column: pa.ChunkedArray, *, ordered: bool) -> pa.ChunkedArray:
     kind = column.type
+    if ordered and pa.types.is_dictionary(kind):
+        return column.cast(pa.dictionary(kind.index_type, pa.large_string(), ordered=True))
     if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
         cells = [None if cell is None else str(cell) for cell in column.to_pylist()]
         return pa.chunked_array([cells], pa.large_string())
@@ -52,5 +58,7 @@ def _column(column: pa.ChunkedArray, as_text: bool) -> pa.ChunkedArray:
         largest = pc.max(pc.abs(column.cast(pa.float64(), safe=False))).as_py() or 0
         typed = largest < 10**EXACT_DIGITS
     else:
-        typed = pa.types.is_floating(kind) or pa.types.is_timestamp(kind)
-    return column if typed and not as_text else column.cast(pa.large_string())
+        typed = pa.types.is_floating(kind) or pa.types.is_timestamp(kind) or pa.types.is_date(kind)
+    text = column if typed else column.cast(pa.large_string())
+    # Through text, a decimal gets the nearest float. One with no fraction may be a long ID.
+    return text.cast(pa.float64()) if pa.types.is_decimal(kind) and kind.scale > 0 else text

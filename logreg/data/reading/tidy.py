@@ -5,83 +5,89 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from logreg.data.reading.grid import PADDING, Grid, has_values, reads, rows_reading
-from logreg.data.reading.numerals import is_numeral
-from logreg.errors import InputError
+from logreg.data.reading.grid import PADDING, Cells, Grid, has_values, reads, rows_reading
+from logreg.data.reading.notes import Note
+from logreg.data.reading.shapes import is_numeral
+from logreg.data.reading.totals import Rows, cell_text, find_totals
 from logreg.words import counted, quoted
 
-_TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|totale|totaal|average|mean", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"^(# |```|\*)|\w: |( \S+){4}")
+_FOOTNOTE = re.compile(r"^(# |```|\*)|\w(: |：)|( \S+){4}")
 _FOOTER_ROWS = 20
 
 
-def tidy(grid: Grid) -> list[str]:
-    """Drop what is not data from the grid, and return the names of its columns."""
-    rows = len(grid.columns[0]) if grid.columns else 0
+def not_data(grid: Grid) -> NDArray[np.bool_]:
+    """Which rows are empty, repeat the header, are footnotes or sum up others. Each gets a note."""
+    dropped = np.zeros(grid.height, dtype=bool)
+
+    def drop(topic: str, rows: Rows | list[int], what: str) -> None:
+        answer = grid.options.answer(topic)
+        if len(rows) and answer != "keep":
+            dropped[rows] = True
+            where = f"{'at' if len(rows) == 1 else 'from'} row {grid.first_row + min(rows):,}"
+            loses = topic in ("footnotes", "totals")
+            if not answer:
+                grid.notes.append(Note(f"Skipped {what}, {where}.", topic, ("keep",), loses=loses))
+
+    # Parquet and its like have no layout to tidy: a row of missing values there is a row.
+    if not grid.height or grid.options.header is None:
+        return dropped
+    empty = rows_reading(grid.columns, [""] * len(grid.columns))
+    drop("empty rows", empty, counted(len(empty), "empty row"))
+    if grid.header:
+        repeats = rows_reading(grid.columns, grid.header)
+        drop("repeated headers", repeats, f"{counted(len(repeats), 'repeat')} of the header")
+    filled = ~dropped
+    filled[empty] = False
+    rows = np.flatnonzero(filled)
+    if footnotes := dict(_footnotes(grid.columns, rows[-_FOOTER_ROWS:][1:])):
+        what = f"{counted(len(footnotes), 'footnote')}, {quoted(footnotes[min(footnotes)])}"
+        drop("footnotes", list(footnotes), what)
+    suspects = find_totals(grid.columns, rows[: len(rows) - len(footnotes)])
+    answer = grid.options.answer("totals")
+    if totals := [each for each in suspects if each.is_total or answer == "drop"]:
+        what = f"{counted(len(totals), 'row')} summing up others, {quoted(totals[0].label)}"
+        drop("totals", [each.row for each in totals], what)
+    elif suspects and not answer:
+        text = (
+            f"The last row, {quoted(suspects[0].label)}, does not sum up the others, so it is data."
+        )
+        grid.notes.append(Note(text, "totals", ("drop",)))
+    return dropped
+
+
+def name_columns(grid: Grid) -> list[str]:
+    """The names of the columns, after those with no name and no value are dropped from the grid."""
     header = [
         " ".join(name.strip(PADDING).split()) for name in grid.header or [""] * len(grid.columns)
     ]
-    dropped = np.zeros(rows, dtype=bool)
-
-    def drop(places: NDArray[np.intp] | list[int], note: str) -> None:
-        if len(places):
-            dropped[places] = True
-            grid.notes.append(note)
-
-    # Parquet has no layout to tidy: a row of missing values there is a row.
-    if rows and grid.options.header is not None:
-        empty = rows_reading(grid.columns, [""] * len(header))
-        drop(empty, f"Skipped {counted(len(empty), 'empty row')}.")
-        if grid.header:
-            repeats = rows_reading(grid.columns, [name.strip(PADDING) for name in grid.header])
-            drop(repeats, f"Skipped {counted(len(repeats), 'repeat')} of the header.")
-        for place, label in _footer(grid.columns, np.flatnonzero(~dropped)[-_FOOTER_ROWS:][1:]):
-            drop([place], f"Skipped the row {quoted(label)} below the table.")
-    if dropped.all():
-        raise InputError("The table has no rows of data.")
-    if dropped.any():
-        kept = pa.array(~dropped)
-        for place, column in enumerate(grid.columns):
-            grid.columns[place] = column.filter(kept)
-
     used = [place for place, name in enumerate(header) if name or has_values(grid.columns[place])]
     if len(used) < len(header):
-        grid.notes.append(f"Skipped {counted(len(header) - len(used), 'empty column')}.")
+        grid.notes.append(Note(f"Skipped {counted(len(header) - len(used), 'empty column')}."))
     grid.columns = [grid.columns[place] for place in used]
     stand_in = "Unnamed" if grid.header else "Column"
     names = [header[place] or f"{stand_in} {number}" for number, place in enumerate(used, 1)]
     return _unique(names, grid.notes)
 
 
-def _footer(columns: list[pa.ChunkedArray], last: NDArray[np.intp]) -> Iterator[tuple[int, str]]:
-    """Totals and footnotes, from the bottom up, with their labels."""
+def _footnotes(columns: list[Cells], last: Rows) -> Iterator[tuple[int, str]]:
+    """The last rows that hold one remark and nothing else, from the bottom up."""
     for row in last[::-1].tolist():
-        values = [column[row].as_py() for column in columns]
-        cells = [
-            (place, str(value).strip(PADDING))
-            for place, value in enumerate(values)
-            if not pd.isna(value)
-        ]
-        (place, label), *others = [(place, cell) for place, cell in cells if cell]
-        if _TOTAL.fullmatch(label.rstrip(":")):
-            is_footer = all(is_numeral(cell) for _, cell in others)
-        else:
-            # A name alone on the last row is a case with nothing filled in.
-            is_note = _FOOTNOTE.search(label) or (
-                " " in label and not is_numeral(label) and is_numeral(str(columns[place][0]))
-            )
-            is_footer = not others and bool(is_note)
-        # A label that other rows have too is a level.
-        if not is_footer or len(columns) == 1 or reads(columns[place], label).sum() > 1:
+        filled = (cells for cells in columns if cell_text(cells, row))
+        cells = next(filled)
+        text = cell_text(cells, row)
+        if len(columns) == 1 or next(filled, None):
             return
-        yield row, label
+        # A name alone on the last row is a case with nothing filled in.
+        among_numbers = is_numeral(cell_text(cells, 0)) and not is_numeral(text)
+        is_remark = _FOOTNOTE.search(text[:200]) or (" " in text and among_numbers)
+        if not is_remark or reads(cells.values, text).sum() > 1:
+            return
+        yield row, text
 
 
-def _unique(names: list[str], notes: list[str]) -> list[str]:
+def _unique(names: list[str], notes: list[Note]) -> list[str]:
     taken = set(names)
     seen: dict[str, Iterator[int]] = {}
     unique = []
@@ -93,6 +99,6 @@ def _unique(names: list[str], notes: list[str]) -> list[str]:
         else:
             seen[name] = count(2)
             unique.append(name)
-    if renamed_names := [new for new, old in zip(unique, names, strict=True) if new != old]:
-        notes.append(f"Columns with the same name are numbered, as in {quoted(renamed_names[0])}.")
+    if changed := [new for new, old in zip(unique, names, strict=True) if new != old]:
+        notes.append(Note(f"Columns with the same name are numbered, as in {quoted(changed[0])}."))
     return unique

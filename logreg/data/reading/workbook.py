@@ -1,16 +1,14 @@
-"""Excel workbooks, .xlsx and .xls."""
+"""Workbooks: Excel's .xlsx and .xls, and OpenDocument's .ods."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     PasswordError,
@@ -19,42 +17,50 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from logreg.data.reading.dates import DATE_TYPE
 from logreg.data.reading.extent import DAMAGED, LOCKED, bytes_to_open
-from logreg.data.reading.grid import Grid
+from logreg.data.reading.formats import Unpacked
+from logreg.data.reading.grid import Cells, Grid
 from logreg.data.reading.layout import SAMPLE_ROWS, find_layout
-from logreg.data.reading.numerals import Numerals
+from logreg.data.reading.notes import Note
 from logreg.data.reading.options import ReadOptions, Reserve
 from logreg.errors import InputError
 from logreg.limits import check_table
 from logreg.words import listed, quoted
 
 
-def read_workbook(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
+def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Grid:
     try:
-        reserve(bytes_to_open(content))
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+        reserve(bytes_to_open(file))
+        with CalamineWorkbook.from_filelike(io.BytesIO(file.content)) as book:
             names = tuple(
                 sheet.name
                 for sheet in sorted(book.sheets_metadata, key=_is_hidden)
                 if sheet.typ == SheetTypeEnum.WorkSheet
             )
             sheet = _choose_sheet(book, names, options.sheet)
+        check_table(sheet.height - 1, sheet.width)
+        rows = sheet.to_python(skip_empty_area=False)
+    except InputError:
+        raise
     except PasswordError:
         raise InputError(LOCKED) from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise InputError(DAMAGED) from None
+    except BaseException as error:
+        # A panic in calamine is no Exception, and its class cannot be imported.
+        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
+            raise InputError(DAMAGED) from None
+        raise
 
-    check_table(sheet.height - 1, sheet.width)
-    rows = sheet.to_python(skip_empty_area=False)
     if not rows:
         raise InputError(f"The sheet {quoted(sheet.name)} is empty.")
     sample = [list(map(_text, row)) for row in rows[: SAMPLE_ROWS + (options.skip_rows or 0)]]
-    layout = find_layout(sample, replace(options, sheet=sheet.name, separator=None, encoding=None))
-    body = zip(*rows[layout.first_data_row :], strict=True)
-    columns = [pa.chunked_array([_column(cells, options)]) for cells in body]
-    if len(names) > 1 and options.sheet is None:
-        layout.notes.insert(0, f"Read the sheet {quoted(sheet.name)}, one of {len(names)}.")
-    return Grid(layout.header, columns, layout.options, layout.notes, names)
+    grid = find_layout(sample, replace(options, sheet=sheet.name, separator=None, encoding=None))
+    grid.columns = list(map(_column, zip(*rows[grid.first_row - 1 :], strict=True)))
+    grid.sheets = names
+    if len(names) > 1:
+        text = f"Read the sheet {quoted(sheet.name)}, one of {len(names)}."
+        grid.notes.insert(0, Note(text, "sheet"))
+    return grid
 
 
 def _is_hidden(sheet: SheetMetadata) -> bool:
@@ -76,19 +82,24 @@ def _choose_sheet(
     return next(sheet for sheet, size in zip(sheets, sizes, strict=True) if 5 * size >= max(sizes))
 
 
-def _column(cells: Sequence[Any], options: ReadOptions) -> pa.Array:
-    words = [cell.strip() for cell in set(cells) if isinstance(cell, str) and cell]
-    if not options.as_text and not words and set(map(type, cells)) <= {float, int, str}:
-        return pa.array([None if cell == "" else cell for cell in cells], pa.float64())
-    # True numbers among numbers typed as text are written the same way, to be read back together.
-    comma = not options.as_text and Numerals(pa.array(words, pa.string())).decimal == ","
-    return pa.array([_text(cell, "," if comma else ".") for cell in cells], pa.string())
+def _column(cells: Sequence[Any]) -> Cells:
+    kinds = {type(cell) for cell in cells if cell != ""}
+    for allowed, arrow_type in (({float, int}, pa.float64()), ({date, datetime}, DATE_TYPE)):
+        if kinds <= allowed:
+            values = [None if cell == "" else cell for cell in cells]
+            typed = np.array(values, float if kinds <= {float, int} else "datetime64[us]")
+            return Cells(pa.chunked_array([pa.array(typed, arrow_type)]))
+    text = pa.chunked_array([list(map(_text, cells))], pa.large_string())
+    if kinds.isdisjoint({float, int}):
+        return Cells(text)
+    # A true 1.125 among numbers typed as text must not be taken for thousands.
+    return Cells(text, np.array([c if type(c) in (float, int) else np.nan for c in cells], float))
 
 
-def _text(cell: Any, decimal: str = ".") -> str:
+def _text(cell: Any) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
+        return repr(cell).removesuffix(".0")
     if isinstance(cell, timedelta):  # As a sheet shows it, where Python would say "1 day, 2:30:00".
         minutes, seconds = divmod(round(abs(cell).total_seconds()), 60)
-        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        return f"{'-' if cell.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(cell)

@@ -66,7 +66,7 @@ def paste_popover() -> None:
 
 
 def table_loader() -> None:
-    file_picker("Your table: CSV, TSV, text, Excel or Parquet", "table", load_table)
+    file_picker("Your table: CSV, Excel, SPSS, Stata, SAS and more", "table", load_table)
     with st.container(horizontal=True, gap="xsmall"):
         paste_popover()
         if table := current_table():

@@ -1,0 +1,38 @@
+"""One column's share of the options and answers, and the notes that reading it leaves."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.reading.notes import Note
+from logreg.data.reading.options import ReadOptions
+from logreg.words import quoted
+
+
+@dataclass
+class Column:
+    """A column as read."""
+
+    values: Any
+    style: ColumnStyle = PLAIN
+    notes: list[Note] = field(default_factory=list)
+    proves: str | None = None  # Its decimal mark, if it is plainly numbers with that mark.
+    doubtful: bool = False  # Whether the other columns' decimal mark would change it.
+
+
+@dataclass
+class Decisions:
+    name: str
+    options: ReadOptions
+    others_mark: str | None = None  # The decimal mark on which the other columns agree.
+    notes: list[Note] = field(default_factory=list)
+
+    def answer(self, topic: str) -> str | None:
+        """The answer for this column, or else for all."""
+        return self.options.answer(f"{topic}:{self.name}") or self.options.answer(topic)
+
+    def note(self, topic: str, remark: str, *offers: str, **flags: Any) -> None:
+        """`remark` completes "In the column X, ...". An answered topic needs no more saying."""
+        if not self.answer(topic):
+            text = f"In {quoted(self.name)}, {remark}"
+            self.notes.append(Note(text, topic, offers, self.name, **flags))
