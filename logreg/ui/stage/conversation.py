@@ -56,11 +56,13 @@ class Conversation:
         self._request = Request()
         self._job: Job | None = None
         self._jobs_ahead: list[Job] = []
+        self._has_moved = False
         self._is_slow = False  # Whether this visitor's moves take too long to make on a guess.
 
     def receive(self, request: Request, on_click: Click | None) -> None:
         done = self.answered if request.stage == self.stage else 0
         self.stage, self.answered, self._request = request.stage, request.number, request
+        self._has_moved |= bool(request.steps or request.held)
         for step in request.steps:
             if step["number"] <= done:
                 continue
@@ -104,7 +106,7 @@ class Conversation:
         """The plan's picture, added to the answer with its frames if they are wanted."""
         if not (picture := self._awaited(plan, answer)):
             return None
-        if self._job and request.number:  # A page's first picture also pays for work done once.
+        if self._job and self._has_moved:  # A page's first picture also pays for work done once.
             self._is_slow = self._job.seconds > SPARE_SECONDS
         if picture.packet.name != request.has:
             answer.packets.append(picture.packet)
