@@ -12,9 +12,10 @@ from logreg.data.dataset import Dataset
 from logreg.errors import InputError
 from logreg.export.model import scored_model
 from logreg.findings import Finding, by_harm
-from logreg.model.defaults import check_frame, resolve
+from logreg.model.defaults import resolve
 from logreg.model.fitted import Model
 from logreg.model.formula import is_formula, parse_formula
+from logreg.model.request import check_frame
 from logreg.settings import Settings
 from logreg.settings.kinds import kinds_of
 

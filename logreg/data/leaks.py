@@ -15,6 +15,7 @@ _LEAK_CHANCE = 1e-4  # How rarely a table of unrelated columns may be said to ha
 # How much of the agreement that chance leaves open a rule must reach: Cohen's kappa.
 _NEARLY = 0.85
 _NEARLY_FOR_A_FLAG = 0.95  # In a column of 0 and 1, zero is an answer like any other.
+_MOST_CODES = 30  # More different numbers are measurements, which repeat only in copied rows.
 _FEWEST_ROWS = 10  # Of each side of a rule, for it to be more than luck.
 
 
@@ -34,8 +35,9 @@ def find_leak(
     if _is_well_mixed(values, classes):
         return _gives_by_absence(values, classes, kind)
     # A number gives the class by cut-offs or, like a category, value by value.
-    for ordered in (True, False) if kind == "number" else (False,):
-        luck = math.log(_LEAK_CHANCE / columns)
+    coded = kind == "category" or len(pd.unique(values)) <= _MOST_CODES
+    luck = math.log(_LEAK_CHANCE / columns)
+    for ordered in ([True] if kind == "number" else []) + ([False] if coded else []):
         if (
             _log_chance_of_fit(values, classes, ordered) < luck
             and _log_chance_of_fit(_values(column, kind), target.codes, ordered) < luck

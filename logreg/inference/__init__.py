@@ -14,8 +14,9 @@ from logreg.inference.result import Analysis, Intervals
 from logreg.inference.sample import baseline_code, complete_sample, read_columns
 from logreg.inference.statistics import FitStatistics
 from logreg.inference.table import OnProgress, ignore_progress
-from logreg.model.defaults import check_frame, resolve
+from logreg.model.defaults import resolve
 from logreg.model.formula import is_formula, parse_formula
+from logreg.model.request import check_frame
 
 __all__ = ["Analysis", "Finding", "FitStatistics", "Remedy", "analyze"]
 

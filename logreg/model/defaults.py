@@ -21,14 +21,13 @@ from logreg.data.structure.copies import guess_copies
 from logreg.data.structure.counts import events_column, guess_count, guess_trials, worked_out_from
 from logreg.data.structure.groups import guess_group
 from logreg.data.structure.order import guess_drift, guess_time
-from logreg.data.structure.table import Guess, Table
+from logreg.data.structure.table import Guess, Table, joined
 from logreg.data.target import Target, encode_target, suggest_target
-from logreg.errors import InputError
 from logreg.findings import Finding
 from logreg.model import guesses
 from logreg.model.guesses import Decision
+from logreg.model.request import Request, known
 from logreg.model.specification import Specification, plain_term
-from logreg.words import listed, quoted
 
 Roles = dict[Hashable, ColumnRole]
 _PARTS = {
@@ -37,6 +36,7 @@ _PARTS = {
     "group": "tells groups apart",
     "time": "puts the rows in order",
 }
+_DERIVED = "worked out from the counts"
 _BOXED_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 
 
@@ -80,67 +80,35 @@ def resolve(
     `missing_codes` replaces the guess for the columns that it names. With `every_column`,
     leaks are sought and reported beyond the features that were listed.
     """
-    check_frame(frame)
     formula = target if isinstance(target, Specification) else None
-    name = known(frame, [formula.target if formula else target])[0]
-    listing = formula.features if formula else features
-    chosen = None if listing is None else known(frame, listing)
-    categories = None if categorical is None else known(frame, categorical)
-    predictors = {*(chosen or ()), *(categories or () if chosen is None else ())}
-    asked = {"count": count, "trials": trials, "group": group, "time": time}
-    _check_roles(frame, name, asked, predictors)
-    parts = {role: each for role, each in asked.items() if not isinstance(each, bool | None)}
-
-    table = Table(frame)
-    guessed = _guess_counting(table, name, asked, predictors | set(parts.values()))
-    parts |= {role: guess.columns[0] for role, guess in guessed.items()}
-    counting = {parts.get("count"), parts.get("trials"), name if "trials" in parts else None}
-    suspects = suspect_codes(
-        table[each]
-        for each in ([name, *chosen] if chosen is not None and not every_column else frame.columns)
-        if each not in counting and each != parts.get("group")
+    name, features = (formula.target, formula.features) if formula else (target, features)
+    request = Request.of(
+        frame, name, features, categorical, count=count, trials=trials, group=group, time=time
     )
-    missing = _missing_codes(frame, suspects, missing_codes or {})
+    table, chosen, predictors = Table(frame), request.features, request.predictors
+    by_default = chosen is None or every_column
+    looked_at = list(frame.columns) if by_default else [name, *(chosen or ())]
 
+    # Counts and codes come first, since they decide what the classes and the values are.
+    guessed = _guess_counting(table, request)
+    parts = request.named | {role: guess.columns[0] for role, guess in guessed.items()}
+    suspects = suspect_codes(table[each] for each in looked_at if not _is_tally(each, name, parts))
+    missing = _missing_codes(frame, suspects, missing_codes or {})
     cleaned = without_codes(frame, missing.items())
     counted = counted_cases(cleaned, name, parts.get("count"), parts.get("trials"))
     outcome = encode_target(counted.frame[name], positive, counted.counts)
     roles = _roles_by_values(cleaned, counted, outcome)
-    shares = guessed["count"].columns[1:] if "count" in guessed else ()
-    if "trials" in parts:
-        shares = tuple(worked_out_from(table, name, parts["trials"]))
-    for share in shares:
-        roles[share] = replace(roles[share], used=False, reason="worked out from the counts")
-    spare = {each: role for each, role in roles.items() if each not in (*parts.values(), *shares)}
-    if group is None:
-        guessed |= _guess_grouping(table, name, spare, predictors, counted.counts is not None)
-    if time is None and (
-        dated := guess_time(
-            table,
-            [n for n in spare if spare[n].reason == DATES],
-            table.codes(name) if counted.counts is None else None,
-        )
-    ):
-        guessed["time"] = dated
+    derived = _derived_columns(table, name, parts, guessed)
+    roles |= {each: replace(roles[each], used=False, reason=_DERIVED) for each in derived}
+
+    spare = {each: roles[each] for each in roles if each not in (*parts.values(), *derived)}
+    guessed |= _guess_dependence(table, request, spare, counted.counts is not None)
     parts |= {role: guessed[role].columns[0] for role in _PARTS if role in guessed}
     for role, each in parts.items():
-        roles[each] = replace(
-            roles[each], used=False, counter=False, reason=_PARTS[role], plays=role
-        )
-    by_default = chosen is None or every_column
-    searched = {
-        n: r
-        for n, r in roles.items()
-        if n in spare and not r.plays and (by_default or n in predictors)
-    }
-    roles |= with_leaks(*_some_cases(counted, outcome), searched)
-    roles = with_last_resort(roles)
-
-    used = [n for n, r in roles.items() if r.used or n in predictors] if chosen is None else chosen
-    kinds = ((each, _kind(table[each], roles[each], categories)) for each in used)
-    specification = Specification(
+        roles[each] = ColumnRole(roles[each].kind, False, _PARTS[role], plays=role)
+    of_rows = Specification(
         name,
-        formula.terms if formula else tuple(plain_term(*each) for each in kinds),
+        (),
         positive=_as_names(positive),
         **parts,
         group_within=(*guessed["group"].columns, None)[1] if "group" in guessed else None,
@@ -148,73 +116,69 @@ def resolve(
         row_order=time is True,
         missing_codes=tuple((n, missing[n]) for n in missing if n != parts.get("group")),
     )
-    cases = cases_of(frame, specification)
+    cases = cases_of(frame, of_rows)
+
+    searched = {n: roles[n] for n in looked_at if n in spare and not roles[n].plays}
+    roles = with_last_resort(roles | with_leaks(*_separate_cases(cases, outcome), searched))
+    used = [n for n, r in roles.items() if r.used or n in predictors] if chosen is None else chosen
+    kinds = ((each, _kind(table[each], roles[each], request.categorical)) for each in used)
+    terms = formula.terms if formula else tuple(plain_term(*each) for each in kinds)
+
     decisions = [
-        *guesses.role_decisions(specification, cases, guessed),
+        *guesses.role_decisions(of_rows, cases, guessed),
         *guesses.leak_decisions(roles, used, by_default=by_default),
         *guesses.code_decisions([c for c in suspects if c.column in (name, *used)], missing),
     ]
-    if time is None and cases.times is None and cases.counts is None and "group" not in parts:
+    if time is None and cases.split == "random" and cases.counts is None:
         keys = [each for each, role in roles.items() if role.used]
         if drift := guess_drift(table, keys, outcome.codes, outcome.classes):
             decisions.append(guesses.drift_decision(drift))
     findings = [decision.finding for decision in decisions]
     findings += guesses.left_out(roles, used) if chosen is None else ()
+    specification = replace(of_rows, terms=terms)
     return Resolved(specification, cases, outcome, roles, tuple(decisions), tuple(findings))
 
 
-def check_frame(frame: Any) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("The table must be a pandas DataFrame. logreg.read_table makes one.")
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"Several columns are called {quoted(repeated)}. Give each its own name.")
-    if not len(frame):
-        raise InputError("The table is empty: it has no rows.")
-
-
-def known(frame: pd.DataFrame, names: Any) -> list[Hashable]:
-    """The names without repeats, all of which are columns. A lone name stands for a list of one."""
-    names = list(names) if pd.api.types.is_list_like(names) else [names]
-    columns = set(frame.columns)
-    for name in names:
-        if not isinstance(name, Hashable) or name not in columns:
-            present = listed(map(quoted, frame.columns), 20)
-            raise InputError(f"The table has no column {quoted(name)}. Its columns are {present}.")
-    return list(dict.fromkeys(names))
-
-
-def _check_roles(
-    frame: pd.DataFrame, target: Hashable, asked: Mapping[str, Any], predictors: set[Hashable]
-) -> None:
-    if target in predictors:
-        raise InputError(f"{quoted(target)} is the target, so it cannot also be a feature.")
-    taken = {target: "the target"}
-    for role, name in asked.items():
-        if name is None or name is False or (name is True and role == "time"):
-            continue
-        if name is True:
-            raise InputError(f"{role} must be a column's name, None for the default, or False.")
-        known(frame, [name])
-        other = taken.get(name, "a feature" if name in predictors and role != "time" else None)
-        if other:
-            raise InputError(f"{quoted(name)} cannot be both the {role} and {other}.")
-        taken[name] = f"the {role}"
-
-
-def _guess_counting(
-    table: Table, target: Hashable, asked: Mapping[str, Any], taken: set[Hashable]
-) -> dict[str, Guess]:
-    """The trials or else the count, unless the caller has named either."""
-    if any(asked[role] is not None and asked[role] is not False for role in ("count", "trials")):
+def _guess_counting(table: Table, request: Request) -> dict[str, Guess]:
+    """The count or else the trials, unless the caller has named either."""
+    if request.named.keys() & {"count", "trials"}:
         return {}
+    target, taken = request.target, request.predictors | set(request.named.values())
     columns = [name for name in table.unnumbered() if name != target]
     free = [name for name in columns if name not in taken]
-    if asked["count"] is None and (guess := guess_count(table, target, columns, free)):
+    if request.roles["count"] is None and (guess := guess_count(table, target, columns, free)):
         return {"count": guess}
-    if asked["trials"] is None and (guess := guess_trials(table, target, free)):
+    if request.roles["trials"] is None and (guess := guess_trials(table, target, free)):
         return {"trials": guess}
     return {}
+
+
+def _is_tally(name: Hashable, target: Hashable, parts: Mapping[str, Hashable]) -> bool:
+    """Whether the column holds numbers of cases, or of groups, among which 999 is no code."""
+    tallies = [parts[role] for role in ("count", "trials", "group") if role in parts]
+    return name in tallies or (name == target and "trials" in parts)
+
+
+def _derived_columns(
+    table: Table, target: Hashable, parts: Mapping[str, Hashable], guessed: Mapping[str, Guess]
+) -> Sequence[Hashable]:
+    if "trials" in parts:
+        return worked_out_from(table, target, parts["trials"])
+    return guessed["count"].columns[1:] if "count" in guessed else ()
+
+
+def _guess_dependence(
+    table: Table, request: Request, roles: Roles, counted: bool
+) -> dict[str, Guess]:
+    """The group or the copies, and the time, where the caller has left them open."""
+    guessed, target = {}, request.target
+    if request.roles["group"] is None:
+        guessed |= _guess_grouping(table, target, roles, request.predictors, counted)
+    dates = [name for name, role in roles.items() if role.reason == DATES]
+    if request.roles["time"] is None and dates:
+        guess = guess_time(table, dates, None if counted else table.codes(target))
+        guessed |= {"time": guess} if guess else {}
+    return guessed
 
 
 def _guess_grouping(
@@ -253,6 +217,14 @@ def _some_cases(cases: Cases, target: Target) -> tuple[pd.DataFrame, Target]:
         return cases.frame, target
     repeats = np.ceil(cases.counts * min(1, SAMPLE_ROWS / cases.counts.sum())).astype(np.intp)
     rows = np.arange(len(repeats)).repeat(repeats)
+    return cases.frame.iloc[rows], replace(target, codes=target.codes[rows], counts=None)
+
+
+def _separate_cases(cases: Cases, target: Target) -> tuple[pd.DataFrame, Target]:
+    """One row of each class from each group, since what repeats in a group gives nothing away."""
+    if cases.groups is None:
+        return _some_cases(cases, target)
+    rows = np.sort(np.unique(joined(cases.groups, target.codes + 1), return_index=True)[1])
     return cases.frame.iloc[rows], replace(target, codes=target.codes[rows], counts=None)
 
 

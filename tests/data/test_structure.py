@@ -291,3 +291,10 @@ def test_an_amount_in_copied_rows_is_no_id():
     frame = ordinary().assign(fnlwgt=np.random.default_rng(1).integers(10**4, 10**6, 400))
     found = resolve(frame.sample(1400, replace=True, random_state=0), "y").specification
     assert (found.group, "fnlwgt" in found.features, bool(found.copies)) == (None, True, True)
+
+
+def test_what_repeats_only_within_a_group_or_a_copy_is_no_leak():
+    copied = pd.concat([ordinary().assign(x=np.random.default_rng(1).random(400))] * 4)
+    assert not kinds(copied, group=False)
+    frame = visits(20).rename(columns={"who": "id"})
+    assert kinds(frame.assign(age=frame.id * 7 % 23 + 20, y=frame.id % 2)) == {"repeated"}
