@@ -79,13 +79,20 @@ def _gives_by_absence(
         kappa = _kappa(held, present, sizes, len(values))
         if kappa.max() >= (_NEARLY_FOR_A_FLAG if flag else _NEARLY):
             return Leak(f"nearly gives the target by being {words} or not", True)
-        # As a body's number, which only the dead have, though most of them have none.
-        only = held.argmax()
-        one_sided = held[only] == present and present >= 0.1 * sizes[only] and len(sizes) == 2
-        luck = present * math.log(sizes[only] / len(values))
-        if words == "blank" and one_sided and luck < math.log(1e-9) and np.ptp(values[~absent]):
-            return Leak("is filled in for one class only", True)
+        if words == "blank" and _is_one_sided(held, sizes) and np.ptp(values[~absent]):
+            return Leak("is hardly ever filled in but for one class", True)
     return None
+
+
+def _is_one_sided(held: NDArray[np.intp], sizes: NDArray[np.intp]) -> bool:
+    """Whether, of two classes, one has nearly all the values, as the dead have body numbers."""
+    if len(sizes) != 2 or not sizes.all():
+        return False
+    rates = held / sizes
+    own, other = rates.max(), rates.min()
+    lopsided = (own >= 0.5 and other <= own / 25) or (own >= 0.1 and not other)
+    # The other class would have had so many values at the same rate.
+    return bool(lopsided and held.sum() * sizes[rates.argmin()] / sizes.sum() >= 2 * _FEWEST_ROWS)
 
 
 def _nearly_gives(values: NDArray[np.float64], classes: NDArray[np.intp], kind: str) -> Leak | None:

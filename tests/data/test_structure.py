@@ -298,3 +298,11 @@ def test_what_repeats_only_within_a_group_or_a_copy_is_no_leak():
     assert not kinds(copied, group=False)
     frame = visits(20).rename(columns={"who": "id"})
     assert kinds(frame.assign(age=frame.id * 7 % 23 + 20, y=frame.id % 2)) == {"repeated"}
+
+
+def test_a_lifeboat_is_a_leak_though_some_have_letters_for_numbers():
+    frame, rng = ordinary(1000), np.random.default_rng(1)
+    boats = pd.Series(rng.choice([*map(str, range(1, 17)), *"ABCD"], 1000))
+    boats = boats.where(rng.random(1000) < np.where(frame.y, 0.95, 0.01))
+    for column in (boats, pd.to_numeric(boats, errors="coerce")):
+        assert "boat" not in resolve(frame.assign(boat=column), "y").specification.features
