@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,14 +30,14 @@ BANDWIDTH = 0.1  # As a share of the rows, in the order of the column.
 
 def solved(settings: Settings) -> Settings:
     """Terms are judged at the optimum, since a descent that stops early hides what they add."""
-    kept = vars(settings.recipe) | {"standardize": True}
+    kept: dict[str, Any] = vars(settings.recipe) | {"standardize": True}
     return Settings(solver="exact", lam=settings.lam, l1_ratio=settings.l1_ratio, **kept)
 
 
 @remembered(32, if_large=8)
-def _fold_losses(dataset: Dataset, settings: Settings) -> Array:
+def _fold_losses(dataset: Dataset, settings: Settings, most: int | None) -> Array:
     losses = []
-    for done, fold in enumerate(folds(dataset, settings.recipe)):
+    for done, fold in enumerate(folds(dataset, settings.recipe, most)):
         report("Cross-validating the terms", done / FOLDS)
         held = fold.scored
         each = row_losses(scores(held.X, fit(fold, settings).theta), held.y)
@@ -55,8 +56,12 @@ class Losses:
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings) -> "Losses":
         settings = solved(settings)
-        own, straight = (_fold_losses(dataset, s) for s in (settings, replace(settings, terms="")))
-        return cls(own, straight, sample_remark(dataset, settings.recipe))
+        # Wider terms get a smaller sample, and both must be judged on the same folds.
+        sample = sampled_design(dataset, settings.recipe, None)
+        most = sample.train.size if sample.share < dataset.share else None
+        own = _fold_losses(dataset, settings, most)
+        straight = _fold_losses(dataset, replace(settings, terms=""), most)
+        return cls(own, straight, sample_remark(dataset, settings.recipe, most))
 
     @property
     def wins(self) -> int:
@@ -77,7 +82,7 @@ class Group:
     name: str
     x: Array  # Of each bin of rows.
     observed: Array  # The class's share in each bin.
-    cases: Array
+    cases: np.ndarray
     curve_x: Array
     curve: Array  # The model's probability.
 
@@ -106,7 +111,8 @@ def fit_along(dataset: Dataset, settings: Settings, name: str, partner: str | No
     weights = np.ones(len(train.y)) if train.weights is None else train.weights
     p = class_probabilities(train.X.copy(), theta)
 
-    x, levels = values[name], []
+    x = values[name]
+    levels: list[str] = []
     if isinstance(x, pd.Categorical):
         places, levels = _commonest(x, weights, 2 * MOST_BINS)
         x = np.where(places < 0, np.nan, places)
@@ -177,11 +183,9 @@ def _curve(
     x, train, part = values[name], design.train, design.encoder.only(name)
     ordered = rows[np.argsort(x[rows], kind="stable")]
     some = ordered[np.linspace(0, len(rows) - 1, min(len(rows), CURVE_ROWS)).astype(int)]
-    ends = np.quantile(x[some], [0.01, 0.99])  # A stray value would squeeze the rest together.
-    grid = np.union1d(
-        np.linspace(*ends, CURVE_POINTS),
-        np.quantile(x[some], np.linspace(0.01, 0.99, CURVE_POINTS)),
-    )
+    # Short of the ends, where a stray value would squeeze the rest together.
+    grid = np.quantile(x[some], np.linspace(0.01, 0.99, CURVE_POINTS))
+    grid = np.union1d(grid, np.linspace(grid[0], grid[-1], CURVE_POINTS))
     # Ranks through a few quantiles, since the true ones jump at ties and would roughen the line.
     anchors = np.unique(np.quantile(x[some], np.linspace(0, 1, 6)))
     rank_of = partial(np.interp, xp=anchors, fp=np.linspace(0, 1, len(anchors)))

@@ -39,7 +39,7 @@ def fit_chart(fit: FitAlong) -> Chart:
         colour = SERIES[place] if fit.partner else class_colour(fit.classes, fit.code)
         low, high = _interval(group)
         modelled = np.interp(group.x, group.curve_x, group.curve)
-        missed += np.count_nonzero((modelled < low - 0.01) | (modelled > high + 0.01))
+        missed += int(np.sum((modelled < low - 0.01) | (modelled > high + 0.01)))
         bins += len(group.x)
         # Side by side within a level, so that the groups' bars do not hide each other.
         aside = 0.08 * (place - (len(fit.groups) - 1) / 2) if fit.levels else 0

@@ -14,10 +14,14 @@ from logreg.data.values import as_levels
 from logreg.data.weighted import total
 from logreg.errors import InputError
 from logreg.limits import CELLS, COLUMNS, MB, check_matrix
+from logreg.memory import Claim
 from logreg.model.columns import MOST_LEVELS, CategoryColumn, Column, Rows, Values
 from logreg.model.encoder import Encoder, learn_terms
 from logreg.model.formula import bare_term, parse_terms, write_terms
 from logreg.model.specification import Specification, columns_read
+from logreg.model.terms import Term
+
+WORKING_COPIES = 3  # The design matrix, a fold's copy of it, and a solver's working space.
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Design:
     train: Part
     test: Part | None
     share: float = 1.0  # Of the training rows, if it has only a sample of them.
+    claim: Claim | None = None  # On the memory that curves and interactions add.
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -119,14 +124,21 @@ def values_for(dataset: Dataset, specification: Specification) -> dict[str, Valu
 
 
 @remembered(32, if_large=32)
+def _shapes(dataset: Dataset, terms: str) -> tuple[tuple[Term, ...], int]:
+    """The terms that the setting's text names, and their number of matrix columns."""
+    shapes = parse_terms(terms, dataset.frame, dataset.target, lambda _: dataset.features)
+    # On all rows, so that the log of zero or a huge product is refused whatever the split.
+    learned = learn_terms(shapes, values_for(dataset, Specification(dataset.target, shapes)))[1]
+    width = sum(term.width for term in learned)
+    check_matrix(len(dataset.cases.frame), width)
+    return shapes, width
+
+
+@remembered(32, if_large=32)
 def _specification(dataset: Dataset, features: tuple[str, ...], terms: str) -> Specification:
     own = dataset.specification
     if terms:
-        shapes = parse_terms(terms, dataset.frame, dataset.target, lambda _: dataset.features)
-        # On all rows, so that the log of zero or a huge product is refused whatever the split.
-        learned = learn_terms(shapes, values_for(dataset, replace(own, terms=shapes)))[1]
-        check_matrix(len(dataset.cases.frame), sum(term.width for term in learned))
-        own = own.with_shapes(shapes)
+        own = own.with_shapes(_shapes(dataset, terms)[0])
     return own.with_features(features or dataset.features) if features or terms else own
 
 
@@ -154,12 +166,17 @@ def rough_width(dataset: Dataset, recipe: Recipe | None = None) -> int:
     """The matrix's columns, but for flags of missing numbers, without a pass over the rows."""
     own = specification_of(dataset, recipe) if recipe else dataset.specification
     levels: list[Any] = [_levels(dataset, name) for name in own.categorical]
-    return max(len(own.terms), 1) + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
+    shaped = _shapes(dataset, recipe.terms)[1] if recipe and recipe.terms else 0
+    return (
+        max(len(own.terms), 1)
+        + shaped
+        + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
+    )
 
 
-def matrix_bytes(dataset: Dataset) -> int:
+def matrix_bytes(dataset: Dataset, recipe: Recipe | None = None) -> int:
     """About what the design matrix and the work on it will take, known before they are made."""
-    terms, classes = rough_width(dataset), len(target_of(dataset, ()).classes)
+    terms, classes = rough_width(dataset, recipe), len(target_of(dataset, ()).classes)
     rows, parameters = len(dataset.cases.frame), terms * (classes if classes > 2 else 1)
     # Allowances for the linear program that tests for separation, and for each class's pictures.
     separation = 100 * min(rows, 2 * terms) * parameters
@@ -210,7 +227,11 @@ def split_of(dataset: Dataset, recipe: Recipe) -> Split:
 
 @remembered(16, if_large=1)
 def design_of(dataset: Dataset, recipe: Recipe) -> Design:
-    return encode_split(dataset, recipe, *split_of(dataset, recipe))
+    claim = None
+    if recipe.terms and dataset.private:  # The table's own claim covers only its plain terms.
+        claim, added = Claim(), matrix_bytes(dataset, recipe) - matrix_bytes(dataset)
+        claim.resize(WORKING_COPIES * max(added, 0))
+    return replace(encode_split(dataset, recipe, *split_of(dataset, recipe)), claim=claim)
 
 
 @remembered(1, if_large=1)

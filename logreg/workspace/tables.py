@@ -8,7 +8,7 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from logreg.data.dataset import Dataset
-from logreg.data.design import matrix_bytes
+from logreg.data.design import WORKING_COPIES, matrix_bytes
 from logreg.data.reading import Reading, ReadOptions, read_bytes
 from logreg.data.target import MAX_CLASSES
 from logreg.errors import InputError
@@ -24,8 +24,6 @@ from logreg.workspace.roles import (
     with_kinds,
 )
 from logreg.workspace.value import FileId, Roles, Source
-
-WORKING_COPIES = 3  # The design matrix, a fold's copy of it, and a solver's working space.
 
 
 class FileMissing(InputError):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
@@ -8,10 +9,11 @@ from logreg.analysis.shapes import Losses, fit_along
 from logreg.charts.shapes import fit_chart, losses_chart
 from logreg.data.builtin import built_in
 from logreg.data.dataset import Dataset
-from logreg.data.design import specification_of, terms_setting
+from logreg.data.design import design_of, specification_of, terms_setting
 from logreg.errors import InputError
 from logreg.export.model import model_of
 from logreg.model.formula import parse_formula, write_formula
+from logreg.model.specification import Specification
 from logreg.settings import Settings
 
 
@@ -37,6 +39,15 @@ def test_the_verdict(dataset, valid_chart, terms, verdict):
     chart = losses_chart(Losses.of(dataset, Settings(terms=terms)), shaped=True)
     valid_chart(chart)
     assert chart.note.startswith(verdict)
+
+
+def test_a_sampled_table_judges_both_models_on_the_same_folds(people, monkeypatch):
+    monkeypatch.setattr("logreg.analysis.folds.MOST_CELLS", 1200)
+    monkeypatch.setattr("logreg.analysis.folds.FEWEST_SAMPLED", 50)
+    dataset = Dataset("people", people, parse_formula("ill ~ age + dose + sex", people))
+    losses = Losses.of(dataset, Settings(terms="poly(age, 1) + poly(dose, 1)"))  # Still straight.
+    assert "sample" in losses.remark
+    np.testing.assert_allclose(losses.own, losses.straight, rtol=1e-6)
 
 
 def test_with_no_other_column_the_line_is_the_models_own_curve(dataset, people):
@@ -76,6 +87,31 @@ def test_the_setting_and_the_formula_stay_in_step(dataset, terms, features):
     assert set(specification_of(dataset, again.recipe).terms) == set(specification.terms)
     formula = write_formula(specification, dataset.frame, dataset.features)
     assert set(parse_formula(formula, dataset.frame).terms) == set(specification.terms)
+
+
+def test_wide_terms_on_an_own_table_must_fit_in_memory(people, monkeypatch):
+    own = Dataset("own", people, parse_formula("ill ~ .", people), private=True)
+    monkeypatch.setattr("logreg.memory.make_room", lambda size: size < 2**20)
+    assert design_of(own, Settings(terms="log(dose)").recipe).claim.size > 0
+    with pytest.raises(InputError, match="MB of memory"):
+        design_of(own, Settings(terms="ns(age, 20) * ns(dose, 20)").recipe)
+
+
+@pytest.mark.parametrize("terms", ["", "ns(a, 4) * b", "poly(a, 3) * k", "k * b"])
+@pytest.mark.parametrize(
+    "a",
+    [np.ones(60), np.full(60, np.nan), np.arange(60) == 7, np.arange(60.0) ** 9, np.arange(60) % 2],
+    ids=["constant", "empty", "lone", "skewed", "binary"],
+)
+def test_awkward_columns_still_give_a_picture_and_a_loss(valid_chart, a, terms):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": a * 1.0, "b": rng.normal(size=60), "y": rng.integers(3, size=60)})
+    frame = frame.assign(k=rng.choice(["u", "v", None], 60), n=rng.integers(1, 10**6, 60))
+    dataset = Dataset("t", frame, Specification.of("y", ["a", "b", "k"], ["k"], count="n"))
+    settings = Settings(terms=terms)
+    for column, partner in (("a", "b"), ("b", "a"), ("k", "a")):
+        valid_chart(fit_chart(fit_along(dataset, settings, column, partner)))
+    assert np.isfinite(Losses.of(dataset, settings).own).all()
 
 
 def test_thirty_columns_make_a_short_formula():

@@ -83,7 +83,8 @@ def _shape_controls(dataset: Dataset, specification: Specification, column: str)
         st.caption("A category has a weight for each level, so it needs no bending.")
         return
     term = specification.shape_of(column) or plain_term(column, kind.kind)
-    shape, sizes = term.kind.removesuffix("1p"), getattr(term, "arguments", ())
+    shape = term.kind.removesuffix("1p")
+    sizes: tuple[int, ...] = getattr(term, "arguments", ())
 
     def bend(shape: str, *sizes: int) -> None:
         if shape == "log" and np.nanmin(values_of(dataset, column, kind), initial=1) == 0:
