@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from functools import partial
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from patsy import cr
 from sklearn.datasets import load_breast_cancer
 
 from benchmarks.timing import print_table, race
 from logreg import analyze
 
-ROUNDS = {1_000: 31, 100_000: 5, 1_000_000: 3}
+ROUNDS = {1_000: 21, 10_000: 7, 100_000: 3, 1_000_000: 1}
+REST = "x3 + x4 + x5 + x6 + x7 + x8 + x9 + region"
+SHAPED = f"y ~ ns(x0, 4) + ns(x1, 4) + x2 * plan + region:plan + {REST}"
+# The same columns in patsy's words, given R's knots.
+SHAPED_FOR_PATSY = SHAPED.replace("ns(x0, 4)", "ns(x0)").replace("ns(x1, 4)", "ns(x1)")
 
 
 def make_table(rows: int, numbers: int = 10) -> pd.DataFrame:
@@ -29,12 +35,16 @@ def make_table(rows: int, numbers: int = 10) -> pd.DataFrame:
     )
 
 
-def against_statsmodels(frame: pd.DataFrame, rounds: int) -> list[str]:
-    formula = "y ~ " + " + ".join(frame.columns.drop("y"))
+def ns(x: pd.Series) -> np.ndarray:
+    return cr(x, knots=np.quantile(x, [0.25, 0.5, 0.75]), constraints="center")
+
+
+def against_statsmodels(frame: pd.DataFrame, rounds: int, shaped: bool) -> list[str]:
+    formula = SHAPED_FOR_PATSY if shaped else "y ~ " + " + ".join(frame.columns.drop("y"))
     fits = {}
 
     def ours() -> str:
-        fits["ours"] = analyze(frame, "y")
+        fits["ours"] = analyze(frame, SHAPED if shaped else "y")
         return str(fits["ours"])
 
     def theirs() -> str:
@@ -44,7 +54,41 @@ def against_statsmodels(frame: pd.DataFrame, rounds: int) -> list[str]:
     seconds = race({"ours": ours, "theirs": theirs}, rounds)
     np.testing.assert_allclose(fits["ours"].log_likelihood, fits["theirs"].llf, rtol=1e-9)
     times = [f"{seconds[name] * 1000:,.1f}" for name in ("ours", "theirs")]
-    return [f"{len(frame):,}", *times, f"{seconds['theirs'] / seconds['ours']:.1f}x"]
+    terms = "2 splines, 2 interactions" if shaped else "plain"
+    return [f"{len(frame):,}", terms, *times, f"{seconds['theirs'] / seconds['ours']:.1f}x"]
+
+
+def cost_of_checks(frame: pd.DataFrame, rounds: int) -> list[str]:
+    """What looking for curves and interactions adds, when it finds none and when it finds some."""
+    x = (frame.iloc[:, :4] - frame.iloc[:, :4].mean()) / frame.iloc[:, :4].std()
+    z = x.x1**2 / 2 - x.x2.abs() * 1.5 + x.x3 * (frame.plan == "plus") * 2
+    bent = frame.assign(y=(np.random.default_rng(1).logistic(size=len(frame)) < z).astype(int))
+
+    def without(table: pd.DataFrame) -> None:
+        with mock.patch("logreg.inference.result.missing_terms", lambda *_: []):
+            analyze(table, "y")
+
+    cells = [f"{len(frame):,}"]
+    for table in (frame, bent):
+        seconds = race(
+            {"with": partial(analyze, table, "y"), "without": partial(without, table)}, rounds
+        )
+        cells.append(f"{seconds['with'] / seconds['without'] - 1:+.0%}")
+    return [*cells, str(len(analyze(bent, "y").findings))]
+
+
+def wide_and_many_classes() -> dict[str, pd.DataFrame]:
+    rng = np.random.default_rng(0)
+    wide = pd.DataFrame(rng.normal(size=(700, 640))).add_prefix("x")
+    shares = 0.6 ** np.arange(12)
+    many = pd.DataFrame(rng.normal(size=(3000, 4))).add_prefix("x")
+    return {
+        "700 x 640, separated": wide.assign(y=rng.integers(2, size=700)),
+        "3,000 rows, 40 classes, rare levels": many.assign(
+            kind=rng.choice(list("abcdefghijkl"), 3000, p=shares / shares.sum()),
+            y=[f"class {code}" for code in rng.integers(40, size=3000)],
+        ),
+    }
 
 
 def hard_cases() -> Iterator[tuple[str, str]]:
@@ -60,6 +104,7 @@ def hard_cases() -> Iterator[tuple[str, str]]:
         "breast cancer, Firth with profile intervals": partial(
             analyze, cancer, "target", firth=True
         ),
+        **{name: partial(analyze, frame, "y") for name, frame in wide_and_many_classes().items()},
     }
     for name, work in cases.items():
         yield name, f"{race({name: work}, rounds=1)[name]:.2f}"
@@ -67,7 +112,15 @@ def hard_cases() -> Iterator[tuple[str, str]]:
 
 if __name__ == "__main__":
     print_table(
-        ["rows (18 coefficients)", "analyze, printed (ms)", "statsmodels (ms)", "speed-up"],
-        (against_statsmodels(make_table(rows), rounds) for rows, rounds in ROUNDS.items()),
+        ["rows", "terms", "analyze, printed (ms)", "statsmodels (ms)", "speed-up"],
+        (
+            against_statsmodels(make_table(rows), rounds, shaped)
+            for shaped in (False, True)
+            for rows, rounds in ROUNDS.items()
+        ),
+    )
+    print_table(
+        ["rows", "checks that find nothing", "checks that find some", "found"],
+        (cost_of_checks(make_table(rows), max(rounds, 3)) for rows, rounds in ROUNDS.items()),
     )
     print_table(["case", "seconds"], hard_cases())

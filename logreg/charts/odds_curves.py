@@ -51,8 +51,8 @@ def curve_chart(
     for place, ((name, where), rows) in enumerate(drawn):
         by_class = len(classes) > 2 and not where
         colour = class_colour(classes, classes.index(name)) if by_class else SERIES[place]
-        x, low, high = across(rows), *rows[["estimate_low", "estimate_high"]].to_numpy().T
-        area = band(x, low, high, colour)
+        x = across(rows)
+        area = band(x, rows["estimate_low"].to_numpy(), rows["estimate_high"].to_numpy(), colour)
         hover = [
             f"{text(raw.text(row.value))}: {ratio(row.estimate)} "
             f"({ratio(row.estimate_low)} to {ratio(row.estimate_high)})"
@@ -88,7 +88,7 @@ def curve_chart(
         note,
         figure_of(
             traces,
-            axis(text(column, 40), zeroline=False, **({"type": "date"} if dated else {})),
+            axis(text(column, 40), zeroline=False, type="date" if dated else "linear"),
             ratio_axis("odds ratio (log scale)", logs),
         ),
         least_height=190,

@@ -43,12 +43,12 @@ def missing_term_finding(missing: MissingTerm) -> Finding:
     if others:
         message = (
             f"The effect of {first} depends on {others[0]} (p {size}{allowance}), so one odds "
-            f"ratio for each misleads. Add the interaction {term.formula}."
+            f"ratio for each misleads. Add their interaction."
         )
         return Finding("interaction", message, term.columns, remedies)
     message = (
         f"The effect of {first} is not a straight line (p {size}{allowance}), so one odds ratio "
-        f"misleads. Use a curve, such as {term.formula}."
+        f"misleads. Use a curve, such as {term.name}."
     )
     return Finding("nonlinear", message, term.columns, remedies)
 

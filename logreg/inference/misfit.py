@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc, chdtri
@@ -171,7 +172,7 @@ def _contests(sample: Sample, fit: Fit) -> Iterator[tuple[_Contest, np.ndarray]]
     weights = fit.top.theta.reshape(len(fit.design.unmix), -1)
     weights = np.column_stack([np.zeros(len(weights)), weights])
     for rival in rivals:
-        undecided = True
+        undecided: Any = True
         if fit.separation:
             undecided = ~fit.separation.ruled_out[:, [first, rival]].any(axis=1)
         parts, shift = [], 0.0

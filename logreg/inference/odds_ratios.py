@@ -20,7 +20,7 @@ from logreg.inference.sample import Sample
 from logreg.inference.table import OnProgress, estimates, ignore_progress, term_index
 from logreg.model.specification import is_plain
 
-CURVE_SHARES = (0.1, 0.25, 0.75, 0.9)  # The quantiles that a bent column's median is set against.
+CURVE_SHARES = (0.025, 0.25, 0.75, 0.975)  # Where a curve is read, against its median.
 GROUP_SHARES = (0.1, 0.5, 0.9)  # Those that stand for groups of a measurement.
 MOST_GROUPS = 24
 GRID_POINTS = 61

@@ -79,8 +79,9 @@ def read_columns(frame: pd.DataFrame, terms: Iterable[Term]) -> dict[Hashable, V
     check_matrix(len(frame), len(columns_read(terms)))
     columns = read_values(frame, terms)
     for name, values in columns.items():
-        one_value = isinstance(values, pd.Categorical) and len(values.categories) == 1
-        if one_value and values.isna().mean() >= TICK_BOX_BLANKS:
+        if not isinstance(values, pd.Categorical) or len(values.categories) != 1:
+            continue
+        if values.isna().mean() >= TICK_BOX_BLANKS:
             columns[name] = pd.Categorical.from_codes(values.codes + 1, ["", *values.categories])
     return columns
 

@@ -54,9 +54,10 @@ def describe_comparisons(
     for odds in _odds(classes):
         for each in wanted:
             raw = design.encoder.column(each.column)
-            step, level, reference = 1.0, raw.text(each.value), raw.text(each.reference)
-            if each.per_unit:
-                step, level, reference = step_for(each.value - each.reference), None, None
+            level, reference = (
+                None if each.per_unit else raw.text(x) for x in (each.value, each.reference)
+            )
+            step = step_for(each.value - each.reference) if each.per_unit else 1.0
             change = _change(design, each.column, each.column, level, reference, step)
             sentence = _sentence(design, each.name, change, each.where, odds, next(values) * step)
             where = where_text(design, each.where)
@@ -93,6 +94,8 @@ def _change(
         dated = name == column and design.encoder.column(column).kind == "date"
         higher = f"day{'' if step == 1 else 's'} later" if dated else "higher"
         return f"“{name}” is {figure(step, 1)} {higher}", ""
+    if column in design.bent:
+        return f"“{column}” is {level}", f" as where it is {reference}"
     return (
         f"“{column}” is “{level}”",
         f" as where it is {f'“{reference}”' if reference else 'blank'}",

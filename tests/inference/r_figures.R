@@ -34,7 +34,7 @@ jsonlite::write_json(list(
   grouped = table_of(plain, vcovCL(plain, d$place, type = "HC0")),
   # rms leaves out the factor G / (G - 1).
   robust_tests = anova(robust)[c("age", "selfLR  (Factor+Higher Order Factors)", " Nonlinear", "TOTAL"), "Chi-Square"] * (groups - 1) / groups,
-  age_72_against_44 = ratio(list(age = 72), list(age = 44)),
+  age_58_against_44 = ratio(list(age = 58), list(age = 44)),
   slope_in_school_3 = ratio(list(selfLR = 5, school = "3"), list(selfLR = 4, school = "3")),
   apparent = measures("index.orig"),
   corrected = measures("index.corrected")

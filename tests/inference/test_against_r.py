@@ -57,9 +57,9 @@ def test_groups_give_the_errors_of_sandwich_and_the_tests_of_rms(voters):
 
 def test_odds_ratios_along_a_curve_and_in_a_group_are_the_contrasts_of_rms(voters):
     table = analyze(voters, CURVED).odds_ratios[["reference", "estimate", "std_error"]]
-    reference, *aged = table.loc["age[72]"]
+    reference, *aged = table.loc["age[58]"]
     assert reference == "44"
-    assert_allclose(aged, R["age_72_against_44"], rtol=1e-5)
+    assert_allclose(aged, R["age_58_against_44"], rtol=1e-5)
     slope = table.loc["selfLR where school is 3"].iloc[1:].astype(float)
     assert_allclose(slope, R["slope_in_school_3"], rtol=1e-5)
 

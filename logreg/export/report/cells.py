@@ -6,13 +6,22 @@ from typing import Any
 
 import pandas as pd
 
+from logreg.inference import Analysis
+
+MOST_REFIT_WORK = 2e9  # Rows times coefficients cubed: a few seconds.
+
+
+def refits_are_quick(analysis: Analysis) -> bool:
+    """Whether a refit for each column is little enough to do unasked."""
+    return analysis.rows_used * len(analysis.coefficients) ** 3 <= MOST_REFIT_WORK
+
 
 def p_text(value: float) -> str:
     return "<0.001" if value < 0.001 else ">0.999" if value > 0.999 else fixed(value, 3)
 
 
 def fixed(value: float, places: int = 2) -> str:
-    return f"{value:,.{places}f}" if math.isfinite(value) else "–"
+    return f"{value:z,.{places}f}" if math.isfinite(value) else "–"
 
 
 def span(low: float, high: float, write: Callable[[float], str]) -> str:

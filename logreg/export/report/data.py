@@ -1,6 +1,7 @@
 """The report's summary of the outcome and of each column."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -68,6 +69,8 @@ def _summary(kind: type[Column], values: Values, counts: np.ndarray) -> str:
 
 def _reasons(dataset: Dataset, target: Target, unused: pd.Index) -> list[tuple[str, str]]:
     own = dataset.specification
-    parts = {role: getattr(own, role) or False for role in ("count", "trials", "group", "time")}
+    parts: dict[str, Any] = {
+        role: getattr(own, role) or False for role in ("count", "trials", "group", "time")
+    }
     roles = resolve(dataset.frame, dataset.target, positive=target.positive, **parts).roles
     return [(name, "by choice" if roles[name].used else roles[name].reason) for name in unused]

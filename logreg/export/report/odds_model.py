@@ -7,6 +7,7 @@ from logreg.charts.forest import forest_chart
 from logreg.charts.odds_curves import curve_charts, missing_term_chart
 from logreg.data.dataset import Dataset
 from logreg.errors import InputError
+from logreg.export.report.cells import refits_are_quick
 from logreg.export.report.data import data_parts
 from logreg.export.report.details import details_of
 from logreg.export.report.document import figures
@@ -16,11 +17,9 @@ from logreg.export.report.paper import paper_table, performance_table
 from logreg.export.report.tables import odds_table
 from logreg.inference import Analysis
 
-MOST_REFIT_WORK = 2e9  # Rows times coefficients cubed: a few seconds.
-
 
 def odds_model_parts(dataset: Dataset, analysis: Analysis) -> Iterator[str]:
-    affordable = analysis.rows_used * len(analysis.coefficients) ** 3 <= MOST_REFIT_WORK
+    affordable = refits_are_quick(analysis)
     yield tag("h2", "Methods")
     yield tag("p", methods_paragraph(analysis))
     if analysis.findings:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.export.report.cells import fixed, p_text
+from logreg.export.report.cells import fixed, p_text, refits_are_quick
 from logreg.export.report.markup import footnote, table
 from logreg.inference import Analysis
 from logreg.inference.wording import LOGS
@@ -30,7 +30,8 @@ def paper_table(analysis: Analysis) -> str:
     if not len(ratios := analysis.crude_and_adjusted(partial(report, "Fitting each column alone"))):
         return footnote("The model has no predictors, and so no odds ratios.")
     logs = ratios[[*LOGS, *(f"crude_{name}" for name in LOGS)]].mul(ratios["step"], axis=0)
-    places, rows = _places(logs.to_numpy().reshape(-1, 3)), []
+    places = _places(logs.to_numpy().reshape(-1, 3))
+    rows: list[Sequence[str]] = []
     several = len(analysis.classes) > 2
     for name, part in ratios.groupby(level=0, sort=False) if several else [("", ratios)]:
         if several:
@@ -49,7 +50,9 @@ def paper_table(analysis: Analysis) -> str:
     if analysis.interactions:
         note += " In an interaction, a crude ratio allows only for the crossed variables."
     if analysis.curved:
-        note += " A curve is read at the 10th, 25th, 75th and 90th percentiles, against the median."
+        note += " A curve is read near its 2.5th, 25th, 75th and 97.5th percentiles."
+    if any(row[-1] and not row[-2] for row in rows):
+        note += f" A p-value beside a variable's name is its {analysis.test_name} test as a whole."
     return table(header, rows, "paper") + footnote(note)
 
 
@@ -80,7 +83,10 @@ def _rows(analysis: Analysis, ratios: pd.DataFrame, places: int) -> Iterator[Seq
             continue
         # Points on a curve have no cases of their own.
         bent, none = column in analysis.curved, ["", ""]
-        yield [f"{column}{suffix}", *(sizes if bent else none), *none, *none]
+        whole = ""
+        if len(rows) > 1 and not where and len(analysis.classes) == 2 and refits_are_quick(analysis):
+            whole = p_text(analysis.column_tests()["p_value"][column])
+        yield [f"{column}{suffix}", *(sizes if bent else none), *none, "", whole]
         sizes = none if bent else _sizes(first.reference_cases, first.reference_events)
         lines = [[INDENT + (first.reference or "(blank)"), *sizes, *["1 (reference)", ""] * 2]]
         for row in rows:

@@ -26,22 +26,26 @@ def show_findings(dataset: Dataset, request: Request, analysis: Analysis) -> Non
     if len(findings) <= MOST_OPEN:
         unfolded = len(findings)
     pictured = [place for place in range(unfolded) if findings[place].kind in PICTURED]
-    quick = analysis.rows_used * len(analysis.coefficients) <= QUICK_CELLS
+    # A built-in set's first screen is left to its table.
+    quick = dataset.private and analysis.rows_used * len(analysis.coefficients) <= QUICK_CELLS
 
     def show(place: int) -> None:
         finding = findings[place]
         key = f"finding_{'grave' if finding.misleading else 'mild'}_{place}"
-        box = st.container(key=key, gap="xsmall")
-        with box.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        term = finding.remedies[0].term if finding.kind in PICTURED else None
+        at_first = quick and pictured[:1] == [place]
+        switch = f"picture_{term.formula}_{at_first}" if term else ""
+        words = st.container(key=key, gap="xsmall")
+        if term and st.session_state.get(switch, at_first):
+            words, picture = words.columns([2, 3], gap="small")
+            with picture:
+                _picture(dataset, request, term, place)
+        with words.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(plain(finding.message), width="stretch")
-            term = finding.remedies[0].term if finding.kind in PICTURED else None
-            if term:
-                at_first = quick and pictured[:1] == [place]
-                if st.toggle("Picture", at_first, key=f"picture_{term.formula}_{at_first}"):
-                    with box:
-                        _picture(dataset, request, term, place)
             for number, (label, mend) in enumerate(buttons_for(dataset, analysis, finding).items()):
                 st.button(plain(label), key=f"remedy_{place}_{number}", on_click=mend)
+            if term:
+                st.toggle("Picture", at_first, key=switch)
 
     for place in range(unfolded):
         show(place)
@@ -57,7 +61,6 @@ def _picture(dataset: Dataset, request: Request, term: Term, place: int) -> None
     with st.spinner("Fitting it…"), progress_bar():
         chart = term_picture(dataset, request, term)
     if chart:
-        with st.container(width=720):
-            show_charts(f"finding{place}", {"missing": chart}, height=200)
+        show_charts(f"finding{place}", {"missing": chart}, height=200)
     else:
         st.caption("With this term, some estimates would not exist.")
