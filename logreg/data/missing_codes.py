@@ -137,7 +137,10 @@ def _stands_apart(outward: Array, counts: np.ndarray) -> bool:
 def _codes_among_words(column: pd.Series) -> list[SuspectedCodes]:
     if column.dtype.kind != "O":
         return []
-    cells = pd.unique(column.iloc[:: len(column) // _JUDGED_ROWS + 1].astype("str").array)
+    some = (
+        column if len(column) <= _JUDGED_ROWS else column.iloc[:: len(column) // _JUDGED_ROWS + 1]
+    )
+    cells = pd.unique((some if some.dtype == "str" else some.astype("str")).array)
     names = [cell.strip() for cell in cells[:50].tolist() if isinstance(cell, str)]
     codes = sorted({float(name) for name in names if _TEXT_CODE.fullmatch(name)})
     words = [name for name in names if not _TEXT_CODE.fullmatch(name)]

@@ -95,7 +95,8 @@ def _sample_rows(target: Target) -> NDArray[np.intp] | None:
         return None
     spread = np.random.default_rng(0).integers(rows, size=SAMPLE_ROWS)
     firsts = [np.flatnonzero(target.codes == code)[:50] for code in range(len(target.classes))]
-    return np.unique(np.concatenate([spread, *firsts]))
+    drawn = np.sort(np.concatenate([spread, *firsts]))
+    return drawn[np.diff(drawn, prepend=-1) > 0]  # np.unique hashes them, which is far slower.
 
 
 def _role(column: pd.Series, sample: pd.Series, target: Target, first: bool) -> ColumnRole:

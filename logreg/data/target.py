@@ -174,5 +174,6 @@ def _display(column_name: str, levels: list[str]) -> str:
 def _as_written(column: pd.Series, levels: pd.Categorical, place: int) -> Any:
     """The class's commonest value in the column, as a plain Python object."""
     rows = np.flatnonzero(levels.codes == place)[:1000]
-    value = column.iloc[rows].value_counts().index[0]
+    typed = column.dtype.kind in "biuf"  # Then it has only one spelling.
+    value = column.iloc[rows[0]] if typed else column.iloc[rows].value_counts().index[0]
     return value.item() if isinstance(value, np.generic) else value

@@ -143,6 +143,8 @@ def as_numbers(column: pd.Series) -> NDArray[np.float64]:
         return _finite(_styled().numbers_in_text(column, None).values)
     if column.dtype == np.float64:
         return _finite(column.to_numpy())
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu":
+        return column.to_numpy().astype(np.float64)  # These have no gaps to look for.
     if column.dtype.kind == "m":
         return as_numbers(column.dt.total_seconds())
     if column.dtype.kind == "M":

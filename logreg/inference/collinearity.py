@@ -99,6 +99,8 @@ def make_independent(
         else:
             orthonormal[:, j] = recipe / np.sqrt(left)
 
+        if left >= NEARLY * scatter[j, j]:
+            continue
         # The levels of one category always explain each other in part, and that is no fault.
         siblings = totals[:j][owners[:j] == owners[j]].sum()
         alone = totals[j] * (1 - totals[j] / (m - siblings)) if 0 < siblings < m else scatter[j, j]

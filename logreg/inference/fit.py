@@ -118,7 +118,8 @@ class Fit:
 
     def by_class(self, rows: np.ndarray) -> np.ndarray:
         """Rows that act on one class's weights, repeated to act on theta for each class."""
-        return np.kron(rows, np.eye(self.likelihood.n_classes - 1))
+        count = self.likelihood.n_classes - 1
+        return rows if count == 1 else np.kron(rows, np.eye(count))
 
     def exists(self, contrasts: np.ndarray) -> np.ndarray:
         """Which of `contrasts @ theta` have a finite estimate that arithmetic can find."""
@@ -127,6 +128,8 @@ class Fit:
     @cached_property
     def unresolved_columns(self) -> list[Hashable]:
         """Columns whose estimates are finite, yet change the likelihood by less than rounding."""
+        if not self._unresolved.size:
+            return []
         moved = _moved(self.by_class(self.design.unmix), self._unresolved)
         moved = moved.reshape(len(self.design.unmix), -1)
         return [column for column, own in self.design.columns.items() if moved[own].any()]

@@ -31,7 +31,7 @@ SPLINE_DF = 4
 KNOT_SHARES = np.array([0.15, 0.5, 0.85])
 FAR = 20  # In units of a predictor's scale. Values are clipped here, so none swamps the rest.
 FEWEST_CASES = 10  # Of each class.
-ROWS_A_CLASS = 4000  # Or a sixteenth of the table's. More would find only what hardly matters.
+ROWS_A_CLASS = 2500  # Or a sixteenth of the table's. More would find only what hardly matters.
 MOST_RIVALS = 3  # Classes that are set against the commonest.
 WIDEST_CROSSED, MOST_CROSSED = 12, 40  # Predictors in one term, and in all that are paired.
 
@@ -211,7 +211,8 @@ def _curves(
         knots = some[:, (KNOT_SHARES * len(spread)).astype(int)].clip(second, last_but_one)
         basis = np.empty((len(chunk), count + 2, len(root)))
         basis[:, 0], basis[:, 1] = 1, x
-        np.maximum(x[:, None], knots[:, :, None], out=basis[:, 2:])
+        basis[:, 2:] = knots[:, :, None]
+        np.maximum(basis[:, 2:], x[:, None], out=basis[:, 2:])
         basis *= root
         gram, slope = basis @ basis.swapaxes(1, 2), basis @ (contest.residual / root)
         gram += np.eye(count + 2) * (1e-9 * gram.trace(axis1=1, axis2=2))[:, None, None]

@@ -47,7 +47,11 @@ def solve(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
 def level_directions(curvature: np.ndarray, below: float) -> np.ndarray:
     """Directions whose curvature is under `below`, where no coefficient's own counts as over 1."""
     scale = np.minimum(_diagonal_scale(curvature), 1)
-    values, vectors = np.linalg.eigh(curvature * np.outer(scale, scale))
+    scaled = curvature * np.outer(scale, scale)
+    with suppress(np.linalg.LinAlgError):  # Most fits have none, and this proves it sooner.
+        np.linalg.cholesky(scaled - max(below, 1e-11) * np.eye(len(scale)))
+        return np.zeros((len(scale), 0))
+    values, vectors = np.linalg.eigh(scaled)
     return scale[:, None] * vectors[:, values < below]
 
 

@@ -1,5 +1,6 @@
 """What `analyze` returns. The table and findings are ready; the rest is worked out on first use."""
 
+import math
 import sys
 import textwrap
 from collections.abc import Callable, Hashable, Iterable
@@ -255,8 +256,9 @@ def _printed(table: pd.DataFrame, *first: str) -> str:
     """Aligned text. pandas' own takes as long as the fit of a small table."""
     names = [*first, "p_value", "odds_ratio", "ci_low", "ci_high"]
     labels = [[name, *map(str, table.index.get_level_values(name))] for name in table.index.names]
+    values = dict(zip(table.columns.tolist(), table.to_numpy().T.tolist(), strict=True))
     figures = [
-        [name, *("–" if np.isnan(value) else f"{value:.4g}" for value in table[name].tolist())]
+        [name, *("–" if math.isnan(value) else f"{value:.4g}" for value in values[name])]
         for name in names
     ]
     columns = [

@@ -30,7 +30,8 @@ def coefficient_table(
     for name in RATIOS:
         columns[name][curved] = np.nan
     names = [INTERCEPT, *(each.name for each in predictors)]
-    return pd.DataFrame(columns, term_index(names, classes[1:]))
+    figures = np.column_stack(list(columns.values()))
+    return pd.DataFrame(figures, term_index(names, classes[1:]), pd.Index(columns, dtype=object))
 
 
 def estimates(
@@ -42,7 +43,7 @@ def estimates(
 ) -> dict[str, np.ndarray]:
     """The table's columns for `rows @ weights / scales`, one class's weights after another's."""
     classes = np.eye(fit.likelihood.n_classes - 1)
-    contrasts = np.vstack([np.kron(rows, own) for own in classes])
+    contrasts = rows if len(classes) == 1 else np.vstack([np.kron(rows, own) for own in classes])
     scales = np.tile(scales, len(classes))
     exists = fit.exists(contrasts)
     estimate = np.where(exists, contrasts @ fit.top.theta, np.nan)

@@ -224,7 +224,10 @@ class CategoryColumn:
         return list(dict.fromkeys([*self.levels, *self.pooled[:1], *also]))
 
     def values(self, cells: Sequence[Any]) -> pd.Categorical:
-        return pd.Categorical(cells)
+        # As `pd.Categorical(cells)`, which takes ten times as long.
+        codes, names = pd.factorize(np.array(cells, dtype=object))
+        levels = pd.CategoricalDtype(pd.Index(names, dtype=object))
+        return pd.Categorical.from_codes(codes, dtype=levels, validate=False)
 
     def text(self, cell: Any) -> str:
         return MISSING_CELL if cell is None else str(cell)

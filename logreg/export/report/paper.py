@@ -84,7 +84,12 @@ def _rows(analysis: Analysis, ratios: pd.DataFrame, places: int) -> Iterator[Seq
         # Points on a curve have no cases of their own.
         bent, none = column in analysis.curved, ["", ""]
         whole = ""
-        if len(rows) > 1 and not where and len(analysis.classes) == 2 and refits_are_quick(analysis):
+        if (
+            len(rows) > 1
+            and not where
+            and len(analysis.classes) == 2
+            and refits_are_quick(analysis)
+        ):
             whole = p_text(analysis.column_tests()["p_value"][column])
         yield [f"{column}{suffix}", *(sizes if bent else none), *none, "", whole]
         sizes = none if bent else _sizes(first.reference_cases, first.reference_events)
