@@ -15,7 +15,7 @@ from logreg.ui.widgets import showing
 
 page_header(__file__, "What does the model predict?", data=not workspace().model)
 st.html(STYLE)
-bar = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+bar = st.container(horizontal=True, vertical_alignment="center", gap="small")
 task = bar.segmented_control(
     "Task",
     PREDICT_TASKS,

@@ -8,6 +8,7 @@ import numpy as np
 from logreg.analysis.evaluation import Evaluation
 from logreg.analysis.metrics import Z95
 from logreg.charts.chart import Chart
+from logreg.data.weighted import take
 from logreg.export.model import quoted_scores
 from logreg.export.scoring import Scored
 from logreg.words import amount, figure, percent, quoted
@@ -46,7 +47,10 @@ class Check:
         worse = [each for each in self.comparisons.values() if each.clearly_worse]
         if held.min() < FEWEST_CASES:
             fewest = quoted(model.class_names[held.argmin()], 30)
-            return False, f"With {held.min():,.0f} of {fewest}, they are too few to judge the model."
+            return (
+                False,
+                f"With {held.min():,.0f} of {fewest}, they are too few to judge the model.",
+            )
         if math.isnan(auc.expected[0]):
             words = f"The ROC AUC is {figure(auc.now[0])}. The model has no score to set beside it."
         elif worse:
@@ -86,7 +90,7 @@ class Check:
 def check_of(scored: Scored) -> Check | None:
     """None if no row's outcome is known."""
     model, cases = scored.model, scored.known_cases
-    if cases is None:
+    if cases is None or scored.outcomes is None:
         return None
     rows, y = np.nonzero(cases)
     binary, weights = model.threshold is not None, cases[rows, y]
@@ -100,6 +104,7 @@ def check_of(scored: Scored) -> Check | None:
         shares,
         focus=int(binary),
         weights=None if (weights == 1).all() else weights,
+        groups=take(scored.outcomes.groups, rows),
     )
     scores, intervals = quoted_scores(evaluation, model.threshold)
     unknown = (math.nan, math.nan)

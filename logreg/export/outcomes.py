@@ -20,6 +20,7 @@ POOLED_NAMES = ("other", "the rest")  # Of a class of many levels, in a version 
 class Outcomes:
     cases: Array  # Of each class in each row. A row of unknown outcome has none.
     strange: pd.Series  # The outcome's cells that are neither blank nor one of the classes.
+    groups: np.ndarray | None  # A code for each row, if the table has the model's groups.
 
 
 def sizes_of(model: Model, frame: pd.DataFrame) -> Array:
@@ -36,7 +37,17 @@ def outcomes_of(model: Model, frame: pd.DataFrame) -> Outcomes | None:
     if (cells := _column(frame, model.target)) is None:
         return None
     cases, strange = (_classes if model.trials is None else _events)(model, frame, cells)
-    return Outcomes(cases, cells[strange]) if cases.any() or strange.any() else None
+    if not (cases.any() or strange.any()):
+        return None
+    return Outcomes(cases, cells[strange], _groups(_column(frame, model.group)))
+
+
+def _groups(cells: pd.Series | None) -> np.ndarray | None:
+    if cells is None:
+        return None
+    codes = pd.factorize(cells.mask(cells == ""))[0]
+    codes = pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
+    return codes if codes.any() else None
 
 
 def _classes(model: Model, frame: pd.DataFrame, cells: pd.Series) -> tuple[Array, np.ndarray]:

@@ -10,22 +10,24 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from logreg.analysis.gains import Gains
 from logreg.core import Array
 from logreg.data.attrs import PLAIN
 from logreg.data.reading import Reading, ReadOptions
-from logreg.data.values import as_numbers, holds_numbers, level_key
+from logreg.data.values import as_numbers, holds_numbers, learn_style, level_key, read_dates
 from logreg.export.outcomes import Outcomes, outcomes_of, sizes_of
 from logreg.limits import CELLS
 from logreg.model.cells import find_columns
-from logreg.model.columns import Rows, Values
+from logreg.model.columns import Rows
 from logreg.model.fitted import Flagged, Model
 
 FLAGS_A_ROW = 3
 DIGITS = 6
 NOT_DATA = "Not scored: it is empty, or a total, a header or a note."
 BARE_NUMBER = r"\s*[-+]?(0|[1-9][\d.,]{0,16})([.,]\d+)?([eE][-+]?\d+)?\s*"
+BARE_DATE = r"\d{1,4}[-./]\d\d?[-./]\d{4}|\d{4}-\d\d-\d\d"
 
 
 def as_written(options: ReadOptions) -> ReadOptions:
@@ -40,7 +42,7 @@ class Scored:
     model: Model
     cells: pd.DataFrame  # Every row, as it came.
     rows: Rows  # The places in `cells` of those that were scored.
-    numbers: dict[str, Any]  # Of the columns read so far, the model's first. None is for text.
+    values: dict[str, Any]  # Of the columns read so far, the model's first. None is for text.
     p: Array
     flagged: list[Flagged]
     sizes: Array
@@ -70,12 +72,14 @@ class Scored:
         if cases is None:
             return Gains.of(score, self.sizes * self.p[:, code], self.sizes), None
         sizes = cases.sum(axis=1)
-        return Gains.of(score, sizes * self.p[:, code], sizes), Gains.of(score, cases[:, code], sizes)
+        return Gains.of(score, sizes * self.p[:, code], sizes), Gains.of(
+            score, cases[:, code], sizes
+        )
 
     def table(self, ranked_for: int | None = None, *, typed: bool = False) -> pd.DataFrame:
         """The rows with the added columns: in their own order, or likeliest first for a class.
 
-        `typed` turns text that is a bare number into that number, as a workbook should hold it.
+        `typed` turns text that is a bare number or date into one, as a workbook should hold it.
         """
         cells = self.cells
         if typed:
@@ -100,25 +104,33 @@ class Scored:
             added = added.reindex(range(len(self.cells))).fillna({names[-2]: NOT_DATA})
         return added if ranked_for is None else added.sort_values(names[-1], kind="stable")
 
-    def numbers_in(self, name: str) -> Array | None:
-        """A text column's numbers, for every row of `cells`. None if it is not one of numbers."""
+    def values_in(self, name: str) -> NDArray | None:
+        """The numbers or dates that a text column spells, for every row, if it spells any."""
         if self.cells[name].dtype.kind != "O":
             return None
-        if name not in self.numbers:
-            cells = self.cells[name].iloc[self.rows]
-            self.numbers[name] = as_numbers(cells) if holds_numbers(cells) else None
-        if self.numbers[name] is None or len(self.rows) == len(self.cells):
-            return self.numbers[name]
-        values = np.full(len(self.cells), np.nan)
-        values[self.rows] = self.numbers[name]
-        return values
+        if name not in self.values:
+            self.values[name] = _spelt_values(self.cells[name].iloc[self.rows])
+        if (values := self.values[name]) is None or len(values) == len(self.cells):
+            return values
+        return pd.Series(values, self.rows).reindex(range(len(self.cells))).to_numpy()
 
     def _typed(self, name: str) -> pd.Series:
         cells = self.cells[name]
-        if cells.dtype != "str" or (values := self.numbers_in(name)) is None:
+        if cells.dtype != "str" or (values := self.values_in(name)) is None:
             return cells
-        bare = cells.str.fullmatch(BARE_NUMBER).to_numpy(bool) & ~np.isnan(values)
-        return cells.astype(object).mask(bare, values)
+        plain = values.dtype.kind == "M" or cells.str.fullmatch(BARE_NUMBER).to_numpy(bool)
+        typed = pd.Series(values, cells.index).astype(object)
+        return typed.where(plain & pd.notna(values), cells.astype(object))
+
+
+def _spelt_values(cells: pd.Series) -> NDArray | None:
+    if holds_numbers(cells):
+        return as_numbers(cells)
+    filled = (cells.notna() & (cells != "")).to_numpy(bool)
+    if cells.dtype != "str" or not cells[filled][:20].str.fullmatch(BARE_DATE).all():
+        return None
+    dates = read_dates(cells, learn_style(cells))
+    return dates.to_numpy() if filled.any() and dates[filled].notna().all() else None
 
 
 def score(model: Model, reading: Reading) -> Scored:
@@ -139,8 +151,12 @@ def score(model: Model, reading: Reading) -> Scored:
 
 
 def _told(model: Model, options: ReadOptions) -> Model:
-    """The model, with any decimal mark or order of dates that was chosen in place of its own."""
-    chosen = {"decimal": options.decimal, "day_first": options.day_first}
+    """The model, with any reading options that were chosen in place of its own styles."""
+    chosen = {
+        "decimal": options.decimal,
+        "day_first": options.day_first,
+        "missing": options.missing,
+    }
     told: dict = {name: value for name, value in chosen.items() if value is not None}
     styles = {name: replace(model.styles.get(name, PLAIN), **told) for name in model.features}
     return replace(model, styles=styles)

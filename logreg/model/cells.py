@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from logreg.core import Array
-from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.attrs import PLAIN, ColumnStyle, style_of
 from logreg.data.values import Numbers, as_levels, as_numbers, level_key, read_dates, read_numbers
 from logreg.errors import InputError
 from logreg.model.columns import CategoryColumn, Column, NumberColumn, Values
@@ -117,14 +117,14 @@ def is_blank(cells: pd.Series, style: ColumnStyle) -> NDArray[np.bool_]:
     from logreg.data.reading import MISSING  # Here, so that a frame of numbers needs no reader.
 
     text = cells.astype("str").str.strip()
-    return (text.isna() | text.isin([*MISSING, *getattr(style, "missing", ())])).to_numpy()
+    return (text.isna() | text.isin([*MISSING, *style.missing])).to_numpy()
 
 
 def _numbers(
     column: NumberColumn, cells: pd.Series, style: ColumnStyle
 ) -> tuple[Numbers, NDArray[np.bool_]]:
     """The numbers, and those of them that could well have been a thousand times more or less."""
-    if style.decimal or cells.dtype.kind != "O":
+    if style.decimal or not (cells.dtype.kind == "O" or style_of(cells).assumed):
         return read_numbers(cells, style), np.zeros(len(cells), bool)
     # The training rows showed no mark, as a workbook's do not, so their size settles 1.500.
     readings = [read_numbers(cells, replace(style, decimal=mark)) for mark in ".,"]

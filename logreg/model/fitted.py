@@ -2,8 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from logreg.core import Array, probabilities, scores
 from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.values import learn_style
 from logreg.errors import InputError
 from logreg.findings import Finding
 from logreg.model.cells import Flag, find_columns, read_cells
@@ -112,6 +113,9 @@ class Model:
             report("Reading the columns", len(values) / len(places))
             name, cells = column.name, frame.iloc[:, place]
             style = self.styles.get(name, PLAIN)
+            if not self.class_levels and column.kind == "number":
+                # Version 1 kept no unit, and took whichever one the new rows share.
+                style = replace(style, unit=learn_style(cells).unit)
             values[name], flags = read_cells(column, cells, style, codes.get(name, ()))
             flagged += [
                 Flagged(name, flag, np.flatnonzero(mask))

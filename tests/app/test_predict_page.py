@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -125,6 +126,30 @@ def test_one_click_refits_on_all_rows_and_leaves_the_experiment_alone(visit):
     page.app.toggle(key="setting_refit").set_value(True).run()
     assert "No row is held out" in page.app.code[1].value
     assert "test_share" not in page.params
+
+
+def test_the_form_takes_a_date_and_follows_curves_and_interactions(visit):
+    rng = np.random.default_rng(0)
+    days, size = rng.integers(0, 700, 400), rng.uniform(1, 9, 400).round(1)
+    frame = pd.DataFrame({"joined": np.datetime64("2023-01-01") + days, "size": size})
+    frame["kind"] = rng.choice(["a", "b"], 400)
+    frame["left"] = np.where(days / 100 - 3.5 + rng.logistic(size=400) > 0, "yes", "no")
+    page = visit("predict", frame.to_csv(index=False).encode())
+    table = page.visitor.shelf.table_of(page.visitor.workspace.source)
+    source = page.visitor.shelf.add_table(table.with_kinds({"joined": "number"}))
+    texts = {**page.visitor.workspace.texts, "terms": "ns(size, 3) * kind"}
+    page.visitor.workspace = replace(page.visitor.workspace, source=source, texts=texts)
+    page.app.run()
+    page.app.date_input[0].set_value(date(2023, 1, 20)).run()
+    assert "Predicted left: no" in words(page) and "'type': 'date'" in words(page)
+    page.app.date_input[0].set_value(date(2031, 1, 1)).run()
+    assert "Predicted left: yes" in words(page) and "outside the training range" in page.text
+    assert [field.label for field in page.app.number_input] == ["size"]
+
+    give(page, b"joined,size,kind\n01/12/2024,3,a\n")
+    assert "could have the day or the month first" in page.text
+    page.app.button_group(key="date_order").set_value(True).run()
+    assert page.app.dataframe[0].value["predicted left"].tolist() == ["yes"]
 
 
 @pytest.mark.parametrize("classes", [2, 3, 20])

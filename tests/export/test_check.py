@@ -105,8 +105,19 @@ def test_counts_and_trials_are_checked_as_their_expanded_tables():
         expanded = new.assign(bought=(new["bought"] == "yes") * 1) if fold is tried else new
         ours, theirs = scores_of(model, fold(new)), scores_of(plain, expanded)
         np.testing.assert_allclose(list(ours.values()), list(theirs.values()))
-        top = [scored(*each).gains(1)[1].at(0.1) for each in ((model, fold(new)), (plain, expanded))]
+        top = [
+            scored(*each).gains(1)[1].at(0.1) for each in ((model, fold(new)), (plain, expanded))
+        ]
         assert top[0] == pytest.approx(top[1])
+
+
+def test_repeats_of_a_person_do_not_narrow_the_intervals():
+    def repeated(seed):
+        return buyers(seed, 200).reset_index(names="person").loc[np.arange(200).repeat(4)]
+
+    model, new = reopened(repeated(0).reset_index(drop=True), group="person"), repeated(1)
+    for name, ends in scores_of(model, new.drop_duplicates().drop(columns="person")).items():
+        np.testing.assert_allclose(scores_of(model, new)[name], ends, atol=0.01)
 
 
 def test_pooled_and_many_classes_are_recognized():
@@ -125,7 +136,9 @@ def test_pooled_and_many_classes_are_recognized():
 def test_a_version_1_model_is_checked_with_nothing_to_expect():
     model = load_model(Path(__file__).parent / "fixtures/model_v1.json")
     new = pd.DataFrame({"age": range(20, 80), "plan": "basic", "left": [0] * 30 + [1] * 30})
-    assert "The ROC AUC is 1.00. The model has no score" in check_of(scored(model, new)).verdict()[1]
+    assert (
+        "The ROC AUC is 1.00. The model has no score" in check_of(scored(model, new)).verdict()[1]
+    )
 
 
 def test_a_refit_learns_from_every_row_and_keeps_the_held_out_scores(model):

@@ -1,21 +1,23 @@
 import io
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
-from logreg import load_model
-from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg import load_model, read_table
+from logreg.data.attrs import PLAIN, ColumnStyle, sheet_rows
 from logreg.data.reading import ReadOptions, read_bytes
 from logreg.errors import InputError
 from logreg.export.case import typical_row
 from logreg.export.model import model_of
-from logreg.export.scoring import as_written, score
-from logreg.export.spreadsheet import to_csv
+from logreg.export.scoring import NOT_DATA, as_written, score
+from logreg.export.spreadsheet import to_csv, to_xlsx
 from logreg.model.cells import Flag, find_columns, read_cells
-from logreg.model.columns import CategoryColumn, NumberColumn
+from logreg.model.columns import CategoryColumn, DateColumn, NumberColumn
 from logreg.model.file import model_json
 from logreg.settings import Settings
 
@@ -68,6 +70,26 @@ def test_a_file_scores_as_its_frame_does(model, customers, style, monkeypatch):
     np.testing.assert_allclose(result.p, expected, rtol=1e-12)
 
 
+def test_a_chosen_decimal_mark_overrules_the_models(trained):
+    model = trained(["1.5", "2.25"], ["3.75", "1400.5"])
+    assert scored(model, "x;id\n1.200;a\n").values["x"].tolist() == [1.2]
+    assert scored(model, "x;id\n1.200;a\n", decimal=",").values["x"].tolist() == [1200]
+
+
+@pytest.mark.parametrize("unused", ["a;b", "1,5;2,25", "1.5;2.25", "1,3;2,4,5"])
+@pytest.mark.parametrize("knows_mark", [True, False])
+def test_an_unused_column_cannot_change_a_score(trained, unused, knows_mark):
+    model = trained(["7.1", "7.25", "7.301"], ["7.4", "7.52", "7.3"])
+    model = model if knows_mark else replace(model, styles={})
+    first, second = unused.split(";")
+    text = f"x;note\n7.477;{first}\n7.112;{second}\n"
+    expected = model.predict_proba(pd.DataFrame({"x": [7.477, 7.112]}))
+    np.testing.assert_array_equal(scored(model, text).p, expected)
+    # With a semicolon and no numbers to go by, `read_table` would ask for the mark.
+    text = text if first in ("1,5", "1.5") else text.replace(";", "\t")
+    np.testing.assert_array_equal(model.predict_proba(read_table(io.StringIO(text))), expected)
+
+
 @pytest.mark.parametrize(
     ("cell", "low", "high", "value", "flags"),
     [
@@ -83,6 +105,33 @@ def test_with_no_mark_to_remember_the_training_range_decides(cell, low, high, va
     assert [("x", flag, [0]) for flag, mask in found.items() if mask[0]] == flags
 
 
+def test_another_unit_is_converted_or_else_counts_as_missing(trained):
+    kilos = [f"{weight} kg" for weight in range(50, 100, 5)]
+    model = trained(kilos[:6], kilos[4:])
+    result = scored(model, "x,id\n150 lb,a\n70 kg,b\n70,c\n70 cm,d\n>80,e\n")
+    np.testing.assert_allclose(result.values["x"], [68.0388555, 70, 70, np.nan, 80])
+    assert flags_of(result) == [
+        ("x", Flag.FOREIGN, [3]),
+        ("x", Flag.CONVERTED, [0]),
+        ("x", Flag.BOUNDED, [4]),
+    ]
+    pounds = "x,id\n" + "".join(f"{weight} lb,a\n" for weight in range(150, 190, 5))
+    with pytest.warns(UserWarning, match="is converted"):
+        np.testing.assert_allclose(
+            model.predict_proba(read_table(io.StringIO(pounds)))[0], result.p[0]
+        )
+
+
+def test_empty_rows_and_totals_come_back_in_place_and_unscored():
+    text = "id,age,plan\na,30,basic\n,,\nb,70,basic\nc,50,Plus\nTotal,150,\n"
+    result = scored(SMALL, text)
+    table = downloaded(result)
+    assert table["id"].tolist() == ["a", "", "b", "c", "Total"]
+    assert table["predicted left"].tolist() == ["0", "", "1", "0", ""]
+    assert (table["flags"] == NOT_DATA).tolist() == [False, True, False, False, True]
+    assert downloaded(result, 1)["id"].tolist() == ["b", "a", "c", "", "Total"]
+
+
 def test_ranking_covers_every_row_and_outlasts_rounding():
     ages = np.random.default_rng(0).permutation(3000)
     result = scored(SMALL, "age,plan\n" + "".join(f"{age},basic\n" for age in [*ages, 2998]))
@@ -92,6 +141,38 @@ def test_ranking_covers_every_row_and_outlasts_rounding():
     assert downloaded(result, 0)["age"][0] == "0"
 
 
+def test_a_workbook_gets_numbers_and_dates_typed_and_codes_as_text():
+    text = "id;age;plan;fee;day\n007;60,5;Plus;1.200,5;31.01.2024\n008;n/a;basic;12;\n"
+    table = scored(SMALL, text + "009;>80;basic;3;01.02.2024\n").table(typed=True)
+    sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx(table))).active
+    assert [row[:6] for row in list(sheet.values)[1:]] == [
+        ("007", 60.5, "Plus", 1200.5, datetime(2024, 1, 31), 0),
+        ("008", "n/a", "basic", 12, None, 1),
+        ("009", ">80", "basic", 3, datetime(2024, 2, 1), 1),
+    ]
+
+
+def test_a_workbook_comes_back_with_its_own_cells_and_row_numbers():
+    book = openpyxl.Workbook()
+    rows = [("007", 60.5, "Plus", datetime(2024, 1, 31)), (8, "unknown", "basic", None)]
+    for row in (["New rows"], [], ["id", "age", "plan", "day"], *rows):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    result = scored(SMALL, file.getvalue())
+    assert sheet_rows(result.cells).tolist() == [4, 5]
+    sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx(result.table(typed=True)))).active
+    assert [row[:4] for row in list(sheet.values)[1:]] == rows
+
+
+def test_what_training_took_for_missing_is_missing_in_new_rows():
+    style = ColumnStyle(missing=("-99", "unknown"))
+    cells = pd.Series(["-99", "unknown", "4"])
+    for column in (NumberColumn("x", 4, True, 0, 9), CategoryColumn("x", ("4", None))):
+        values, flags = read_cells(column, cells, style)
+        assert pd.isna(values).tolist() == [True, True, False]
+        assert not any(mask.any() for mask in flags.values())
+
+
 def test_missing_codes_are_blank_in_new_rows_too(model):
     coded = replace(model.specification, missing_codes=(("spend", (-999.0,)), ("tier", (9.0,))))
     result = scored(
@@ -99,6 +180,15 @@ def test_missing_codes_are_blank_in_new_rows_too(model):
     )
     assert result.p[0, 1] == result.p[1, 1]
     assert result.flags[0] == result.flags[1]
+
+
+def test_dates_are_read_in_the_training_rows_order_or_else_flagged():
+    column = DateColumn("day", 19_800, False, 19_700, 19_900)
+    cells = pd.Series(["01/02/2024", "03/02/2024"])
+    assert read_cells(column, cells, ColumnStyle(day_first=True))[0].tolist() == [19_754, 19_756]
+    values, flags = read_cells(column, cells, PLAIN)
+    assert np.isnan(values).all()
+    assert [flag for flag, mask in flags.items() if mask.any()] == [Flag.DAY_OR_MONTH]
 
 
 @pytest.mark.parametrize(
@@ -170,6 +260,12 @@ def test_a_level_written_as_a_percentage_matches_its_fraction(dataset_of):
     result = scored(model, "off,id\n0.05,1\n0.1,2\n,3\n0.2,4\n")
     assert result.added()["predicted y"].tolist()[:2] == ["yes", "no"]
     assert flags_of(result) == [("off", Flag.UNSEEN, [3]), ("off", Flag.MISSING, [2])]
+
+
+def test_a_version_1_model_takes_the_new_rows_own_unit():
+    result = scored(SMALL, "age,plan\n60 years,Plus\n,basic\n")
+    assert result.p[:, 1].round(4).tolist() == [0.1824, 0.3775]
+    assert not len(result.flagged)
 
 
 def test_scoring_a_scored_file_overwrites_nothing():

@@ -1,5 +1,6 @@
 """Score a file of new rows, or the table in use."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -21,7 +22,7 @@ from logreg.ui.options import FILE_ORDER, PREDICT
 from logreg.ui.sections.predict.batch import TABLE_IN_USE, Batch, load_batch, table_result
 from logreg.ui.sections.predict.costs import total_cost
 from logreg.ui.sections.predict.in_use import InUse
-from logreg.ui.sections.read_options import reading_popover
+from logreg.ui.sections.read_options import reading_notes, reading_popover
 from logreg.ui.stage import show_charts
 from logreg.ui.state import change
 from logreg.ui.tables import MOST_SHOWN_COLUMNS, rows_table, sortable, table_download
@@ -58,6 +59,8 @@ def many_rows(in_use: InUse) -> None:
     ranked_for = ranked if 0 <= ranked < len(model.classes) else None
     with summary:
         _summary(name, scored)
+    if isinstance(batch, Batch):
+        _reading(batch, scored)
     _flags(scored)
     _verdict(scored, check)
     listing, picture = st.columns([3, 2], gap="medium")
@@ -108,6 +111,25 @@ def _summary(name: str, scored: Scored) -> None:
         note += f" Empty rows, totals and notes come back unscored: {skipped:,}."
     chart = row_bars(f"Predictions for {shortened(name, 40)}", note, classes, counts)
     show_charts("predictions", {"predictions": chart}, height=110)
+
+
+def _reading(batch: Batch, scored: Scored) -> None:
+    """What the reader did, and the one question that the model may be left with."""
+    if batch.reading:
+        reading_notes(batch.options, batch.reading, batch.reread)
+    undecided = any(each.flag is Flag.DAY_OR_MONTH for each in scored.flagged)
+    if undecided or batch.options.day_first is not None:
+        order = showing(
+            "date_order",
+            batch.options.day_first,
+            lambda first: batch.reread(replace(batch.options, day_first=first)),
+        )
+        st.segmented_control(
+            "Dates such as 01/02/2024 give",
+            [True, False],
+            format_func={True: "the day first", False: "the month first"}.__getitem__,
+            **order,
+        )
 
 
 def _flags(scored: Scored) -> None:
@@ -174,8 +196,8 @@ def _preview(scored: Scored, ranked_for: int | None, *, only_flagged: bool) -> N
     if only_flagged:
         added = added[added[flags] != ""]
     else:  # As text, 9 would sort above 10.
-        numbers = {name: scored.numbers_in(name) for name in cells.columns}
-        own = {name: cells[name] if each is None else each for name, each in numbers.items()}
+        values = {name: scored.values_in(name) for name in cells.columns}
+        own = {name: cells[name] if each is None else each for name, each in values.items()}
         cells = pd.DataFrame(own, copy=False)
     # Of two probabilities, one says it all.
     hidden = [chances[1 if ranked_for == 0 else 0]] if len(chances) == 2 else []
@@ -183,6 +205,9 @@ def _preview(scored: Scored, ranked_for: int | None, *, only_flagged: bool) -> N
     parts = [added.drop(columns=hidden), cells.iloc[added.index].set_axis(added.index)]
     shown = pd.concat(parts, axis=1).set_axis(sheet_rows(scored.cells)[added.index])
     formats = dict.fromkeys(chances, st.column_config.NumberColumn(format="%.3f"))
+    days = [name for name, kind in cells.dtypes.items() if kind.kind == "M"]
+    days = [name for name in days if scored.cells[name].dtype == "str"]
+    formats |= dict.fromkeys(days, st.column_config.DateColumn(format="YYYY-MM-DD"))
     formats[flags] = st.column_config.TextColumn(width="large" if only_flagged else "small")
     about = "The rows, each with its predicted class, probabilities and flags"
     rows_table(sortable(shown), about, column_config=formats)
