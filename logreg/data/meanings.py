@@ -28,7 +28,18 @@ _EVENT_AND_NONE = """
     admitted/rejected admit/reject churned/retained churned/stayed left/stayed attrited/existing
 """
 # Whatever is set against one of these is the event.
-_NOTHING_WRONG = {"control", "controls", "healthy", "normal", "none", "benign", "legitimate"}
+_NOTHING_WRONG = {
+    "control",
+    "controls",
+    "healthy",
+    "gesund",
+    "健康",
+    "正常",
+    "normal",
+    "none",
+    "benign",
+    "legitimate",
+}
 _NEGATIONS = """
     no not non never without didn didnt doesn kein keine nicht
     ohne pas sans sin sem não nao senza niet geen zonder nie bez brak ikke inte ej не нет без
@@ -50,7 +61,7 @@ _NEGATING_WORDS = set(_NEGATIONS.split())
 
 def event_of(first: str, second: str) -> int | None:
     """The place, 0 or 1, of the class whose name says that it is the event, if either does."""
-    for test in (_are_opposites, _is_negated, _is_against_nothing):
+    for test in (_are_opposites, _is_against_nothing, _is_negated):
         verdicts = [test(first, second), test(second, first)]
         if verdicts[0] != verdicts[1]:
             return verdicts.index(True)
@@ -60,16 +71,18 @@ def event_of(first: str, second: str) -> int | None:
 def _words(name: str) -> list[str]:
     """In lower case. NoDisease and no_disease are both two words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
-    return re.findall(r"[^\s_\-.,:;=()\[\]/'’]+", spaced.casefold())
+    return re.findall(r"-?\d[\d.]*|[^\s_\-.,:;=()\[\]/'’]+", spaced.casefold())
 
 
 def _are_opposites(event: str, other: str) -> bool:
     """As wholes, or in a word that sets them apart: tested_positive and tested_negative."""
     if (event.casefold(), other.casefold()) in _OPPOSITES:
         return True
+    if event.endswith("+") and other in (f"{event[:-1]}-", f"{event[:-1]}−"):  # HIV+ and HIV-.
+        return True
+    if event.startswith((">", "≥")) and other.startswith(("<", "≤")):
+        return True
     ours, theirs = _words(event), _words(other)
-    if event[:-1] == other[:-1] and (event[-1:], other[-1:]) in _OPPOSITES and len(event) > 1:
-        return event[-1] == "+"  # HIV+ and HIV-.
     alone = len(ours) == len(theirs) == 1
     return any(
         (one, two) in _OPPOSITES and (alone or len(one) > 1 or not one.isascii() or one == "1")
@@ -87,10 +100,13 @@ def _is_negated(event: str, other: str) -> bool:
     if stem.startswith("有"):  # 有病 and 无病.
         stem = stem[1:]
     stem = stem.removesuffix("あり")
-    return any(denied == prefix + stem for prefix in _NEGATING_PREFIXES + _NEGATING_SIGNS) or any(
-        denied == stem + ending for ending in _NEGATING_ENDINGS
-    )
+    prefixes = _NEGATING_SIGNS + (_NEGATING_PREFIXES if len(stem) > 2 else ())
+    return denied in [start + stem for start in prefixes] + [
+        stem + end for end in _NEGATING_ENDINGS
+    ]
 
 
 def _is_against_nothing(event: str, other: str) -> bool:
-    return not _NOTHING_WRONG.isdisjoint(set(_words(other)) - set(_words(event)))
+    """Whether `other` says that nothing is wrong, as "healthy" does and "not healthy" does not."""
+    words = set(_words(other))
+    return not words.isdisjoint(_NOTHING_WRONG) and words.isdisjoint(_NEGATING_WORDS)

@@ -143,6 +143,9 @@ def _default_positive(
     column: pd.Series, levels: pd.Categorical, counts: NDArray[np.float64] | None
 ) -> int:
     """The class whose name says that it is the event, or else its code, or else the rarer."""
+    named = match_levels(list(levels.categories), [column.name])[0]  # Survived, under Survived.
+    if named >= 0 and not is_numeral_level(levels.categories[named]) and len(str(column.name)) > 1:
+        return int(named)
     coded = {label: f"{code:g}" for label, code in style_of(column).codes}
     for names in (levels.categories, [coded.get(name, "") for name in levels.categories]):
         if (place := event_of(*names)) is not None:

@@ -158,6 +158,10 @@ def test_levels_that_hold_digits_stay_levels(levels):
     assert read(table(x=levels * 5)).frame["x"].tolist() == levels * 5
 
 
+def test_a_word_for_no_answer_is_missing_however_common():
+    assert_values(read(table(x=["unknown"] * 200 + SMALL)).frame["x"], [NAN] * 200 + SMALL)
+
+
 def test_a_word_in_most_cells_is_no_slip():
     text = table(x=["None"] * 200 + SMALL)
     reading = read(text)

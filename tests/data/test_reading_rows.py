@@ -153,3 +153,15 @@ def test_row_numbers_count_empty_lines():
     for end in ("", "\r"):
         frame = read(*(line + end for line in ["", HEADER, *ROWS[:9], "", "", *ROWS[9:]])).frame
         assert sheet_rows(frame)[[0, 8, 9]].tolist() == [3, 11, 14]
+
+
+@pytest.mark.parametrize("word", ["O'Brien", "Lee, Ann"])
+def test_single_quoted_cells(word):
+    frame = read("'age','name'", *(f"'{age}','{word}'" for age in AGES)).frame
+    assert frame.to_dict("list") == {"age": AGES.tolist(), "name": [word] * 30}
+
+
+@pytest.mark.parametrize(("names", "scale"), [("id,2020", 0.1), ("id,2018,2019,2021", 50)])
+def test_years_over_numbers_of_any_size(names, scale):
+    rows = [f"s{row}" + f",{age * scale}" * names.count(",") for row, age in enumerate(AGES)]
+    assert list(read(names, *rows).frame) == names.split(",")

@@ -8,6 +8,7 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv
 
@@ -41,9 +42,22 @@ def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Gr
     content, encoding = to_utf8(content, options.encoding, reserve)
     check_text(content)
     grid = read_cells(content, find_dialect(content, options), options, reserve)
+    _unwrap(grid)
     grid.options = replace(grid.options, encoding=encoding)
     grid.notes[:0] = encoding_notes(content, encoding)
     return grid
+
+
+def _unwrap(grid: Grid) -> None:
+    """Take off single quotes that the parser left around every name, or every cell of a column."""
+    wrapped = re.compile(r"^\s*'(.*)'\s*$")
+    if grid.header and all(map(wrapped.match, filter(None, grid.header))):
+        grid.header = [wrapped.sub(r"\1", name) for name in grid.header]
+    for place, cells in enumerate(grid.columns):
+        first = list(filter(None, cells.values[:5].to_pylist())) if is_text(cells.values) else []
+        if len(first) > 1 and all(map(wrapped.match, first)):
+            bare = pc.replace_substring_regex(cells.values, wrapped.pattern, r"\1")
+            grid.columns[place] = Cells(bare)
 
 
 def encoding_notes(utf8: bytes, encoding: str) -> list[Note]:

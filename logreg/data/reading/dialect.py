@@ -41,8 +41,10 @@ def find_dialect(content: bytes, options: ReadOptions) -> Dialect:
     mark = re.escape(separator)
     single = re.compile(rf"(?:^|{mark}) *'[^']*' *(?:{mark}|$)")
     quoting = [single.search(line) is not None for line in lines]
-    singles = any(quoting[:1]) or 4 * sum(quoting) > len(lines)
-    return Dialect(separator, "'" if singles and not any('""' in line for line in lines) else '"')
+    singles = any(quoting[:1]) or sum(quoting) > min(2, len(lines) / 2)
+    # Beside double quotes, or around O'Brien, they cannot be what holds a cell together.
+    unsafe = re.compile(rf"\"\"|(?:^|{mark}) *'[^']*\w'\w")
+    return Dialect(separator, "'" if singles and not any(map(unsafe.search, lines)) else '"')
 
 
 def first_rows(content: bytes, dialect: Dialect, count: int) -> tuple[list[Row], list[int]]:

@@ -15,6 +15,12 @@ from logreg.data.reading.options import ReadOptions
 MISSING = frozenset(
     {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", r"\N", "#N/A"}
 )
+# Among numbers, these say that there is no value. "None" may well say that it is 0.
+NO_ANSWER = (
+    r"missing|unknown|refused|declined|no (data|answer)|don.?t know|n[./]?[adr]\.?|k\. ?a\."
+    r"|not (available|applicable|known|recorded|reported|stated|measured|done)"
+    r"|unbekannt|inconnu|desconocido"
+)
 # In any language, as #DIV/0!, #ИМЯ? and LibreOffice's Err:502. Only #N/A has no closing mark.
 SPREADSHEET_ERROR = (
     r"^(#[¡¿]?\p{Lu}[\p{Lu}/_. 0]{1,24}[!?]|#\p{Lu}[/.]\p{Lu}\.?|#{3,}|(Err|Fehler|Erro?r):\d{3}"

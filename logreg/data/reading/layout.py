@@ -9,7 +9,7 @@ from statistics import median_high
 import pyarrow as pa
 
 from logreg.data.reading.dates import look_like_dates
-from logreg.data.reading.grid import MISSING, PADDING, Grid
+from logreg.data.reading.grid import MISSING, NO_ANSWER, PADDING, Grid
 from logreg.data.reading.notes import Note
 from logreg.data.reading.numerals import Numerals
 from logreg.data.reading.options import ReadOptions
@@ -21,13 +21,14 @@ SAMPLE_ROWS = 200
 _JUDGED_COLUMNS, _JUDGED_LETTERS = 100, 200  # Enough to tell a header from data.
 _MOST_HEADER_ROWS = 4
 _YEAR = re.compile(r"(19|20)\d\d")
+_HUNDREDS = re.compile(r"\d{3}|\d+[ ,.]\d{3}$")
 _UNIT = re.compile(
     r"[(\[].+[)\]]|.*[%$€£°/].*|-|[kmµc]?[glms]|lbs?|mmhg|usd|eur|gbp|(year|month|day|hour)s|min",
     re.IGNORECASE,
 )
 # What survey tools put under a question, in place of a name.
 _FILLER = re.compile(r'(open-ended )?response|\{"ImportId".*', re.IGNORECASE)
-_NO_ANSWER = re.compile(r"missing|unknown|none|refused|n\.?[adr]\.?|[-–—.]+|#.*", re.IGNORECASE)
+_NO_VALUE = re.compile(rf"{NO_ANSWER}|none|[-–—.]+|#.*", re.IGNORECASE)
 
 Row = list[str]
 
@@ -72,7 +73,9 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
         text = (
             f"The header goes on for {counted(depth - 1, 'more row')}, from {_opening(table[1])}."
         )
-        grid.notes.append(Note(text, "header rows", ("keep",)))
+        # Lone words could also be a case of rare levels.
+        lone_words = not any(" " in cell or _FILLER.match(cell) for cell in table[1])
+        grid.notes.append(Note(text, "header rows", ("keep",), loses=lone_words))
     return grid
 
 
@@ -163,7 +166,7 @@ def _is_unlike_data(row: Row, below: list[Row], numeric: set[int], *, spanned: b
     over_numbers, over_levels, fitting = [], [], 0
     for place, (cell, *column) in enumerate(zip_longest(row, *below, fillvalue="")):
         levels = Counter(each.casefold() for each in column if each not in MISSING)
-        if cell in MISSING or not levels or (cell != "-" and _NO_ANSWER.fullmatch(cell)):
+        if cell in MISSING or not levels or (cell != "-" and _NO_VALUE.fullmatch(cell)):
             continue
         if cell.casefold() in levels:
             fitting += len(levels) > 1  # A tick box's one answer is also its name.
@@ -184,7 +187,9 @@ def _is_unlike_data(row: Row, below: list[Row], numeric: set[int], *, spanned: b
     if spanned and unlike:
         return True
     if not over_numbers and not any(" " in cell for cell in unlike):
-        return False  # Rare levels, in a table that has nothing else to go by.
+        return (
+            len(below) >= 20 and len(set(unlike)) == len(row) > 1
+        )  # Or else they are rare levels.
     return len(set(unlike)) > 1 and (len(below) > 8 or all(" " in cell for cell in unlike))
 
 
@@ -213,8 +218,8 @@ def _is_header(first: Row, below: list[Row], numeric: set[int]) -> bool:
         if cell in MISSING:
             continue
         if _YEAR.fullmatch(cell):
-            alike = sum(re.fullmatch(r"[12]\d{3}", each) is not None for each in column)
-            years_over_others += 2 * alike < len(column)
+            years_over_others += 2 * sum(map(bool, map(_YEAR.fullmatch, column))) < len(column)
+            votes += len(column) > 8 and not any(map(_HUNDREDS.match, column))
         elif place in numeric:
             names_over_numbers += _is_word(cell) and cell not in column
         elif cell in column:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from logreg.data.attrs import ColumnStyle
 from logreg.data.reading.decisions import Column, Decisions
-from logreg.data.reading.grid import Cells, mask
+from logreg.data.reading.grid import NO_ANSWER, Cells, mask
 from logreg.data.reading.numerals import Mask, Numerals, Parsed, are_lists, dashed_zeros
 from logreg.data.reading.shapes import OTHER_MARK
 from logreg.data.reading.units import is_currency
@@ -109,8 +109,10 @@ def _is_numbers(
     count, kinds = int(words.sum()), len(text.filter(words).unique())
     if not measured:  # A word that hardly recurs is a slip even among a few codes.
         return 20 * count <= len(numbers) and count <= max(kinds, len(numbers) / 200)
-    few_kinds = kinds <= FEW and count < len(numbers) and 9 * parsed.foreign.sum() <= len(numbers)
-    if 2 * kinds < distinct and (few_kinds or 9 * count <= len(numbers)):
+    silent = pc.match_substring_regex(text.filter(words), f"(?i)^({NO_ANSWER})$").true_count
+    # The same few words may fill a fifth of the cells. Other units or all sorts of words, a tenth.
+    allowed = len(numbers) / (4 if kinds <= FEW and 2 * parsed.foreign.sum() < count else 9)
+    if 2 * kinds < distinct and count - silent <= max(1, allowed):
         return True
     if distinct > FEW and (kinds <= FEW or count < len(numbers)):
         remark = f"{_such(text, words)} are too many to be slips, so the column is kept as text."

@@ -9,6 +9,7 @@ from logreg.errors import InputError
 
 # The detector uses the web's names, which stand for more characters than Python's do.
 _WINDOWS_FORMS = {"Shift_JIS": "cp932", "Big5": "cp950", "EUC-KR": "cp949"}
+_WINDOWS_FORMS["ISO-8859-4"] = "cp1252"  # No spreadsheet writes it, but Italian looks like it.
 
 
 def to_utf8(content: bytes, encoding: str | None, reserve: Reserve) -> tuple[bytes, str]:
