@@ -110,7 +110,7 @@ class Evaluation:
     def scores(self, threshold: float) -> dict[str, Score]:
         """Beside a baseline that always answers the training rows' commonest class."""
         predicted, counts = self.predicted(threshold), self.counts(threshold)
-        true, called = np.indices(counts.shape)
+        true, called = np.meshgrid(*[np.arange(len(counts))] * 2, indexing="ij")
         majority = np.full_like(called, self.training_shares.argmax())
         ours, theirs = self._shares(true, called), self._shares(true, majority)
         by_row = {} if self.groups is None else self._shares(self.y, predicted)
@@ -127,10 +127,10 @@ class Evaluation:
 
     def summary(self, threshold: float = 0.5) -> dict[str, float]:
         """Of several classes, the AUC is the mean of each against the rest, and Brier's the sum."""
-        codes = np.arange(len(self.classes))
+        codes = range(len(self.classes))
         rankings = [self.ranking] if self.binary else [self.on(code).ranking for code in codes]
         areas = [ranking.auc.value for ranking in rankings if ranking.defined]
-        truth = self.y if self.binary else self.y[:, None] == codes
+        truth = self.y if self.binary else self.y[:, None] == np.array(codes)
         squares = ((self.p - truth) ** 2).reshape(len(self.y), -1).sum(axis=1)
         return {
             "auc": float(np.mean(areas)) if areas else np.nan,

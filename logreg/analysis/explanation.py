@@ -108,7 +108,8 @@ class Effect:
 
 @remembered(8, if_large=2)
 def _entangled_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
-    return nearly_given(design_of(dataset, recipe).train.X)
+    train = design_of(dataset, recipe).train
+    return nearly_given(train.X, train.weights)
 
 
 def effect_of(run: Run, name: str) -> Effect:

@@ -193,7 +193,7 @@ def encode_split(
     target, values = target_of(dataset, recipe.positive), values_for(dataset, specification)
     weights = None
     if train.weights is not None:
-        weights = np.bincount(train.rows, train.weights, len(target.codes))
+        weights = np.bincount(train.rows, train.weights, len(target.codes)).astype(float)
     encoder, matrix = Encoder.learn(
         specification.terms, values, train.rows, weights=weights, standardize=recipe.standardize
     )

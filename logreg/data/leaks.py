@@ -16,6 +16,7 @@ _LEAK_CHANCE = 1e-4  # How rarely a table of unrelated columns may be said to ha
 _NEARLY = 0.85
 _NEARLY_FOR_A_FLAG = 0.95  # In a column of 0 and 1, zero is an answer like any other.
 _MOST_CODES = 30  # More different numbers are measurements, which repeat only in copied rows.
+_FIRST_LOOK = 300  # Rows in which classes that are mixed clear a column.
 _FEWEST_ROWS = 10  # Of each side of a rule, for it to be more than luck.
 
 
@@ -29,10 +30,12 @@ def find_leak(
     column: pd.Series, kind: str, target: Target, sample: NDArray[np.intp] | None, columns: int
 ) -> Leak | None:
     """How the column alone gives the target away, if it does. `columns` were searched for one."""
-    values = _values(column if sample is None else column.iloc[sample], kind)
+    values = _values(column, kind, sample)
     classes = target.codes if sample is None else target.codes[sample]
-    values, classes = values[classes >= 0], classes[classes >= 0]
-    if _is_well_mixed(values, classes):
+    if classes.min() < 0:
+        values, classes = values[classes >= 0], classes[classes >= 0]
+    some = slice(None, None, len(values) // _FIRST_LOOK + 1)
+    if _is_well_mixed(values[some], classes[some]):
         return _gives_by_absence(values, classes, kind)
     # A number gives the class by cut-offs or, like a category, value by value.
     coded = kind == "category" or len(pd.unique(values)) <= _MOST_CODES
@@ -55,13 +58,15 @@ def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bo
     changes, ties = classes[1:] != classes[:-1], values[1:] == values[:-1]
     shares = np.bincount(classes) / len(classes)
     alternate = np.count_nonzero(changes) > len(shares) + (1 - shares @ shares) * len(classes) / 2
-    return alternate and bool(np.count_nonzero(ties) < len(ties) / 2 or (changes & ties).any())
+    return bool(alternate and (np.count_nonzero(ties) < len(ties) / 2 or (changes & ties).any()))
 
 
 def _gives_by_absence(
     values: NDArray[np.float64], classes: NDArray[np.intp], kind: str
 ) -> Leak | None:
     """A refund, or a lifeboat's number: there is one only after the outcome."""
+    if np.count_nonzero(abs(values) > 0) > len(values) - _FEWEST_ROWS:
+        return None
     blank, sizes = np.isnan(values), np.bincount(classes)
     rules = {"blank": blank}
     if kind == "number" and len(sizes) == 2:  # Among many classes, zeros often mark one.
@@ -138,7 +143,14 @@ def rough_levels(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
     return np.where(filled, np.cumsum(filled) - 1, -1)[codes], list(filter(None, names))
 
 
-def _values(column: pd.Series, kind: str) -> NDArray[np.float64]:
+def _values(
+    column: pd.Series, kind: str, rows: NDArray[np.intp] | None = None
+) -> NDArray[np.float64]:
+    if rows is not None:
+        if column.dtype == np.float64:  # Quicker than through pandas.
+            values = column.to_numpy()[rows]
+            return np.where(np.isinf(values), np.nan, values)
+        column = column.take(rows)
     if kind == "number":
         return as_numbers(column)
     codes = rough_levels(column)[0]

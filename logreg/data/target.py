@@ -114,8 +114,8 @@ def _classes_of(
     levels = as_levels(column.iloc[:_SAMPLE_ROWS])
     if len(column) > _SAMPLE_ROWS and len(levels.categories) <= MAX_CLASSES:
         levels = as_levels(column)
-    names, rows = levels.categories, np.count_nonzero(levels.codes >= 0)
-    rows = rows if counts is None else total(counts, counts)
+    names = levels.categories
+    rows = int(np.count_nonzero(levels.codes >= 0) if counts is None else counts.sum())
     if len(names) == 0:
         raise InputError(f"{quoted(name)} is empty. Choose another target.")
     if len(names) == 1:

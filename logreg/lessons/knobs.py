@@ -1,6 +1,7 @@
 """What a lesson may set, and what it may hand to the learner."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from logreg.settings import Settings
 from logreg.settings.kinds import Number, Toggle, even_stops, kinds_of, setting
@@ -37,6 +38,6 @@ class CopySettings:
     )
 
 
-GROUPS = Settings(), PlaneSettings(), HandSettings(), CopySettings()
+GROUPS: tuple[Any, ...] = Settings(), PlaneSettings(), HandSettings(), CopySettings()
 KINDS = {name: kind for group in GROUPS for name, kind in kinds_of(type(group)).items()}
 CONTROLS = tuple(name for name in KINDS if name not in ("data", "features", "seed"))

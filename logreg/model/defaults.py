@@ -171,7 +171,8 @@ def _guess_dependence(
     table: Table, request: Request, roles: Roles, counted: bool
 ) -> dict[str, Guess]:
     """The group or the copies, and the time, where the caller has left them open."""
-    guessed, target = {}, request.target
+    guessed: dict[str, Guess] = {}
+    target = request.target
     if request.roles["group"] is None:
         guessed |= _guess_grouping(table, target, roles, request.predictors, counted)
     dates = [name for name, role in roles.items() if role.reason == DATES]
@@ -224,7 +225,13 @@ def _separate_cases(cases: Cases, target: Target) -> tuple[pd.DataFrame, Target]
     """One row of each class from each group, since what repeats in a group gives nothing away."""
     if cases.groups is None:
         return _some_cases(cases, target)
-    rows = np.sort(np.unique(joined(cases.groups, target.codes + 1), return_index=True)[1])
+    # A row at random, since a group's first rows of each class may differ by their order.
+    cells = joined(cases.groups, target.codes + 1)
+    order, rows = (
+        np.random.default_rng(0).permutation(len(cells)),
+        np.empty(cells.max() + 1, np.intp),
+    )
+    rows[cells[order]] = order
     return cases.frame.iloc[rows], replace(target, codes=target.codes[rows], counts=None)
 
 

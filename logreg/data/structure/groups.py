@@ -179,7 +179,8 @@ def _is_constant_within(groups: Codes, values: Codes) -> bool:
     typical = np.empty(groups.max() + 1, np.intp)
     typical[groups] = values
     by_chance = (len(groups) - len(typical)) * (1 - agreement(values))
-    return by_chance >= _UNLIKELY and np.count_nonzero(values != typical[groups]) <= by_chance / 50
+    changed = int(np.count_nonzero(values != typical[groups]))
+    return by_chance >= _UNLIKELY and changed <= by_chance / 50
 
 
 def _is_trait(table: Table, name: Hashable, other: Hashable) -> bool:

@@ -108,9 +108,11 @@ def _role_form(table: Table) -> None:
 
     def menu(part: str, label: str, meaning: str) -> None:
         offered = options[part]
-        shown = [names.get(each, each) for each in offered]
+        shown: list[str] = [names.get(each, each) for each in offered]
         first = offered.index(now[part])
-        st.selectbox(label, range(len(shown)), first, shown.__getitem__, keys[part], help=meaning)
+        st.selectbox(
+            label, list(range(len(shown))), first, lambda at: shown[at], keys[part], help=meaning
+        )
 
     with st.form("parts", border=False):
         menu("target", "Target", "A column of classes or, with trials, a number of events.")
