@@ -257,3 +257,13 @@ def test_a_table_of_counts_is_read_as_its_cases_until_that_is_reversed(visit):
     assert "treated[yes] vs no 6.00" in tables(page)
     press(page, "One case a row")
     assert "100 cases" not in page.text
+
+
+def test_the_row_to_explain_goes_by_its_number_in_the_sheet(visit):
+    rows = [f"{x % 37}.5,{'yes' if x % 3 else 'no'}" for x in range(40)]
+    table = "\n".join(["A title", "", "size,y", *rows[:2], ",", *rows[2:]]).encode()
+    page = visit("interpret", table, interpret_view="why")
+    page.app.number_input[0].set_value(7).run()
+    assert [field.value for field in page.app.number_input] == [7, 2.5]
+    page.app.number_input[0].decrement().run()
+    assert [field.value for field in page.app.number_input] == [5, 1.5]

@@ -10,6 +10,7 @@ from logreg.analysis.explanation import Case, Explanation, case_of, strongest_co
 from logreg.analysis.metrics import decide
 from logreg.charts.explanation import waterfall_chart
 from logreg.core import row_losses, scores
+from logreg.data.attrs import sheet_rows
 from logreg.experiment import Run
 from logreg.export.case import case_flags
 from logreg.ui.sections.case_fields import case_fields
@@ -26,7 +27,7 @@ def _go_to(row: int) -> None:
 def _go_to_worst(run: Run) -> None:
     part = run.design.scored
     worst = part.rows[row_losses(scores(part.X, run.trace.theta), part.y).argmax()]
-    _go_to(int(run.dataset.cases.source[worst]) + 1)
+    _go_to(int(sheet_rows(run.dataset.frame)[run.dataset.cases.source[worst]]))
 
 
 def _edited(run: Run, case: Case) -> Case:
@@ -36,9 +37,16 @@ def _edited(run: Run, case: Case) -> Case:
 
 
 def why_view(run: Run) -> None:
-    design, rows, source = run.design, len(run.dataset.frame), run.dataset.cases.source
-    row = choices().row if 1 <= choices().row <= rows else int(source[design.scored.rows[0]]) + 1
-    original = case_of(run, row - 1)
+    design, numbers = run.design, sheet_rows(run.dataset.frame)
+    (first, last), asked = numbers[[0, -1]].tolist(), choices().row
+    place = int(run.dataset.cases.source[design.scored.rows[0]])
+    place = int(np.searchsorted(numbers, asked)) if 1 <= asked <= last else place
+    row, original = int(numbers[place]), case_of(run, place)
+
+    def step_to(number: int) -> None:
+        # Going down over rows that were skipped must not land where it started.
+        _go_to(int(numbers[numbers <= number][-1]) if number < row else number)
+
     case = _edited(run, original)
     explanation = Explanation.of(run, case)
 
@@ -49,7 +57,9 @@ def why_view(run: Run) -> None:
     picture, inputs = st.columns([3, 2], gap="medium")
     with picture:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            st.number_input(f"Row, of {rows:,}", 1, rows, width=150, **bound("row", row, _go_to))
+            st.number_input(
+                f"Row, {first:,} to {last:,}", first, last, width=150, **bound("row", row, step_to)
+            )
             st.button(
                 "Worst prediction",
                 help=f"The {design.scored.name} row whose true class got the lowest probability.",
@@ -59,7 +69,7 @@ def why_view(run: Run) -> None:
                 shown = bound("explained", classes[code])
                 st.selectbox("Class to explain", classes, width=180, **shown)
         chart = waterfall_chart(explanation, code, rival)
-        title = _verdict(run, row, explanation, edited=case != original)
+        title = _verdict(run, place, row, explanation, edited=case != original)
         show_charts("waterfall", {"waterfall": replace(chart, title=title)}, 460)
     with inputs:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -76,11 +86,11 @@ def _edit(name: str, value: float | str | None) -> None:
     choose_pair("edits", name, "" if value is None else str(value))
 
 
-def _verdict(run: Run, row: int, explanation: Explanation, *, edited: bool) -> str:
+def _verdict(run: Run, place: int, row: int, explanation: Explanation, *, edited: bool) -> str:
     design, p = run.design, explanation.probabilities[1]
     called = int(decide(p[1] if design.binary else p, run.settings.threshold, binary=design.binary))
     names, cases = [quoted(name, 30) for name in design.classes], run.dataset.cases
-    own = np.flatnonzero(cases.source == row - 1)
+    own = np.flatnonzero(cases.source == place)
     verdict = f"is called {names[called]}"
     if edited:
         return f"Row {row:,}, as edited, {verdict}"
@@ -88,8 +98,8 @@ def _verdict(run: Run, row: int, explanation: Explanation, *, edited: bool) -> s
         cases.counts is not None
     ):  # Its cases may be of both classes, and on both sides of the split.
         return f"Row {row:,}, of {counted(round(cases.counts[own].sum()), 'case')}, {verdict}"
-    if (true := design.target.codes[row - 1]) < 0:
+    if (true := design.target.codes[place]) < 0:
         return f"Row {row:,}, which has no target, {verdict}"
-    part = "test" if design.test and row - 1 in design.test.rows else "training"
+    part = "test" if design.test and place in design.test.rows else "training"
     outcome = "rightly" if true == called else f"but is {names[true]}"
     return f"Row {row:,}, a {part} row, {verdict}, {outcome}"
