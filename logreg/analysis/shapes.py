@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis.folds import folds, sample_remark, sampled_design
-from logreg.core import Array, row_losses, scores
+from logreg.core import Array, probabilities, row_losses, scores
 from logreg.data.dataset import Dataset, remembered
 from logreg.data.design import Design, values_for
 from logreg.data.splitting import FOLDS
@@ -24,7 +24,7 @@ MOST_BINS = 10
 CASES_A_BIN = 15
 MOST_GROUPS = 4
 CURVE_POINTS = 41
-CURVE_ROWS = 400
+CURVE_ROWS = 5000
 BANDWIDTH = 0.1  # As a share of the rows, in the order of the column.
 
 
@@ -82,6 +82,7 @@ class Group:
     name: str
     x: Array  # Of each bin of rows.
     observed: Array  # The class's share in each bin.
+    modelled: Array  # The model's mean probability in each bin.
     cases: np.ndarray
     curve_x: Array
     curve: Array  # The model's probability.
@@ -133,7 +134,7 @@ def fit_along(dataset: Dataset, settings: Settings, name: str, partner: str | No
             np.bincount(bins, w * each[rows]) / cases for each in (x, train.y == code, p[:, code])
         )
         curve = (at, modelled) if discrete else _curve(design, theta, values, name, rows, code)
-        groups.append(Group(title, at, observed, cases, *curve))
+        groups.append(Group(title, at, observed, modelled, cases, *curve))
     return FitAlong(column, levels, code, design.classes, partner, groups)
 
 
@@ -190,12 +191,14 @@ def _curve(
     anchors = np.unique(np.quantile(x[some], np.linspace(0, 1, 6)))
     rank_of = partial(np.interp, xp=anchors, fp=np.linspace(0, 1, len(anchors)))
     ranks = rank_of(x[some])
-    X, own, curve = train.X[some], design.encoder.positions(name), []
+    own, curve = design.encoder.positions(name), []
+    # The scores without this column's terms, which alone are encoded again.
+    rest = scores(train.X, theta)[some] - train.X[np.ix_(some, own)] @ theta[own]
     others = {each.name: values[each.name][some] for each in part.columns}
     weights = take(train.weights, some)
     for value in grid:
-        X[:, own] = part.encode(others | {name: np.full(len(some), value)})
+        z = rest + part.encode(others | {name: np.full(len(some), value)}) @ theta[own]
         near = np.exp(-(((ranks - rank_of(value)) / BANDWIDTH) ** 2) / 2)
-        p = class_probabilities(X, theta)[:, code]
+        p = probabilities(z) if design.binary else probabilities(z)[:, code]
         curve.append(np.average(p, weights=near if weights is None else near * weights))
     return grid, np.array(curve)

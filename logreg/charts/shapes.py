@@ -4,7 +4,6 @@ import numpy as np
 
 from logreg.analysis.shapes import FitAlong, Group, Losses
 from logreg.charts.chart import Chart, Figure
-from logreg.charts.prediction import SHARES
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -17,6 +16,7 @@ from logreg.charts.style import (
     label_axis,
     line,
     points,
+    round_up,
     text,
 )
 from logreg.words import quoted, shortened
@@ -34,12 +34,12 @@ def _interval(group: Group) -> tuple[np.ndarray, np.ndarray]:
 
 def fit_chart(fit: FitAlong) -> Chart:
     traces: list[Figure] = []
-    missed = bins = 0
+    missed, bins, top = 0, 0, 0.01
     for place, group in enumerate(fit.groups):
         colour = SERIES[place] if fit.partner else class_colour(fit.classes, fit.code)
         low, high = _interval(group)
-        modelled = np.interp(group.x, group.curve_x, group.curve)
-        missed += int(np.sum((modelled < low - 0.01) | (modelled > high + 0.01)))
+        top = max(top, high.max(), group.curve.max())
+        missed += int(np.sum((group.modelled < low - 1e-3) | (group.modelled > high + 1e-3)))
         bins += len(group.x)
         # Side by side within a level, so that the groups' bars do not hide each other.
         aside = 0.08 * (place - (len(fit.groups) - 1) / 2) if fit.levels else 0
@@ -61,7 +61,7 @@ def fit_chart(fit: FitAlong) -> Chart:
             else "observed"
         )
         marker = {"color": colour, "size": 9, "symbol": SYMBOLS[place]}
-        dots = points(x, group.observed, name, marker, hovertemplate="%{y:.0%}<extra></extra>")
+        dots = points(x, group.observed, name, marker, hovertemplate="%{y:.1%}<extra></extra>")
         traces += [bars, curve | {"hoverinfo": "skip"}, dots]
 
     column, shown = fit.column, fit.classes[fit.code]
@@ -73,7 +73,8 @@ def fit_chart(fit: FitAlong) -> Chart:
         days = np.concatenate([group.curve_x for group in fit.groups])
         ticks = np.linspace(days.min(), days.max(), 9)[1::2].tolist()
         across |= {"tickvals": ticks, "ticktext": list(map(column.text, ticks))}
-    up = axis(f"share of {text(shown, 28)}", [-0.04, 1.04], **SHARES)
+    top = min(1, round_up(top))  # A rare class would lie flat along the floor of a full scale.
+    up = axis(f"share of {text(shown, 28)}", [-0.04 * top, 1.04 * top], tickformat=".1~%")
     verdict = f"misses {missed} of the {bins}" if missed else f"passes through all {bins}"
     return Chart(
         f"The fit along {shortened(column.name, 50)}",

@@ -20,7 +20,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.experiment import Run
-from logreg.words import quoted
+from logreg.words import quoted, shortened
 
 MOST_BARS = 30
 ROW_HEIGHT = 12
@@ -31,6 +31,17 @@ def weights_chart(run: Run, most: int = MOST_BARS) -> Chart:
     title = "standardized weight" if run.settings.standardize else "weight per unit"
     weights, design = run.trace.thetas[:, :-1], run.design
     return weight_bars(weights, design.encoder.names, design.classes, title, most)
+
+
+def _term_text(name: str, length: int) -> str:
+    """A product keeps each factor's level or number, since those tell its columns apart."""
+    factors = [part.partition("[") for part in name.split(":")]
+    if len(name) <= length or len(factors) == 1:
+        return text(name, length)
+    ends = [shortened(bracket + level, 12) for _, bracket, level in factors]
+    room = max(4, (length - len(":".join(ends))) // len(factors))
+    starts = (start if len(start) <= room else start[: room - 1] + "…" for start, *_ in factors)
+    return text(":".join(map(str.__add__, starts, ends)), length + 8)
 
 
 def weight_bars(
@@ -52,9 +63,9 @@ def weight_bars(
 
     def label(index: int, length: int) -> str:
         if binary or by_class:
-            return text(terms[index], length)
+            return _term_text(terms[index], length)
         term, code = divmod(index, len(classes))
-        return f"{text(terms[term], length // 2)}, for {text(classes[code], length // 2)}"
+        return f"{_term_text(terms[term], length // 2)}, for {text(classes[code], length // 2)}"
 
     def bars(lengths: Array, name: str, colour: str) -> Figure:
         return {

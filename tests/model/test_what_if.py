@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from logreg.analysis.explanation import Explanation, case_of, effect_of
-from logreg.charts.explanation import effect_chart
+from logreg.charts.explanation import effect_chart, final_weights_chart
 from logreg.core import probabilities, scores
+from logreg.data.builtin import built_in
 from logreg.data.dataset import Dataset
 from logreg.experiment import run_experiment
 from logreg.export.case import probabilities_if
@@ -51,6 +52,13 @@ def test_an_effect_sets_the_raw_column_in_every_training_row(run, name):
     expected = [mean_score(run, {name: effect.values[place]}) for place in places]
     np.testing.assert_allclose(effect.probabilities[places, 1], probabilities(np.array(expected)))
     assert not effect.entangled
+
+
+def test_the_weights_of_a_long_product_keep_their_labels_apart():
+    settings = Settings(data="penguins", terms="ns(`body mass (g)`, 4) * species")
+    chart = final_weights_chart(run_experiment(built_in("penguins"), settings), standardized=True)
+    labels = chart.figure["layout"]["yaxis"]["ticktext"]
+    assert len(set(labels)) == len(labels) == 19
 
 
 def test_a_date_is_shown_as_a_date(people):

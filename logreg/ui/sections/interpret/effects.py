@@ -22,6 +22,8 @@ def effects_view(run: Run) -> None:
         show_charts("weights", {"weights": chart}, 470)
         if run.dataset.categorical & set(ranked):
             st.caption("A level's weight is against the commonest level of its column.")
+        if any(term.curved or len(term.factors) > 1 for term in run.design.encoder.terms):
+            st.caption("The weights of a curve or an interaction mean something only together.")
         numbers = st.expander("The weights as numbers", key="weight_table", on_change="rerun")
         if numbers.open:
             numbers.html(weight_table(run))
