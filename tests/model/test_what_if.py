@@ -57,7 +57,7 @@ def test_an_effect_sets_the_raw_column_in_every_training_row(run, name):
 def test_the_weights_of_a_long_product_keep_their_labels_apart():
     settings = Settings(data="penguins", terms="ns(`body mass (g)`, 4) * species")
     chart = final_weights_chart(run_experiment(built_in("penguins"), settings), standardized=True)
-    labels = chart.figure["layout"]["yaxis"]["ticktext"]
+    labels = chart.figure["data"][-1]["text"]
     assert len(set(labels)) == len(labels) == 19
 
 

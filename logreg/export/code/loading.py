@@ -9,10 +9,13 @@ from typing import Any
 import pandas as pd
 
 from logreg.data.reading import ReadOptions
+from logreg.data.values import level_key
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
 from logreg.limits import MB
 from logreg.words import PASTED
+
+Spellings = dict[str, dict[str, str]]  # For a column, what each odd spelling stands for.
 
 LARGEST_TRIED = 4 * MB  # Trying pandas on a file takes a second copy of its table.
 LONGEST_SPREAD = 3000  # More pasted text goes on one line, or it would bury the code.
@@ -69,8 +72,9 @@ def _built_in(run: Run) -> Step:
 def _from_file(run: Run, source: Source) -> Step:
     about, opened = "Keep the file beside this code.", literal(PurePath(source.name).name)
     imports: tuple[str, ...] = ()
-    if (arguments := _pandas_arguments(run, source)) is not None:
-        reader, remark = "pd.read_csv", ""
+    spellings: Spellings = {}
+    if found := _pandas_reading(run, source):
+        reader, remark, (arguments, spellings) = "pd.read_csv", "", found
     else:
         reader, arguments = "read_table", source.options.arguments()
         imports = ("from logreg import read_table",)
@@ -87,11 +91,24 @@ def _from_file(run: Run, source: Source) -> Step:
     given = [opened, *(f"{name}={literal(value)}" for name, value in arguments.items())]
     rows = [", ".join(given[start : start + 4]) for start in range(0, len(given), 4)]
     code = lines(cells, f"table = {reader}(", *(f"    {row}," for row in rows), ")")
+    code = lines(code, spellings and f"table = table.replace({literal(spellings)})")
     return Step("Load the table", about + remark, code, imports)
 
 
-def _pandas_arguments(run: Run, source: Source) -> dict[str, Any] | None:
-    """Those with which pandas alone gives the table that the app read, if there are any."""
+def _merged_spellings(written: pd.DataFrame, read: pd.DataFrame) -> Spellings:
+    """The cells, such as "YES", that the reader took for another spelling of a level."""
+    spellings = {}
+    for name in written.select_dtypes("str").columns.intersection(
+        read.select_dtypes("str").columns
+    ):
+        pairs = set(zip(written[name].fillna(""), read[name].fillna(""), strict=True))
+        merged = {a: b for a, b in sorted(pairs) if a != b and b and level_key(a) == level_key(b)}
+        spellings |= {name: merged} if merged else {}
+    return spellings
+
+
+def _pandas_reading(run: Run, source: Source) -> tuple[dict[str, Any], Spellings] | None:
+    """The arguments and replacements with which pandas alone gives the app's table, if any do."""
     options, frame = source.options, run.dataset.frame
     if options.separator is None or len(source.content) > LARGEST_TRIED:
         return None
@@ -109,8 +126,10 @@ def _pandas_arguments(run: Run, source: Source) -> dict[str, Any] | None:
         arguments = plain | {"decimal": decimal} | more
         try:
             table = pd.read_csv(io.BytesIO(source.content), **arguments, low_memory=False)
-            pd.testing.assert_frame_equal(table[used], frame[used], rtol=1e-14, atol=0)
+            spellings = _merged_spellings(table[used], frame[used])
+            table = table[used].replace(spellings)
+            pd.testing.assert_frame_equal(table, frame[used], rtol=1e-14, atol=0)
         except (ValueError, KeyError, AssertionError):
             continue
-        return arguments
+        return arguments, spellings
     return None
