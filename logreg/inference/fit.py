@@ -1,6 +1,5 @@
 """The fit behind the table: maximum likelihood, its limit under separation, or Firth's."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,8 +7,6 @@ from functools import cached_property
 import numpy as np
 from scipy.special import chdtri
 
-from logreg.core import train
-from logreg.errors import InputError
 from logreg.inference.design import ScaledDesign
 from logreg.inference.firth import FirthLikelihood
 from logreg.inference.likelihood import Likelihood, class_scores
@@ -19,14 +16,14 @@ from logreg.inference.newton import (
     highest_peak,
     level_directions,
     maximize,
+    moved,
     solve,
 )
 from logreg.inference.robust import at_least, group_sums, sandwich
 from logreg.inference.sample import Sample
-from logreg.inference.separation import Pairs, Separation, proves_overlap
+from logreg.inference.separating import find_limit
+from logreg.inference.separation import Separation
 
-# Each column tried costs a linear program, and a longer list would help nobody.
-MOST_COLUMNS_TO_WHITTLE = 40
 # Small tables have the most peaks, and can afford a wider search for them.
 MOST_CELLS_TO_SCATTER = 500
 SCATTERED = 8
@@ -123,16 +120,16 @@ class Fit:
 
     def exists(self, contrasts: np.ndarray) -> np.ndarray:
         """Which of `contrasts @ theta` have a finite estimate that arithmetic can find."""
-        return ~_moved(contrasts, np.hstack([self.flat, self._unresolved]))
+        return ~moved(contrasts, np.hstack([self.flat, self._unresolved]))
 
     @cached_property
     def unresolved_columns(self) -> list[Hashable]:
         """Columns whose estimates are finite, yet change the likelihood by less than rounding."""
         if not self._unresolved.size:
             return []
-        moved = _moved(self.by_class(self.design.unmix), self._unresolved)
-        moved = moved.reshape(len(self.design.unmix), -1)
-        return [column for column, own in self.design.columns.items() if moved[own].any()]
+        shifted = moved(self.by_class(self.design.unmix), self._unresolved)
+        shifted = shifted.reshape(len(self.design.unmix), -1)
+        return [column for column, own in self.design.columns.items() if shifted[own].any()]
 
     @cached_property
     def _unresolved(self) -> np.ndarray:
@@ -144,67 +141,20 @@ def fit_design(
 ) -> Fit:
     """Fit the design. `tick` is called between slow steps."""
     likelihood = Likelihood(design.X, sample.y, len(sample.classes), sample.counts)
-    start = likelihood(solved(likelihood))
-    separation, columns = None, []
-    if not proves_overlap(likelihood, start):
-        pairs = Pairs(likelihood, start.theta, tick)
-        found = pairs.separate()
-        if found.ruled_out.any():
-            separation, columns = found, _fewest_columns(design, pairs, found)
-
-    objective: Evaluate = likelihood
+    limit = find_limit(design, likelihood, tick)
+    objective: Evaluate
     if firth:
         objective = FirthLikelihood(likelihood)
-    elif separation:
-        likelihood = replace(likelihood, possible=~separation.ruled_out, flat=separation.flat)
-        objective = likelihood
-    top = maximize(
-        objective, objective(np.zeros(likelihood.size)) if firth or separation else start
-    )
-    fit = Fit(design, likelihood, objective, top, separation, columns, sample.groups)
+        start = objective(np.zeros(likelihood.size))
+    else:
+        objective = likelihood = limit.likelihood
+        start = limit.start
+    top = maximize(objective, start)
+    fit = Fit(design, likelihood, objective, top, limit.separation, [*limit.columns], sample.groups)
     if firth:
         # R's packages report the peak reached from zero. It gives way only to one that rejects it,
         # as when a far-out row traps the climb at a slope near zero.
-        rival = highest_peak(objective, fit.highest, [solved(likelihood, lam=1.0)])
+        rival = highest_peak(objective, fit.highest, [likelihood.solved(lam=1.0)])
         if 2 * (rival.value - top.value) > chdtri(likelihood.size, 0.05):
             return replace(fit, top=maximize(objective, rival))
     return fit
-
-
-def solved(likelihood: Likelihood, lam: float = 0.0) -> np.ndarray:
-    """Theta from the core's exact solver, which under separation stops somewhere far out."""
-    theta = train(likelihood.objective(lam), "exact").theta
-    return theta if theta.ndim == 1 else (theta[:, 1:] - theta[:, :1]).ravel()
-
-
-def _fewest_columns(design: ScaledDesign, pairs: Pairs, separation: Separation) -> list[Hashable]:
-    """Columns that together separate all that is separable, and of which none can be spared."""
-    classes = np.eye(pairs.n_classes - 1)
-
-    def suffice(columns: list[Hashable]) -> bool:
-        basis = np.linalg.qr(design.mix[:, [*design.positions(columns), -1]]).Q
-        try:
-            return pairs.can_separate(separation.ruled_out, np.kron(basis, classes))
-        except InputError:  # too close to call: at worst, one column too many is named
-            return False
-
-    weights = np.kron(design.unmix, classes)
-    involved = _moved(weights, separation.flat).reshape(-1, len(classes))
-    pull = np.abs(weights @ separation.direction).reshape(involved.shape)
-    columns = [column for column, own in design.columns.items() if involved[own].any()]
-    strongest = sorted(columns, key=lambda column: -pull[design.columns[column]].max())
-    for column in strongest:
-        if len(strongest) == 1 or suffice([column]):
-            return [column]
-    enough = bisect_left(range(len(strongest)), True, key=lambda n: suffice(strongest[:n]))
-    needed = strongest[:enough]
-    if len(needed) <= MOST_COLUMNS_TO_WHITTLE:
-        for column in needed[-2::-1]:  # the bisection has shown that the last is needed
-            others = [other for other in needed if other != column]
-            if len(others) > 1 and suffice(others):
-                needed = others
-    return [column for column in columns if column in needed]
-
-
-def _moved(contrasts: np.ndarray, flat: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(contrasts @ flat, axis=1) > 1e-8 * np.linalg.norm(contrasts, axis=1)

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logreg.core import Objective, probabilities, row_losses, scores
+from logreg.core import Objective, probabilities, row_losses, scores, train
 from logreg.inference.newton import Expansion
 
 BLOCK_CELLS = 500_000
@@ -66,9 +66,11 @@ class Likelihood:
         """(m, K) probabilities from class scores."""
         return probabilities(z if self.possible is None else np.where(self.possible, z, -np.inf))
 
-    def objective(self, lam: float = 0.0) -> Objective:
-        """The same problem as the core's solvers take it."""
-        return Objective(self.X, self.y, self.n_classes, lam=lam, sample_weight=self.counts)
+    def solved(self, lam: float = 0.0) -> np.ndarray:
+        """Theta from the core's exact solver, which under separation stops somewhere far out."""
+        objective = Objective(self.X, self.y, self.n_classes, lam=lam, sample_weight=self.counts)
+        theta = train(objective, "exact").theta
+        return theta if theta.ndim == 1 else (theta[:, 1:] - theta[:, :1]).ravel()
 
     @cached_property
     def _spring(self) -> np.ndarray:

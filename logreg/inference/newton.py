@@ -55,6 +55,11 @@ def level_directions(curvature: np.ndarray, below: float) -> np.ndarray:
     return scale[:, None] * vectors[:, values < below]
 
 
+def moved(contrasts: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Which of `contrasts @ theta` change along any of the directions."""
+    return np.linalg.norm(contrasts @ directions, axis=1) > 1e-8 * np.linalg.norm(contrasts, axis=1)
+
+
 def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
     """A basis of the moves that leave `held @ theta` alone, scaled to suit the curvature."""
     scale = _diagonal_scale(curvature)
@@ -74,13 +79,17 @@ def climb(evaluate: Evaluate, point: Expansion, step: np.ndarray) -> Expansion:
 
 
 def maximize(
-    evaluate: Evaluate, point: Expansion, free: np.ndarray | None = None, tolerance: float = 1e-13
+    evaluate: Evaluate,
+    point: Expansion,
+    free: np.ndarray | None = None,
+    tolerance: float = 1e-13,
+    most_steps: int = MAX_STEPS,
 ) -> Expansion:
     """Climb from `point`, along the columns of `free` if given.
 
     `tolerance` bounds the squared distance left to the top, in standard errors.
     """
-    for _ in range(MAX_STEPS):
+    for _ in range(most_steps):
         if free is None:
             step = solve(point.curvature, point.gradient)
         else:

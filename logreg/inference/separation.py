@@ -54,11 +54,15 @@ class Pairs:
         self.X, self.y, self.n_classes = likelihood.X, likelihood.y, likelihood.n_classes
         self.lengths = np.sqrt(np.einsum("ij,ij->i", self.X, self.X) + 1)[:, None]
         self.size, self.tick = likelihood.size, tick
-        rivals = self.y[:, None] != np.arange(self.n_classes)
-        self.working = self._lowest(self._margins(theta), rivals)
+        self.theta, self.rivals = theta, self.y[:, None] != np.arange(self.n_classes)
+        margins = self._margins(theta)
+        self.working = self._lowest(margins, self.rivals)
+        self.separated_at_start = bool(margins[self.rivals].min() > TIE * np.linalg.norm(theta))
 
     def separate(self) -> Separation:
         """All that can be separated."""
+        if self.separated_at_start:
+            return Separation(self.rivals, np.eye(self.size), self.theta)
         *_, last = self._rounds(np.eye(self.size))
         return last
 
