@@ -38,6 +38,7 @@ class CopySettings:
     )
 
 
-GROUPS: tuple[Any, ...] = Settings(), PlaneSettings(), HandSettings(), CopySettings()
-KINDS = {name: kind for group in GROUPS for name, kind in kinds_of(type(group)).items()}
+_TYPES: tuple[Any, ...] = Settings, PlaneSettings, HandSettings, CopySettings
+GROUPS = tuple(group() for group in _TYPES)
+KINDS = {name: kind for group in _TYPES for name, kind in kinds_of(group).items()}
 CONTROLS = tuple(name for name in KINDS if name not in ("data", "features", "seed"))

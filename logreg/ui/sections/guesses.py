@@ -97,7 +97,7 @@ def _role_form(table: Table) -> None:
     extras: dict[str, list[Any]] = {"time": [True], "group": [None] if specification.copies else []}
     options = {part: [False, *extras.get(part, ()), *columns] for part in PARTS}
     options["target"] = columns
-    names = {False: "None", True: "The order of the rows", None: "Copies of a row"}
+    names: dict[Any, str] = {False: "None", True: "The order of the rows", None: "Copies of a row"}
 
     def apply() -> None:
         picked = {part: options[part][st.session_state[key]] for part, key in keys.items()}
