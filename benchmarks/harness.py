@@ -40,7 +40,7 @@ BROWSERS = (
 )
 SETTLED = """() =>
     document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('.stage')
+    && document.querySelector('.stage, .st-key-room')
     && !document.querySelector('.stage[data-busy=true], .stage.waiting, [data-testid*=Skeleton]')
     && !document.querySelector('[class*=st-key-stage-]:not(:has(.stage))')
     && [...document.querySelectorAll('.panel')].every((e) => e.querySelector('.main-svg, td'))"""

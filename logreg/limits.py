@@ -1,4 +1,4 @@
-"""How large a table may be. A host changes each limit with the environment variable named here."""
+"""How large a table or a room may be. A host changes each limit with the variable named here."""
 
 import math
 import os
@@ -42,6 +42,9 @@ ROWS = Limit("LOGREG_MAX_ROWS", 2_000_000, "rows", "Use a sample of the rows.")
 TABLE_COLUMNS = Limit("LOGREG_MAX_TABLE_COLUMNS", 20_000, "columns", "Save fewer columns.")
 COLUMNS = Limit("LOGREG_MAX_MODEL_COLUMNS", 2_000, "columns", "Leave some columns out.")
 CELLS = Limit("LOGREG_MAX_CELLS", 60_000_000, "cells", "Use fewer rows or columns.")
+OPEN_ROOMS = Limit("LOGREG_MAX_ROOMS", 50, "rooms", "Try again later.")
+LEARNERS = Limit("LOGREG_MAX_LEARNERS", 200, "learners", "Tell your teacher.")
+SUBMISSIONS = Limit("LOGREG_MAX_SUBMISSIONS", 20, "submissions", "Your best so far still counts.")
 
 
 def check_file(size: int) -> None:

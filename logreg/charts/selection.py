@@ -32,11 +32,11 @@ def sample_note(shown: int, count: int) -> str:
     return f" A sample of {shown:,} is drawn." if shown < count else ""
 
 
-def thinned(curve: NDArray) -> NDArray[np.intp]:
+def thinned(curve: NDArray, most: int = MOST_CURVE_POINTS) -> NDArray[np.intp]:
     """Indices that keep a long curve's look: its start, and the extremes of each stretch."""
-    if len(curve) <= MOST_CURVE_POINTS:
+    if len(curve) <= most:
         return np.arange(len(curve))
-    third = MOST_CURVE_POINTS // 3
+    third = most // 3
     width = math.ceil(len(curve) / third)
     stretches = curve[: len(curve) // width * width].reshape(-1, width)
     starts = np.arange(len(stretches)) * width

@@ -10,16 +10,21 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from logreg.data.dataset import Dataset
 from logreg.data.design import design_of
+from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
 from logreg.lessons.knobs import CONTROLS, KINDS
 from logreg.lessons.lesson import COMPARISONS, Goal, Lesson, failing_solutions
 from logreg.lessons.trial import MEASURES, WORDED_MEASURES
 from logreg.lessons.views import CHARTS
+from logreg.limits import check_file
 from logreg.settings import UPLOAD
 from logreg.settings.kinds import Names
 from logreg.validation import FieldError, Schema, validated
-from logreg.words import quoted
+from logreg.words import listed, quoted
+from logreg.workspace.tables import File, Table
+from logreg.workspace.value import Roles
 
 FORMAT = 1
 LARGEST_FILE = 100_000
@@ -57,6 +62,11 @@ class _Goal(Schema):
     solution: _Table
 
 
+class _TableFile(Schema):
+    file: _Text
+    target: _Text
+
+
 class _File(Schema):
     format: int
     title: _Text
@@ -65,6 +75,7 @@ class _File(Schema):
     controls: _Texts
     charts: _Texts
     start: dict[str, Any] = Field(default_factory=dict)
+    table: _TableFile | None = None
     prediction: _Prediction
     goals: Annotated[tuple[_Goal, ...], Field(min_length=1)]
 
@@ -105,6 +116,27 @@ def _goal(place: str, goal: _Goal, controls: tuple[str, ...]) -> Goal:
     return Goal(goal.text, tuple(conditions), solution)
 
 
+def _table(folder: Path, named: _TableFile) -> Dataset:
+    path = folder / named.file
+    if path.name != named.file or not path.is_file():
+        raise FieldError("table.file", "must be the name of a file in the lesson's own folder")
+    try:
+        return _read_table(path, path.stat().st_mtime_ns, named.target).dataset
+    except InputError as error:
+        raise InputError(f"“table” cannot be used. {error}") from None
+
+
+@lru_cache(maxsize=8)  # Lessons on one table share it.
+def _read_table(path: Path, _modified: int, target: str) -> Table:
+    """The table as the Data page would take it, with this target."""
+    check_file(path.stat().st_size)
+    file = File(path.name, path.read_bytes())
+    cells = file.read(ReadOptions())
+    if target not in (columns := cells.reading.frame.columns):
+        raise InputError(f"It has no column {quoted(target)}, only {listed(map(quoted, columns))}.")
+    return Table.open(file, roles=Roles(target))
+
+
 def _lesson(path: Path, document: Mapping[str, Any]) -> Lesson:
     # First, since another format may have other fields.
     if type(version := document.get("format")) is int and version != FORMAT:
@@ -118,7 +150,9 @@ def _lesson(path: Path, document: Mapping[str, Any]) -> Lesson:
         raise FieldError("prediction.answer", f"must be from 1 to {len(asked.options)}")
     start = _settings("start", file.start, KINDS)
     if start.get("data") == UPLOAD:
-        raise FieldError("start.data", "must be a built-in data set")
+        raise FieldError("start.data", "must be a built-in data set. Name your own under “table”")
+    if file.table and start.keys() & {"data", "shape"}:
+        raise FieldError("table", "takes the place of “start.data” and “start.shape”")
     if {"weight", "bias"} & set(file.controls):
         start.setdefault("weight", 0.0)
     return Lesson(
@@ -138,6 +172,7 @@ def _lesson(path: Path, document: Mapping[str, Any]) -> Lesson:
             for number, goal in enumerate(file.goals, 1)
         ),
         file=path,
+        table=_table(path.parent, file.table) if file.table else None,
     )
 
 
@@ -168,7 +203,7 @@ def read_lesson(path: Path, *, trusted: bool = False) -> Lesson:
 
 
 @lru_cache(maxsize=256)
-def _read_version(path: Path, _modified: int) -> Lesson | str:
+def _read_version(path: Path, _modified: object) -> Lesson | str:
     try:
         return read_lesson(path, trusted=path.parent == BUILT_IN)
     except InputError as error:
@@ -191,6 +226,12 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
         for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
         if path.is_file()
     ]
-    read = [_read_version(path, path.stat().st_mtime_ns) for path in paths]
+    # A lesson's table is among the other files of its folder.
+    tables = [path for path in Path(extra).glob("*") if path not in paths] if extra else []
+    changed = max((path.stat().st_mtime_ns for path in tables if path.is_file()), default=0)
+    read = [
+        _read_version(path, 0 if path.parent == BUILT_IN else (path.stat().st_mtime_ns, changed))
+        for path in paths
+    ]
     lessons = {each.name: each for each in read if isinstance(each, Lesson)}
     return lessons, [each for each in read if isinstance(each, str)]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from logreg.data.dataset import Dataset
 from logreg.errors import InputError
 from logreg.lessons.trial import MEASURES, Trial
 from logreg.words import percent
@@ -61,9 +62,10 @@ class Lesson:
     spoilers: tuple[str, ...]  # The charts that would give the answer away.
     goals: tuple[Goal, ...]
     file: Path
+    table: Dataset | None = None  # One that lies beside the file.
 
     def trial(self, changes: Mapping[str, Any]) -> Trial:
-        return Trial({**self.start, **changes}, flat="boundary" in self.charts)
+        return Trial({**self.start, **changes}, "boundary" in self.charts, self.table)
 
 
 @lru_cache(maxsize=256)

@@ -34,6 +34,7 @@ T = TypeVar("T")
 class Trial:
     values: Mapping[str, Any]  # The lesson's start, with the learner's changes.
     flat: bool  # Whether the model sees only the first two features, so that it can be drawn.
+    table: Dataset | None = None  # In place of a built-in data set.
 
     def read(self, defaults: T) -> T:
         names = kinds_of(type(defaults)).keys() & self.values.keys()  # type: ignore[arg-type]
@@ -54,7 +55,7 @@ class Trial:
     @cached_property
     def dataset(self) -> Dataset:
         if self.shape.shape == CURRENT:
-            dataset = built_in(self.settings.data)
+            dataset = self.table or built_in(self.settings.data)
         else:
             dataset = toy(self.shape.shape, self.shape.size, self.shape.noise)
         copying = self.copying

@@ -13,6 +13,7 @@ from logreg.words import quoted
 from logreg.workspace.changes import PrivatePart
 
 STEP = "step"  # A count that stands for the private part, so that Back restores that too.
+JOIN = "join"  # The ticket in the link to a room.
 _TRACKING = re.compile(r"^(utm|mc)_|clid$|^(ref|source|trk)$")  # Added by mail and social sites.
 
 
@@ -40,7 +41,7 @@ def read_url(page: str) -> None:
 
 def _follow(query: Mapping[str, str]) -> None:
     here, step = visitor(), query.get(STEP, "")
-    texts = {name: text for name, text in query.items() if name != STEP}
+    texts = {name: text for name, text in query.items() if name not in (STEP, JOIN)}
     private = here.steps.get(int(step)) if step.isdecimal() and len(step) < 10 else None
     if private:
         here.step = int(step)

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from logreg.settings import DATA_NAMES, UPLOAD
+from logreg.ui.sections.room.badge import room_badge
 from logreg.ui.sections.work import PANEL, undo_buttons, work_panel
 from logreg.ui.share import PAGE_PATHS, share_panel
 from logreg.ui.shell import enter
@@ -41,6 +42,7 @@ def page_header(
         for label, tool in (tools or {}).items():
             if st.button(label):
                 tool()
+        room_badge(_folded)
         _folded("Work", PANEL, work_panel)
         _folded("Share", "share_panel", share_panel)
         st.html(SCRIPT, unsafe_allow_javascript=True)
@@ -54,9 +56,9 @@ def page_header(
                 st.expander(counted(len(others), "more notice")).text("\n".join(others))
 
 
-def _folded(label: str, key: str, panel: Tool) -> None:
+def _folded(label: str, key: str, panel: Tool, icon: str | None = None) -> None:
     """Filled only when open, so it is never stale and costs nothing while shut."""
-    popover = st.popover(label, key=key, on_change="rerun")
+    popover = st.popover(label, key=key, icon=icon, on_change="rerun")
     if popover.open:
         with popover, st.container(width=400):
             panel()

@@ -105,6 +105,21 @@ def is_connected(session: str) -> bool:
     return not has_sessions() or runtime.get_instance().is_active_session(session)
 
 
+def rerun_session(session: str) -> None:
+    """Run a connected visitor's page again, from any thread, as Streamlit does on a saved file."""
+
+    def rerun() -> None:
+        if info := _session_manager().get_active_session_info(session):
+            state = type(info.session._client_state)()
+            state.CopyFrom(info.session._client_state)
+            for stale in ("widget_states", "fragment_id", "is_history_navigation"):
+                state.ClearField(stale)
+            info.session.request_rerun(state)
+
+    if has_sessions():
+        runtime.get_instance()._get_async_objs().eventloop.call_soon_threadsafe(rerun)
+
+
 def _session_manager() -> Any:
     return runtime.get_instance()._session_mgr
 

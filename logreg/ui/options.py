@@ -221,6 +221,24 @@ class LessonProgress:
 
     predicted: tuple[str, ...] = setting((), Names("Predictions made"))
     reached: tuple[str, ...] = setting((), Names("Goals reached"))
+    shown: tuple[str, ...] = setting((), Names("Goals whose solution was shown"))
+
+
+@dataclass(frozen=True)
+class RoomView:
+    """The teacher's screen. An empty value leaves the choice to the page."""
+
+    view: str = setting(
+        "join",
+        Choice(
+            "View",
+            options={"join": "Join", "class": "Class", "table": "Table", "challenge": "Challenge"},
+        ),
+    )
+    lesson: str = setting("", Kind("Activity", resets=("across", "measure")))
+    across: str = setting("", Kind("Across"))
+    measure: str = setting("", Kind("Result"))
+    revealed: tuple[str, ...] = setting((), Names("Tallies revealed"))
 
 
 LESSON = Group(LessonView(), page="Lessons")
@@ -248,6 +266,7 @@ RACE_SETTINGS = Group(
 # The penalty on show while the experiment's solver cannot train with L1.
 PATH_PENALTY = Group(Settings(), prefix="path_", only=("l1_ratio",), page="Regularization")
 EVALUATE = Group(EvaluateView(), page="Evaluate")
+ROOM = Group(RoomView(), prefix="room_", page=UNSHARED)
 SHARING = Group(Sharing())
 DATA_TAB = Group(DataTab(), prefix="data_", page="Data")
 DATA_VIEW = Group(DataView(), prefix="data_", page="Data", of_data=True)

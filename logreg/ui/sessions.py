@@ -9,6 +9,7 @@ import time
 from typing import Any
 
 from logreg.memory import is_claimed, return_to_system
+from logreg.room.directory import ROOMS
 from logreg.ui.internals import empty_session, has_sessions, unexpired_sessions
 from logreg.ui.visitors import dismiss_absent
 
@@ -38,5 +39,6 @@ def _sweep() -> None:
         is_due |= bool(ended) and is_claimed()
         while ended:
             empty_session(ended.pop())
+        is_due |= ROOMS.expire()
         if dismiss_absent() or is_due:
             return_to_system()

@@ -1,5 +1,6 @@
 """The link to what is on the screen, and its QR code."""
 
+from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -34,20 +35,28 @@ def share_link() -> str:
     return page_address(page) + (f"?{urlencode(shared, safe=',')}" if shared else "")
 
 
-def share_panel() -> None:
+def qr_code(link: str, width: int | Literal["stretch"]) -> None:
     import segno
 
-    link = share_link()
-    copyable(link, "Copy the link", language=None, wrap_lines=True)
-    if len(link) <= LONGEST_QR:
-        code = segno.make(link, micro=False).svg_inline(light="#fff", omitsize=True)
-        svg = code.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
-        st.image(svg, width=240, alt="QR code of the link")
+    code = segno.make(link, micro=False).svg_inline(light="#fff", omitsize=True)
+    svg = code.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    st.image(svg, width=width, alt="QR code of the link")
+
+
+def local_address_caution(link: str) -> None:
     if any(host in link for host in LOCAL_HOSTS):
         st.caption(
             "This address works on this computer only. For a room, start with "
             "`logreg --host 0.0.0.0` and open the network address that it prints."
         )
+
+
+def share_panel() -> None:
+    link = share_link()
+    copyable(link, "Copy the link", language=None, wrap_lines=True)
+    if len(link) <= LONGEST_QR:
+        qr_code(link, 240)
+    local_address_caution(link)
     if workspace().on_own_table:
         st.caption("The link holds the settings only. Whoever opens it needs your file too.")
     if st.session_state.page != "Lessons":  # A lesson's goals need every control that it has.

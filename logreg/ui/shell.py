@@ -12,6 +12,7 @@ import logreg.ui.options  # noqa: F401  (Every setting must be declared before a
 from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
 from logreg.ui.connection import watch_connection
+from logreg.ui.following import attend, report
 from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import hang_up
@@ -26,6 +27,7 @@ PAGES = (
     "Optimizers",
     "Regularization",
     "Lessons",
+    "Room",
     "Data",
     "Evaluate",
     "Interpret",
@@ -69,6 +71,7 @@ def run_app(folder: Path) -> None:
     if st.session_state.get("page") != page.title:
         hang_up()
     read_url(page.title)
+    attend()
     try:
         page.run()
     except FileMissing as missing:
@@ -76,6 +79,7 @@ def run_app(folder: Path) -> None:
     except InputError as error:
         st.error(plain(error))
     write_url()
+    report()
     write_tab(whole_page=True)
 
 
@@ -97,6 +101,7 @@ def page_link(title: str, label: str) -> None:
 def end_step() -> None:
     """Close a part of a page that reruns by itself: its changes reach the address and the tab."""
     write_url()
+    report()
     write_tab(whole_page=False)
 
 

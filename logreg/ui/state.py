@@ -152,18 +152,6 @@ def data_title() -> str:
     return now.source.file.name if now.source else DATA_NAMES[UPLOAD]
 
 
-def use_table(table: Table, texts: Texts | None = None) -> None:
-    """Turn to a table that the server already holds, sharing its memory and its results."""
-    shelf = visitor().shelf
-    shelf.add_table(table)
-    now = workspace()
-    if now.source and now.source.file == table.source.file:  # Their own choices on it stay.
-        change(data=UPLOAD)
-    else:
-        apply(arrivals.on_new_table(now, table.source, shelf.dataset_of))
-    change_texts({name: text for name, text in (texts or {}).items() if name != "data"})
-
-
 def _edit_table(edit: Callable[[Table], Table]) -> None:
     try:
         if table := current_table():

@@ -39,6 +39,7 @@ class _Record(Schema):
     step: int
     kept: dict[str, Any]
     work: dict[str, Any]
+    put_away: dict[str, Any] | None = None
 
 
 @dataclass
@@ -99,11 +100,12 @@ def _restore(text: str) -> None:
     if record is None:
         return
     arrived.kept = record.kept
-    if to_document(_unaddressed(arrived.workspace)) != record.work:
-        try:
+    try:
+        if to_document(_unaddressed(arrived.workspace)) != record.work:
             _adopt(arrived, from_document(record.work), record.step)
-        except InputError as error:
-            notify(f"This tab's earlier work could not be restored. {error}")
+        arrived.put_away = from_document(record.put_away) if record.put_away else None
+    except InputError as error:
+        notify(f"This tab's earlier work could not be restored. {error}")
 
 
 def _adopt(arrived: Visitor, remembered: Workspace, step: int) -> None:
@@ -132,9 +134,11 @@ def write_tab(*, whole_page: bool) -> None:
     if writer is None:
         return
     workspace = _unaddressed(here.workspace)
-    if (state := (workspace, here.step, json.dumps(here.kept))) != writer.state:
+    if (state := (workspace, here.step, json.dumps(here.kept), here.put_away)) != writer.state:
         head = {"format": FORMAT, "version": VERSION, "key": here.key, "step": here.step}
-        record = json.dumps(head | {"kept": here.kept, "work": to_document(workspace)})
+        put_away = here.put_away and to_document(here.put_away)
+        work = {"work": to_document(workspace), "put_away": put_away}
+        record = json.dumps(head | {"kept": here.kept} | work)
         writer.state, writer.serial = state, writer.serial + 1
         arguments = json.dumps([writer.name, writer.serial, record]).replace("<", "\\u003c")
         writer.html = f'<i class="tab-record"></i><script>logregTab.write(...{arguments})</script>'

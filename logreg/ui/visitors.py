@@ -33,6 +33,7 @@ class Visitor:
     kept: dict[str, Any] = field(default_factory=dict)  # What features keep in the tab.
     # For each download that is still on the server, the call that removes it.
     downloads: WeakSet[Callable[[], None]] = field(default_factory=WeakSet)
+    put_away: Workspace | None = None  # Their own work, while they follow a teacher.
     step: int = 0  # The number, in the address, of the latest private part.
     steps: LRUCache[int, PrivatePart] = field(default_factory=lambda: LRUCache(HISTORY_ENTRIES))
 
@@ -43,6 +44,10 @@ class Visitor:
     @workspace.setter
     def workspace(self, workspace: Workspace) -> None:
         self.history = replace(self.history, present=workspace)
+
+    @property
+    def in_use(self) -> list[Workspace]:
+        return [self.workspace, self.put_away] if self.put_away else [self.workspace]
 
     def number_private_part(self) -> int | None:
         """The number by which Back and Forward find the present private part again."""
@@ -97,6 +102,7 @@ def forget_files(visitor: Visitor) -> None:
     visitor.steps.clear()
     for release in list(visitor.downloads):
         release()
+    visitor.put_away = None
     visitor.history = History(visitor.workspace, visitor.workspace)
     if tab := _tabs.get(visitor.key):
         tab.latest = visitor
@@ -110,7 +116,7 @@ def dismiss_absent() -> bool:
         for tab in _tabs.values():
             if present := tab.present():
                 tab.seen, shelf = now, tab.latest.shelf
-                unused = shelf.unused(*(visitor.workspace for visitor in present))
+                unused = shelf.unused(*(work for visitor in present for work in visitor.in_use))
                 for digest in unused[:-MOST_UNUSED_FILES]:
                     shelf.drop(digest)
                     dropped = True
@@ -131,7 +137,7 @@ def _spare_memory() -> list[Spare]:
     files, counted = [], set()
     for tab in tabs:
         present, shelf = tab.present(), tab.latest.shelf
-        unused = shelf.unused(*(visitor.workspace for visitor in present))
+        unused = shelf.unused(*(work for visitor in present for work in visitor.in_use))
         files += [(bool(present), shelf, digest) for digest in unused]
         counted |= {
             c for digest in list(shelf.files) if digest not in unused for c in shelf.claims(digest)

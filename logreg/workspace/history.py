@@ -22,7 +22,9 @@ class History:
     def settle(self) -> Self:
         if self.present is self.settled:
             return self
-        if _returning(self.present, self.settled) == self.present:  # There is nothing to undo.
+        if (
+            with_progress(self.settled, of=self.present) == self.present
+        ):  # There is nothing to undo.
             return self.amend()
         past = (*self.past, self.settled)[-MOST_STEPS:]
         return replace(self, settled=self.present, past=past, future=())
@@ -43,13 +45,13 @@ class History:
     def _back(self) -> Self:
         if not self.past:
             return self
-        earlier = _returning(self.present, self.past[-1])
+        earlier = with_progress(self.past[-1], of=self.present)
         return type(self)(earlier, earlier, self.past[:-1], (*self.future, self.present))
 
 
-def _returning(now: Workspace, then: Workspace) -> Workspace:
-    """`then`, with the progress made since."""
-    return replace(then, texts={**then.texts, **lasting_texts(then.texts, now.texts)})
+def with_progress(then: Workspace, *, of: Workspace) -> Workspace:
+    """An earlier workspace, with the lesson progress of a later one."""
+    return replace(then, texts={**then.texts, **lasting_texts(then.texts, of.texts)})
 
 
 def difference(one: Workspace, other: Workspace) -> str:

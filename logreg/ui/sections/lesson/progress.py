@@ -47,6 +47,7 @@ def _reset_controls() -> None:
 def show_solution(lesson: Lesson, goal: int) -> None:
     _reset_controls()
     change(**{PREFIX + name: value for name, value in lesson.goals[goal].solution.items()})
+    change(shown=(*PROGRESS.read().shown, f"{lesson.name}.{goal + 1}"))
 
 
 def restart(lesson: Lesson) -> None:
