@@ -108,7 +108,7 @@ def _role_form(table: Table) -> None:
 
     def menu(part: str, label: str, meaning: str) -> None:
         offered = options[part]
-        shown: list[str] = [names.get(each, each) for each in offered]
+        shown = [str(names.get(each, each)) for each in offered]
         first = offered.index(now[part])
         st.selectbox(
             label, list(range(len(shown))), first, lambda at: shown[at], keys[part], help=meaning
