@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from logreg.core import model, optimizers
+from logreg.core.exact import largest_useful_lam, solve_path
 from logreg.core.model import Array, probabilities, quietly, row_losses, scores
 from logreg.core.objective import Objective
-from logreg.core.path import largest_useful_lam, solve_path
 from logreg.core.trace import Status, Trace
 from logreg.core.training import SOLVERS, supports_l1, train
 

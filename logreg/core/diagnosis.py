@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg.core.exact import exact_steps
+from logreg.core.exact import exact_iterates
 from logreg.core.objective import Objective
 from logreg.core.optimizers import Optimizer
 from logreg.core.trace import Recorder, Status
@@ -38,8 +38,8 @@ def _verify(objective: Objective, recorder: Recorder, gap: float) -> Status:
     It usually can at its first step, and is then stopped.
     """
     status: Status = "descending"
-    for step in exact_steps(objective, recorder.theta, recorder.report):
-        if step.cost < (1 - gap) * recorder.costs[-1]:
+    for iterate in exact_iterates(objective, recorder.theta, recorder.report):
+        if iterate.cost < (1 - gap) * recorder.costs[-1]:
             return "descending"
-        status = step.status
+        status = iterate.status
     return status

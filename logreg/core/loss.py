@@ -5,7 +5,7 @@ A block is still in the cache when its second product needs it, and X is never c
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg.core.model import Array, binary_losses, scores, sigmoid, softmax, softmax_losses
+from logreg.core.model import Array, softmax
 from logreg.errors import InputError
 
 CACHED_CELLS = 2**17  # One megabyte.
@@ -21,13 +21,13 @@ MOST_PARAMETERS = 10_000  # In a Hessian, which then takes 800 MB.
 
 # A row predicted better than this score keeps the slope and curvature that it had here. They are
 # negligible but not zero, so a weight that such rows alone hold back is still seen to run away.
-_DEEPEST = 300.0
+_DEEPEST = {8: 300.0, 4: 30.0}  # By a float's bytes: a product of two must not underflow.
+_CONFIDENT = 0.8  # The pairs with a class this likely hold at least this share of the curvature.
+
+Indices = NDArray[np.intp]
 
 
-class Point(NamedTuple):
-    """Parameters, with the loss, its gradient and the scores there."""
-
-    theta: Array
+class LossAt(NamedTuple):
     loss: float
     gradient: Array
     z: Array
@@ -50,20 +50,42 @@ class Loss:
         """Enough to hide the cost of calling numpy, yet few enough to stay in the cache."""
         return min(max(CACHED_CELLS // (self.X.shape[1] + 1), 1024), 8192)
 
-    def at(self, theta: Array) -> Point:
-        loss, gradient, z = 0.0, np.zeros(theta.shape), np.empty_like(self.target)
-        like_X = theta.astype(self.X.dtype, copy=False)
-        for rows, X in self.blocks(self.block_rows):
-            z[rows] = scores(X, like_X)
-            losses, errors = _losses_and_errors(z[rows], self.target[rows])
-            share = self.share[rows]
-            loss += share.dot(losses)
-            gradient[-1] += share.dot(errors)
-            gradient[:-1] += ((errors.T * share).astype(X.dtype, copy=False) @ X).T
-        return Point(theta, float(loss), gradient, z)
+    @property
+    def is_float32(self) -> bool:
+        return self.X.dtype == np.float32
 
-    def hessian(self, z: Array, columns: NDArray[np.intp] | None = None) -> Array:
-        """Second derivatives in the order of `theta.ravel()`, for some columns and the bias."""
+    def in_float32(self) -> "Loss":
+        """A copy that is good to about seven digits, and takes half the time or less."""
+        X = np.empty_like(self.X, np.float32)
+        for rows, block in self.blocks(self.block_rows):
+            X[rows] = block
+        return Loss(X, self.target.astype(np.float32), self.share.astype(np.float32))
+
+    def scores(self, theta: Array) -> Array:
+        z = np.empty_like(self.target)
+        for rows, X in self.blocks(self.block_rows):
+            z[rows] = X @ theta[:-1] + theta[-1]
+        return z
+
+    def at(self, theta: Array) -> LossAt:
+        loss, gradient, z = 0.0, np.zeros(theta.shape), np.empty_like(self.target)
+        # Transposed, so that each class's scores lie together: sums over classes are then quick.
+        like_X = theta.T.astype(self.X.dtype, copy=False)
+        for rows, X in self.blocks(self.block_rows):
+            scores, share = z[rows].T, self.share[rows]
+            np.matmul(like_X[..., :-1], X.T, out=scores)
+            scores += like_X[..., -1:]
+            losses, errors = _losses_and_errors(scores, self.target[rows].T, share)
+            loss += float(share.dot(losses))
+            gradient[-1] += errors.sum(axis=-1)
+            gradient[:-1] += (errors @ X).T
+        return LossAt(loss, gradient, z)
+
+    def hessian(self, z: Array, columns: Indices | None = None, *, exact: bool = True) -> Array:
+        """Second derivatives in the order of `theta.ravel()`, for some columns and the bias.
+
+        If not `exact`, softmax may leave out up to a fifth of the curvature in any direction.
+        """
         size = (self.X.shape[1] if columns is None else len(columns)) + 1
         if size * z[0].size > MOST_PARAMETERS:
             raise InputError(
@@ -71,20 +93,27 @@ class Loss:
                 f"is {MOST_PARAMETERS:,}. Use fewer features or classes, or a larger lam."
             )
         if z.ndim == 1:
-            odds = np.exp(-np.minimum(np.abs(z), _DEEPEST))
+            odds = np.exp(-np.minimum(np.abs(z), _DEEPEST[z.itemsize]))
             return self.gram(self.share * odds / (1 + odds) ** 2, columns)
         # diag(p) - ppᵀ as a sum over pairs of classes, which needs no inexact 1 - p.
-        p = _floored_softmax(z)
-        hessian = np.zeros((size, z.shape[1]) * 2)
-        for j, k in combinations(range(z.shape[1]), 2):
-            pair = self.gram(self.share * p[:, j] * p[:, k], columns)
+        p = softmax(z).T + math.exp(-_DEEPEST[z.itemsize])
+        # Where one class is all but certain, the pairs without it hardly count.
+        counts = (p > _CONFIDENT) | (exact or (p.max(axis=0) <= _CONFIDENT))
+        hessian, own = np.empty((size, len(p)) * 2), np.zeros((len(p), size, size))
+        for j, k in combinations(range(len(p)), 2):
+            pair = self.gram(self.share * p[j] * p[k] * (counts[j] | counts[k]), columns)
+            own[j] += pair
+            own[k] += pair
             hessian[:, j, :, k] = hessian[:, k, :, j] = -pair
-            hessian[:, j, :, j] += pair
-            hessian[:, k, :, k] += pair
-        return hessian.reshape(size * z.shape[1], -1)
+        for j, block in enumerate(own):
+            hessian[:, j, :, j] = block
+        return hessian.reshape(size * len(p), -1)
 
-    def gram(self, weight: Array, columns: NDArray[np.intp] | None = None) -> Array:
+    def gram(self, weight: Array, columns: Indices | None = None) -> Array:
         """Aᵀ diag(weight) A, where A is X and a column of ones."""
+        if 0 < np.count_nonzero(weight) < len(weight) / 2 and self.X.size <= 8 * CACHED_CELLS:
+            (used,) = weight.nonzero()  # Gathering a few rows is quicker than multiplying by zero.
+            return replace(self, X=self.X[used]).gram(weight[used], columns)
         m, n = len(self.X), self.X.shape[1] if columns is None else len(columns)
         size = min(m, max(CACHED_CELLS // 2 // (n + 1), min(2 * n, m // 4 + 1)))
         buffer = np.empty((size, n + 1), self.X.dtype, "F" if self.X.flags.f_contiguous else "C")
@@ -104,7 +133,7 @@ class Loss:
         for _, X in self.blocks(self.block_rows):
             mean += np.ones(len(X), X.dtype) @ X / len(self.X)
             square += np.einsum("ij,ij->j", X, X) / len(self.X)
-        return mean, np.maximum(square - mean**2, 1e-6 * square)
+        return mean, np.maximum(square - mean**2, 1e-6 * square)  # Less is lost in rounding.
 
     def margins(self, z: Array) -> Array:
         """How far each row's own class leads each other class; 0 for rows without weight."""
@@ -122,14 +151,32 @@ def require_finite(values: Array) -> None:
         )
 
 
-def _losses_and_errors(z: Array, target: Array) -> tuple[Array, Array]:
-    """The errors are p - y, but exact where p rounds to 1: separation shows in those digits."""
-    if z.ndim == 1:
-        sign = 1.0 - 2.0 * target
-        return binary_losses(z, target), sign * sigmoid(np.maximum(sign * z, -_DEEPEST))
-    others = _floored_softmax(z) * (1.0 - target)
-    return softmax_losses(z, target), others - target * others.sum(axis=1, keepdims=True)
+def _losses_and_errors(z: Array, target: Array, share: Array) -> tuple[Array, Array]:
+    """Each row's loss, and its share of p - y. Under softmax, z has a row for each class.
 
-
-def _floored_softmax(z: Array) -> Array:
-    return softmax(z) + math.exp(-_DEEPEST)
+    Both come from the odds against the row's own class. So they are exact where p rounds to 1,
+    and separation shows in those digits.
+    """
+    binary, deepest = z.ndim == 1, _DEEPEST[z.itemsize]
+    if binary:
+        sign = 1 - 2 * target
+        log_odds = sign * z
+    else:
+        log_odds = z - np.einsum("km,km->m", z, target)
+    excess = None
+    if log_odds.max() > deepest:  # exp would overflow. This far out, the loss is a straight line.
+        worst = np.atleast_2d(log_odds).max(axis=0)
+        capped = np.minimum(worst, deepest)
+        log_odds, excess = log_odds - worst + capped, worst - capped
+    odds = np.exp(np.maximum(log_odds, -deepest, out=log_odds), out=log_odds)
+    if binary:
+        against, errors = odds, sign * odds
+    else:
+        odds -= target
+        against = odds.sum(axis=0)
+        errors = np.subtract(odds, target * against, out=odds)
+    total = 1 + against
+    errors *= share / total
+    # In float32, numpy's log1p is five times slower than its log, for digits that are not needed.
+    losses = np.log(total) if z.dtype == np.float32 else np.log1p(against)
+    return (losses if excess is None else losses + excess), errors

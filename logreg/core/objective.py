@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg.core.checks import require_number, require_weights
-from logreg.core.linalg import largest_eigenvalue
+from logreg.core.eigenvalue import largest_eigenvalue
 from logreg.core.loss import Loss
 from logreg.core.model import Array, encode, penalty, quietly, row_losses, scores
 from logreg.errors import InputError

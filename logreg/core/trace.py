@@ -13,7 +13,7 @@ from logreg.core.model import Array
 Status = Literal["converged", "descending", "oscillating", "diverged", "no_optimum"]
 
 # (fraction done, costs so far). It may raise to cancel the run.
-Progress = Callable[[float, Array], object]
+ProgressCallback = Callable[[float, Array], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,9 @@ class Trace:
 class Recorder:
     """Collects a run's costs and chosen parameters, and passes its progress on."""
 
-    def __init__(self, progress: Progress | None, keep: Iterable[int] | None = None) -> None:
+    def __init__(
+        self, progress: ProgressCallback | None, keep: Iterable[int] | None = None
+    ) -> None:
         """Without `keep`, the parameters of every iteration are kept."""
         self.costs: list[float] = []
         self.fraction = 0.0

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from logreg.core.checks import require_number, require_positive
-from logreg.core.exact import TOLERANCE, exact_steps
+from logreg.core.exact import TOLERANCE, exact_iterates
 from logreg.core.first_order import descend
 from logreg.core.model import Array, quietly
 from logreg.core.objective import Objective
 from logreg.core.optimizers import OPTIMIZERS
-from logreg.core.trace import Progress, Recorder, Trace
+from logreg.core.trace import ProgressCallback, Recorder, Trace
 from logreg.errors import InputError
 
 SOLVERS = (*OPTIMIZERS, "newton", "exact")
@@ -34,7 +34,7 @@ def train(
     start: Array | None = None,
     tol: float | None = None,
     keep: Iterable[int] = (),
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Trace:
     """Minimize the objective from `start`, or from zeros.
 
@@ -80,10 +80,10 @@ def train(
 
 def _solve(objective: Objective, theta: Array, tol: float, recorder: Recorder, pure: bool) -> Trace:
     recorder.add([theta], [objective.cost(theta) if theta.any() else math.log(objective.n_classes)])
-    for step in exact_steps(objective, theta, recorder.report, tol, pure=pure):
-        recorder.add([step.theta], [step.cost])
+    for iterate in exact_iterates(objective, theta, recorder.report, tol, pure=pure):
+        recorder.add([iterate.theta], [iterate.cost])
         # The number of steps is unknown, so progress is the share of the digits that have settled.
-        change = abs(1 - step.cost / recorder.costs[-2]) if recorder.costs[-2] else 0
+        change = abs(1 - iterate.cost / recorder.costs[-2]) if recorder.costs[-2] else 0
         digits = math.log(max(change, tol)) / math.log(min(tol, 0.1))
         recorder.fraction = max(recorder.fraction, digits)
-    return recorder.finish(step.status)
+    return recorder.finish(iterate.status)

@@ -1,0 +1,78 @@
+"""Converged fits along a sequence of penalties."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from logreg.core.checks import require_positive
+from logreg.core.exact.coordinates import Coordinates
+from logreg.core.exact.newton import minimize
+from logreg.core.exact.problem import Problem
+from logreg.core.exact.routes import TOLERANCE, checked_start, first_model
+from logreg.core.model import Array, quietly
+from logreg.core.objective import Objective
+from logreg.core.trace import ProgressCallback, Recorder
+
+_PATH_TOLERANCE = 10 * TOLERANCE  # A path is drawn and scored, for which eight digits are plenty.
+_ROUNDED_UP = 1 + 1e-9  # Or rounding error could leave one weight at 1e-16.
+_LEAST_SHARE = 1e-12  # Gives a class without rows a finite bias.
+
+
+def largest_useful_lam(objective: Objective) -> float:
+    """The least lam at which every weight is zero. L2 zeroes none, so it gets pure L1's value."""
+    pull = np.abs(objective.gradient(_bias_only(objective))[:-1]).max(initial=0)
+    return float(objective.m * pull / (objective.l1_ratio or 1) * _ROUNDED_UP)
+
+
+@quietly
+def solve_path(
+    objective: Objective, lams: Sequence[float] | Array, progress: ProgressCallback | None = None
+) -> Array:
+    """The optimal theta for each lam, stacked. It is quickest from the largest lam down.
+
+    Each fit starts from the last one's optimum and curvature. `objective.lam` is ignored.
+    """
+    for lam in lams:
+        require_positive("Each of lams", lam)
+    unit = replace(objective, lam=1.0)
+    coordinates, bounded = Coordinates.of(unit), unit.surely_has_optimum
+    model = first_model(Problem(coordinates.loss, unit.l1, unit.l2, bounded))
+    recorder = Recorder(progress)
+    optima: list[Array] = []
+    for lam in lams:
+        problem = Problem(coordinates.loss, lam * unit.l1, lam * unit.l2, bounded)
+        if optima:
+            guess = _extrapolated(optima, lams, stop_at_zero=unit.l1 > 0)
+        else:
+            guess = coordinates.inward(_bias_only(objective))
+        run = minimize(model.with_penalty(problem), checked_start(problem, guess), _PATH_TOLERANCE)
+        for iterate in run:
+            model = iterate.model
+            recorder.report()
+        optima.append(iterate.theta)
+        recorder.costs.append(iterate.cost)
+        recorder.fraction = len(optima) / len(lams)
+    thetas = np.array([coordinates.outward(theta) for theta in optima])
+    return thetas.reshape(len(lams), *objective.zeros().shape)
+
+
+def _extrapolated(optima: list[Array], lams: Sequence[float] | Array, stop_at_zero: bool) -> Array:
+    """A guess at the next lam's optimum: weights move in nearly straight lines against log(lam)."""
+    done = len(optima)
+    if done < 2 or not lams[done - 2] > lams[done - 1] > lams[done]:
+        return optima[-1]
+    ahead = math.log(lams[done] / lams[done - 1]) / math.log(lams[done - 1] / lams[done - 2])
+    guess = optima[-1] + min(ahead, 1) * (optima[-1] - optima[-2])
+    if stop_at_zero:
+        guess[:-1] *= guess[:-1] * optima[-1][:-1] > 0
+    return guess
+
+
+def _bias_only(objective: Objective) -> Array:
+    """The best model without weights: it predicts each class's share of the rows."""
+    log_shares = np.log(np.maximum(objective.class_shares, _LEAST_SHARE))
+    theta = objective.zeros()
+    theta[-1] = log_shares[1] - log_shares[0] if theta.ndim == 1 else log_shares
+    return theta

@@ -1,0 +1,155 @@
+"""The quickest route to the optimum for a table's shape. The steps themselves are in `newton`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from logreg.core.exact.coordinates import Coordinates
+from logreg.core.exact.curvature import Curvature
+from logreg.core.exact.l1 import L1Curvature
+from logreg.core.exact.lbfgs import NeedsRotation, SmoothCurvature, WideCurvature
+from logreg.core.exact.newton import Iterate, minimize
+from logreg.core.exact.problem import Position, Problem
+from logreg.core.loss import CACHED_CELLS, Loss, require_finite
+from logreg.core.model import Array
+from logreg.core.objective import Objective
+
+TOLERANCE = 1e-9
+
+_QUICK_TO_ROTATE = CACHED_CELLS // 8  # Cells. Rotating more costs more than most fits do.
+
+_SAMPLED_SHARE = 1 / 16
+_ROWS_A_COLUMN = 40  # With fewer, a sample's Hessian is a poor guide.
+_FEWEST_SAMPLED = 1000  # A smaller sample is no quicker.
+_LARGEST_SHARE = 1 / 4  # A larger one saves too little.
+_MOST_SAMPLED_PARAMETERS = 2000  # Beyond this, factoring the Hessian is the slow part.
+_SAMPLING_ERROR = 0.3  # Times columns / rows: about what a sample's optimum loses.
+_MOST_SAMPLE_STEPS = 20  # A sample that needs more is probably separable.
+
+_FEWEST_FLOAT32_CELLS = 50_000  # With fewer, a pass is mostly the cost of calling numpy.
+_MOST_FLOAT32_CELLS = 4_000_000  # After a sample. Few passes are left, and the copy costs as much.
+_FLOAT32_VARIANCES = 1e20  # With larger ones, sums of squares could overflow.
+_FLOAT32_DIGITS = 1e-7  # A smaller relative fall in cost is lost in rounding...
+_MOST_BLIND_STEPS = 30  # ...so only this many such steps are taken on trust.
+
+Report = Callable[[], None]  # Called after every step, so that a long fit can be shown or stopped.
+
+
+def exact_iterates(
+    objective: Objective,
+    start: Array,
+    report_progress: Report,
+    tol: float = TOLERANCE,
+    *,
+    pure: bool = False,
+) -> Iterator[Iterate]:
+    """Each iterate from `start` to the optimum. `pure` makes every step Newton's."""
+    bounded = objective.surely_has_optimum
+
+    def iterates(start: Array, rotate: bool) -> Iterator[Iterate]:
+        coordinates = Coordinates.of(objective, rotate=rotate)
+        problem = Problem(coordinates.loss, objective.l1, objective.l2, bounded)
+        if pure or problem.l1 or start.any():
+            model, here = first_model(problem), checked_start(problem, coordinates.inward(start))
+        else:
+            model, here = _head_start(problem, tol, report_progress)
+            if here.theta.any():
+                yield Iterate(coordinates.outward(here.theta), here.cost, "descending", model)
+        run = minimize(model, here, tol, pure=pure)
+        del model, here  # They may be as large as the table.
+        for iterate in run:
+            yield iterate._replace(theta=coordinates.outward(iterate.theta))
+            report_progress()
+
+    if bounded and not pure and objective.X.size > _QUICK_TO_ROTATE:
+        with suppress(NeedsRotation):
+            for iterate in iterates(start, rotate=False):
+                start = iterate.theta
+                yield iterate
+            return
+    yield from iterates(start, rotate=True)
+
+
+def first_model(problem: Problem) -> Curvature:
+    m, n = problem.loss.X.shape
+    return (L1Curvature if problem.l1 else WideCurvature if n > m else SmoothCurvature).of(problem)
+
+
+def checked_start(problem: Problem, theta: Array) -> Position:
+    here = problem.at(theta)
+    require_finite(here.slope)
+    return here
+
+
+def _head_start(problem: Problem, tol: float, report: Report) -> tuple[Curvature, Position]:
+    """A model and a position as near to the optimum as a sample and float32 can get cheaply."""
+    model, theta = first_model(problem), problem.zeros()
+    if sample := _sample_of(problem):
+        model, theta = _fit_sample(model, sample, report)
+    cells = problem.loss.X.size
+    worthwhile = cells >= _FEWEST_FLOAT32_CELLS and not (sample and cells > _MOST_FLOAT32_CELLS)
+    if worthwhile and problem.bounded:
+        model, theta = _fit_in_float32(model, theta, tol, report)
+    here = checked_start(problem, theta)
+    if theta.any() and not here.cost < problem.cost_at_zero:
+        return first_model(problem), problem.at(problem.zeros())
+    return model, here
+
+
+def _sample_of(problem: Problem) -> Problem | None:
+    """The same problem on some of the rows, if the table is tall enough for that to help."""
+    loss, (m, n) = problem.loss, problem.loss.X.shape
+    size = max(int(m * _SAMPLED_SHARE), _ROWS_A_COLUMN * (n + 1), _FEWEST_SAMPLED)
+    if size > m * _LARGEST_SHARE or n * max(problem.outputs, 2) > _MOST_SAMPLED_PARAMETERS:
+        return None
+    # One row at random from each run of rows, so that sorted or periodic data is sampled fairly.
+    rows = ((np.arange(size) + np.random.default_rng(0).random(size)) * (m / size)).astype(np.intp)
+    share = loss.share[rows]
+    if not share.any():
+        return None
+    sampled = Loss(loss.X[rows], np.asfortranarray(loss.target[rows]), share / share.sum())
+    return replace(problem, loss=replace(sampled, centre=loss.centre), bounded=True)
+
+
+def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curvature, Array]:
+    """The model with a sample's Hessian, and the sample's optimum.
+
+    A sample can mislead, for instance by missing a rare category. That costs only time: steps are
+    checked on all the rows, and a Hessian that gives slow progress is replaced.
+    """
+    size, n = sample.loss.X.shape
+    rough, theta = first_model(sample), sample.zeros()
+    if smaller := _sample_of(sample):
+        rough, theta = _fit_sample(rough, smaller, report)
+    run = minimize(rough, checked_start(sample, theta), _SAMPLING_ERROR * (n + 1) / size)
+    for theta, *_ in islice(run, _MOST_SAMPLE_STEPS):  # noqa: B007
+        report()
+    hessian = sample.loss.hessian(sample.at(theta).z)
+    return replace(model, hessian=hessian, built_at=model.problem.loss.scores(theta), age=1), theta
+
+
+def _fit_in_float32(
+    model: Curvature, theta: Array, tol: float, report: Report
+) -> tuple[Curvature, Array]:
+    """The model and the optimum from a float32 copy, on which a pass takes half the time.
+
+    Near the optimum the cost is flat, so seven digits of the slope are enough for fourteen of it.
+    """
+    problem = model.problem
+    rough = replace(problem, loss=problem.loss.in_float32())
+    if not (rough.loss.moments[1] < _FLOAT32_VARIANCES).all():
+        return model, theta
+    here = checked_start(rough, theta)
+    cost, blind_steps = here.cost, 0
+    for iterate in minimize(replace(model, problem=rough), here, tol):
+        report()
+        blind_steps += cost - iterate.cost < _FLOAT32_DIGITS * cost
+        cost = iterate.cost
+        if blind_steps > _MOST_BLIND_STEPS:
+            break
+    # A float32 Hessian still guides the steps, but is too coarse to vouch for the result.
+    built_at = model.built_at if iterate.model.hessian is model.hessian else None
+    return replace(iterate.model, problem=problem, built_at=built_at), iterate.theta
