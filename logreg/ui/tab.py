@@ -23,7 +23,6 @@ from logreg.validation import Schema, validated, versioned_json
 from logreg.workspace.changes import PrivatePart, checked
 from logreg.workspace.document import VERSION, from_document, to_document
 from logreg.workspace.groups import lasting_texts, private_texts
-from logreg.workspace.history import History
 from logreg.workspace.tables import FileMissing
 from logreg.workspace.value import Workspace
 
@@ -109,13 +108,13 @@ def _restore(text: str) -> None:
 
 
 def _adopt(arrived: Visitor, remembered: Workspace, step: int) -> None:
-    """The server has restarted, or else this is one of two copies of a tab."""
+    """The server has restarted, or else its last change never reached the tab."""
 
     def no_data(_: Workspace) -> Any:
         raise FileMissing(None)
 
     workspace, _ = checked(remembered, no_data, "in this tab")
-    arrived.history, arrived.step = History(workspace, workspace), step
+    arrived.workspace, arrived.step = workspace, step
     if part := PrivatePart.of(workspace):
         arrived.steps[step] = part
 
