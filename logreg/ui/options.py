@@ -45,7 +45,7 @@ class DataTab:
 
 @dataclass(frozen=True)
 class DataView:
-    column: str = setting("", Kind("Column to bend or cross"))
+    column: str = setting("", Kind("Column on show"))
 
 
 @dataclass(frozen=True)
@@ -196,6 +196,7 @@ class PredictView:
     ranked: int = setting(
         FILE_ORDER, Number("Order of the rows", stops=(FILE_ORDER, MAX_CLASSES - 1), whole=True)
     )
+    only_flagged: bool = setting(False, Toggle("Only flagged rows"))
 
 
 @dataclass(frozen=True)

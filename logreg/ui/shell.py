@@ -108,15 +108,31 @@ def end_step() -> None:
 def live(section: Callable[[], None]) -> Callable[[], None]:
     """Make a part of a page rerun by itself, which is what keeps a slider quick."""
 
-    @st.fragment
-    @wraps(section)
-    def guarded() -> None:
-        try:
-            section()
-        except FileMissing as missing:
-            ask_for_file(missing)
-        except InputError as error:
-            st.error(plain(error))
-        end_step()
+    def draw() -> None:
+        missing: list[FileMissing] = []
+        with_page = True
 
-    return guarded
+        @st.fragment
+        @wraps(section)
+        def guarded() -> None:
+            try:
+                section()
+            except FileMissing as error:
+                if not with_page:
+                    st.rerun()
+                missing.append(error)  # The whole page asks for it, as the file changes all of it.
+            except InputError as error:
+                st.error(plain(error))
+            if not with_page:  # The header, where notices go, is not drawn again.
+                for message, _ in st.session_state.pop("notices", []):
+                    st.toast(plain(message), duration="long")
+            end_step()
+
+        try:
+            guarded()
+        finally:
+            with_page = False
+        if missing:
+            raise missing.pop()
+
+    return draw

@@ -20,7 +20,7 @@ from logreg.workspace.groups import (
     public_texts,
 )
 from logreg.workspace.tables import FileMissing
-from logreg.workspace.value import FileId, Source, Texts, Workspace
+from logreg.workspace.value import FileId, NewRows, Source, Texts, Workspace
 
 DatasetOf = Callable[[Workspace], Dataset]
 Outcome = tuple[Workspace, list[str]]  # With a sentence for each change that was refused.
@@ -73,7 +73,7 @@ def _with_text(workspace: Workspace, name: str, text: str, dataset_of: DatasetOf
 def _leaving_data(workspace: Workspace, *, for_own_table: bool) -> Workspace:
     """What goes with a person's own table waits for their return to it."""
     leaving = texts_of_data(workspace)
-    left = replace(without(workspace, leaving), model=None)
+    left = replace(without(workspace, leaving), model=None, new_rows=None)
     if for_own_table:
         return replace(left, texts={**left.texts, **left.set_aside}, set_aside={})
     return replace(left, set_aside=leaving) if workspace.on_own_table else left
@@ -100,7 +100,7 @@ def checked(workspace: Workspace, dataset_of: DatasetOf, origin: str) -> Outcome
     aside = {name: text for name, text in workspace.set_aside.items() if _is_valid(name, text)}
     data = {"data": UPLOAD} if workspace.on_own_table else {}
     result, refusals = changed(replace(workspace, texts=data), workspace.texts, dataset_of, origin)
-    return replace(result, model=workspace.model, set_aside=aside), refusals
+    return replace(workspace, texts=result.texts, set_aside=aside), refusals
 
 
 def _is_valid(name: str, text: str) -> bool:
@@ -118,11 +118,12 @@ class PrivatePart:
     source: Source | None
     model: FileId | None
     texts: Texts
+    new_rows: NewRows | None = None
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self | None:
         source = workspace.source if workspace.on_own_table else None
-        parts = (source, workspace.model, private_texts(workspace))
+        parts = (source, workspace.model, private_texts(workspace), workspace.new_rows)
         return cls(*parts) if any(parts) else None
 
 
@@ -140,6 +141,7 @@ def at_address(
             texts={**workspace.texts, **private.texts},
             source=private.source or workspace.source,
             model=private.model,
+            new_rows=private.new_rows,
         )
     workspace, refusals = changed(workspace, query, dataset_of)
     texts = {**workspace.texts, **lasting_texts(before, workspace.texts)}

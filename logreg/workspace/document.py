@@ -13,7 +13,7 @@ from logreg.settings.kinds import kinds_of
 from logreg.validation import FieldError, Schema, validated
 from logreg.workspace.groups import as_texts
 from logreg.workspace.pins import MOST_PINS
-from logreg.workspace.value import FileId, Pin, Roles, Source, Workspace
+from logreg.workspace.value import FileId, NewRows, Pin, Roles, Source, Workspace
 
 VERSION = 1
 
@@ -70,11 +70,17 @@ class _Pin(Schema):
     costs: Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(max_length=100_000)]
 
 
+class _NewRows(Schema):
+    file: _File | None
+    read_options: dict[str, Any]
+
+
 class _Work(Schema):
     settings: dict[str, str]
     table: _Table | None = None
     set_aside: dict[str, str] = Field(default_factory=dict)
     model: _File | None = None
+    new_rows: _NewRows | None = None
     pins: Annotated[tuple[_Pin, ...], Field(max_length=MOST_PINS)] = ()
 
 
@@ -85,6 +91,7 @@ def to_document(workspace: Workspace) -> dict[str, Any]:
         "table": _table_json(workspace.source),
         "set_aside": dict(workspace.set_aside),
         "model": workspace.model and _file_json(workspace.model),
+        "new_rows": _new_rows_json(workspace.new_rows),
         "pins": [
             {
                 "name": pin.name,
@@ -103,6 +110,12 @@ def to_document(workspace: Workspace) -> dict[str, Any]:
 
 def _file_json(file: FileId) -> dict[str, str]:
     return {"name": file.name, "sha256": file.digest}
+
+
+def _new_rows_json(rows: NewRows | None) -> dict[str, Any] | None:
+    if rows is None:
+        return None
+    return {"file": rows.file and _file_json(rows.file), "read_options": rows.options.to_json()}
 
 
 def _table_json(source: Source | None) -> dict[str, Any] | None:
@@ -136,9 +149,19 @@ def from_document(document: Any) -> Workspace:
         work.settings,
         _source(work.table, "table") if work.table else None,
         work.set_aside,
-        FileId(work.model.name, work.model.sha256) if work.model else None,
+        _file(work.model) if work.model else None,
         tuple(_pin(pin, f"pins[{place}]") for place, pin in enumerate(work.pins)),
+        _new_rows(work.new_rows) if work.new_rows else None,
     )
+
+
+def _file(file: _File) -> FileId:
+    return FileId(file.name, file.sha256)
+
+
+def _new_rows(rows: _NewRows) -> NewRows:
+    options = _options(rows.read_options, "new_rows.read_options")
+    return NewRows(_file(rows.file) if rows.file else None, options)
 
 
 def _specification(saved: _Specification, path: str) -> Specification:
@@ -171,7 +194,7 @@ def _source(table: _Table, path: str) -> Source:
     if roles.target != specification.target:
         raise FieldError(f"{path}.chosen.target", "must be the formula's target")
     return Source(
-        FileId(table.file.name, table.file.sha256),
+        _file(table.file),
         _options(table.read_options, f"{path}.read_options"),
         _options(table.read_as, f"{path}.read_as"),
         roles,

@@ -64,6 +64,8 @@ def difference(one: Workspace, other: Workspace) -> str:
         return "the roles" if one.source.options == other.source.options else "the reading options"
     if one.model != other.model:
         return "the opened model"
+    if one.new_rows != other.new_rows:
+        return "the rows to score"
     if one.pins != other.pins:
         return "the pinned runs"
     names = [n for n in {**one.texts, **other.texts} if one.texts.get(n) != other.texts.get(n)]

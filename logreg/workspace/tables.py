@@ -130,7 +130,9 @@ class Table:
         frame = cells.reading.frame
         resolved = cells.resolve(roles)
         layout, shape = cells.reading.options, (len(frame), tuple(frame.columns))
-        source = Source(file.id, options, layout, roles, resolved.specification, *shape)
+        # A file that came again under another name keeps the first.
+        named = replacing.source.file if replacing and replacing.file is file else file.id
+        source = Source(named, options, layout, roles, resolved.specification, *shape)
         table = cls.of(file, source, replacing)
         vars(table).setdefault("resolved", resolved)
         return table

@@ -58,12 +58,21 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class NewRows:
+    """The rows to score on the Predict page."""
+
+    file: FileId | None = None  # None is the table in use.
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True)
 class Workspace:
     texts: Texts = field(default_factory=dict)  # Every setting and view that is not at its default.
     source: Source | None = None  # It stays while built-in data is in use.
     set_aside: Texts = field(default_factory=dict)  # Meanwhile, the texts that go with it.
     model: FileId | None = None  # A saved model, opened on the Predict page.
     pins: tuple[Pin, ...] = ()
+    new_rows: NewRows | None = None
 
     @property
     def data(self) -> str:
@@ -78,4 +87,5 @@ class Workspace:
         """Each file that it names, the table in use first."""
         sources = [self.source, *(pin.source for pin in self.pins)]
         named = [*(source.file for source in sources if source), self.model]
+        named.append(self.new_rows.file if self.new_rows else None)
         return list(dict.fromkeys(file for file in named if file))

@@ -7,11 +7,10 @@ import pytest
 
 from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
 from logreg.data.builtin import BUILT_IN
-from logreg.data.reading import ReadOptions
-from logreg.export.scoring import as_written
 from logreg.ui.options import PREDICT_TASKS
-from logreg.ui.sections.predict.batch import Batch
-from logreg.workspace.tables import File, Table
+from logreg.workspace.arrivals import receive
+from logreg.workspace.tables import File
+from logreg.workspace.value import NewRows
 
 TASKS = ["Many rows", "Model and code", "Open a model"]
 
@@ -77,11 +76,10 @@ def test_the_form_offers_short_numbers_and_a_choice_of_0_or_1(visit):
 def test_a_new_table_clears_the_last_ones_failure(visit):
     table = b"x,y\n" + b"1.5,no\n2.5,yes\n2.5,no\n0.5,yes\n" * 10
     page = visit("predict", table)
-    page.app.session_state["batch"] = Batch("old.csv", failure="It is empty.")
-    open_task(page, "Many rows")
-    assert "Could not score old.csv" in page.text
-    source = page.visitor.shelf.add_table(Table.open(File("next.csv", table)))
-    page.visitor.workspace = replace(page.visitor.workspace, source=source)
+    give(page, b"")
+    assert "Could not score new.csv" in page.text
+    other = File("next.csv", table.replace(b"x,y", b"a,b"))
+    page.visitor.workspace = receive(page.visitor.workspace, page.visitor.shelf, other)[0]
     open_task(page, "Many rows")
     assert not page.app.error
 
@@ -94,14 +92,14 @@ def test_the_code_for_an_upload_names_its_file(visit):
 
 def test_the_table_in_use_is_scored(visit):
     page = visit("predict", data="challenger", solver="exact", lam=0)
-    page.app.session_state["batch"] = "table"
     open_task(page, "Many rows")
+    next(each for each in page.buttons if each.label == "Score the table in use").click().run()
     assert "19 of 23 rows predicted “no incident”" in words(page)
 
 
 def give(page, content):
-    file, given = File("new.csv", content), as_written(ReadOptions())
-    page.app.session_state["batch"] = Batch(file.name, file=file, cells=file.read(given))
+    file = page.visitor.shelf.add(File("new.csv", content))
+    page.visitor.workspace = replace(page.visitor.workspace, new_rows=NewRows(file.id))
     open_task(page, "Many rows")
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from logreg.data.builtin import built_in
+from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.export.model import model_of
@@ -24,6 +25,7 @@ from logreg.workspace.file import is_work_file, open_work, work_bytes
 from logreg.workspace.pins import pin_of, restored, runs_table
 from logreg.workspace.shelf import OpenedModel
 from logreg.workspace.tables import File
+from logreg.workspace.value import NewRows
 
 FIXTURE = Path(__file__).parent / "version-1.logreg"
 
@@ -60,7 +62,10 @@ def test_saved_work_opens_whole_for_someone_else(analyst, person, customers):
     model = File("may.json", model_json(model_of(analyst.run.dataset, analyst.settings)))
     analyst.load(customers(1), "june.csv").change(reached=("07-xor.1",), interpret_view="why")
     model_id = analyst.shelf.add_model(OpenedModel.of(model))
-    analyst.workspace = replace(analyst.workspace, model=model_id)
+    rows = NewRows(
+        analyst.shelf.add(File("new.csv", b"tenure;bill\n1;2")).id, ReadOptions(decimal=",")
+    )
+    analyst.workspace = replace(analyst.workspace, model=model_id, new_rows=rows)
     content = saved_by(analyst)
     assert is_work_file("renamed.zip", content)
 
@@ -68,6 +73,7 @@ def test_saved_work_opens_whole_for_someone_else(analyst, person, customers):
     assert (other.workspace, other.told) == (analyst.workspace, "")
     np.testing.assert_array_equal(other.run.trace.thetas[-1], analyst.run.trace.thetas[-1])
     assert other.shelf.model_of(model_id).model.target == "churn"
+    assert other.shelf.file(rows.file).content.startswith(b"tenure;")
     may = other.workspace.pins[0]
     other.take(restored(other.workspace, may, other.shelf.dataset_of))
     assert other.run.trace.costs[-1] == may.scores["Cost"]

@@ -15,7 +15,7 @@ from logreg.data.target import Target
 from logreg.model.columns import DateColumn, gaps_are_common
 from logreg.model.specification import is_plain
 from logreg.ui.stage import show_charts
-from logreg.ui.state import EXPERIMENT, change_roles, current_table, set_role, value_of
+from logreg.ui.state import EXPERIMENT, change, change_roles, current_table, set_role, value_of
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, positive_widget, showing
 from logreg.words import counted, figure, listed, shortened
@@ -143,7 +143,9 @@ def columns_section(dataset: Dataset, target: Target) -> None:
         role_table(dataset)
     with picture:
         if features := used_features(dataset):
-            first = features.index(most_telling(dataset, features, target))
-            feature = st.selectbox("Feature to plot", features, first)
+            if (feature := value_of("data_column")) not in features:
+                feature = most_telling(dataset, features, target)
+            plotted = showing("plotted", feature, lambda name: change(data_column=name))
+            st.selectbox("Feature to plot", features, **plotted)
             chart = feature_chart(dataset, feature, target)
             show_charts("distribution", {"distribution": chart}, height=298)

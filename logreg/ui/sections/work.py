@@ -58,7 +58,7 @@ def _forget() -> None:
         reset_experiment()
     now = without(workspace(), private_texts(workspace()))
     pins = tuple(pin for pin in now.pins if not pin.source)
-    apply(replace(now, source=None, set_aside={}, model=None, pins=pins))
+    apply(replace(now, source=None, set_aside={}, model=None, pins=pins, new_rows=None))
     forget_files(visitor())
     hang_up()
     for key in list(st.session_state):

@@ -1,7 +1,6 @@
 """A visitor's file of new rows, and its scores under the model in use."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import streamlit as st
 
@@ -12,12 +11,13 @@ from logreg.export.check import Check, check_of
 from logreg.export.scoring import Scored, as_written, score
 from logreg.memory import Claim
 from logreg.model.fitted import Model
-from logreg.workspace.tables import Cells, File
 from logreg.ui.sections.predict.in_use import InUse
+from logreg.ui.state import apply, notify, visitor, workspace
 from logreg.ui.waiting import progress_bar
+from logreg.workspace.tables import Cells, File, FileMissing
+from logreg.workspace.value import NewRows
 
 CELL_BYTES = 40  # A number read from its cell, shown, and written to a file that is held twice.
-TABLE_IN_USE = "table"  # In place of a batch.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,26 +49,58 @@ class Batch:
         if not self._result or self._result.scored.model is not in_use.model:
             self._result = self._check = None  # Their memory serves the new ones.
             # Only a mark or an order of dates that the person chose overrules the model's.
-            result = _result(in_use.model, replace(self.reading, options=self.options), private=True)
+            result = _result(
+                in_use.model, replace(self.reading, options=self.options), private=True
+            )
             if result.scored.known_cases is not None:
                 with progress_bar():
                     self._check = check_of(replace(result.scored, model=in_use.with_scores()))
             self._result = result
         return self._result.scored, self._check
 
-    def reread(self, options: ReadOptions) -> None:
-        if self.file:
-            load_batch(self.name, self.file.content, options)
+
+def ask_to_score(rows: NewRows) -> None:
+    apply(replace(workspace(), new_rows=rows))
 
 
-def load_batch(name: str, content: bytes, options: ReadOptions | None = None) -> None:
-    st.session_state.batch = batch = Batch(name, options or ReadOptions())
+def load_batch(name: str, content: bytes) -> None:
     try:
-        batch.file = File(name, content)
-        with st.spinner("Reading the rows…"):
-            batch.cells = batch.file.read(as_written(batch.options))
+        file = visitor().shelf.add(File(name, content))
     except InputError as error:
-        batch.failure = str(error)
+        notify(f"Could not score {name}. {error}")
+        return
+    asked = workspace().new_rows
+    is_back = asked and asked.file and asked.file.digest == file.id.digest
+    if not is_back:
+        ask_to_score(NewRows(file.id))
+
+
+def reread_batch(options: ReadOptions) -> None:
+    if asked := workspace().new_rows:
+        ask_to_score(replace(asked, options=options))
+
+
+def current_batch() -> Batch | None:
+    """The workspace's file of new rows, which is read once a session."""
+    asked, batch = workspace().new_rows, st.session_state.pop("batch", None)
+    if not (asked and asked.file):
+        return None
+    if not (
+        batch
+        and batch.file
+        and (batch.file.id.digest, batch.options) == (asked.file.digest, asked.options)
+    ):
+        batch = Batch(asked.file.name, asked.options)
+        try:
+            batch.file = visitor().shelf.file(asked.file)
+            with st.spinner("Reading the rows…"):
+                batch.cells = batch.file.read(as_written(asked.options))
+        except FileMissing:
+            batch.failure = "The server no longer has it. Give it again above."
+        except InputError as error:
+            batch.failure = str(error)
+    st.session_state.batch = batch
+    return batch
 
 
 @remembered(4, if_large=1)

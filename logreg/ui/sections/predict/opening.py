@@ -14,12 +14,7 @@ from logreg.workspace.tables import File
 
 
 def opened_model() -> OpenedModel | None:
-    """The saved model in use. Rows given to another table or model are dropped."""
     now = workspace()
-    subject = now.model or (now.source.file if now.on_own_table and now.source else now.data)
-    if st.session_state.setdefault("predicted_for", subject) != subject:
-        st.session_state.predicted_for = subject
-        st.session_state.pop("batch", None)
     return visitor().shelf.model_of(now.model) if now.model else None
 
 

@@ -19,32 +19,42 @@ from logreg.export.spreadsheet import Dialect
 from logreg.model.cells import Flag
 from logreg.model.fitted import Model
 from logreg.ui.options import FILE_ORDER, PREDICT
-from logreg.ui.sections.predict.batch import TABLE_IN_USE, Batch, load_batch, table_result
+from logreg.ui.sections.predict.batch import (
+    Batch,
+    ask_to_score,
+    current_batch,
+    load_batch,
+    reread_batch,
+    table_result,
+)
 from logreg.ui.sections.predict.costs import total_cost
 from logreg.ui.sections.predict.in_use import InUse
 from logreg.ui.sections.read_options import reading_notes, reading_popover
 from logreg.ui.stage import show_charts
-from logreg.ui.state import change
+from logreg.ui.state import change, value_of, workspace
 from logreg.ui.tables import MOST_SHOWN_COLUMNS, rows_table, sortable, table_download
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
-from logreg.ui.widgets import showing
+from logreg.ui.widgets import setting_widget, showing
 from logreg.words import counted, quoted, shortened
+from logreg.workspace.value import NewRows
 
 MOST_FLAGS = 3
 
 
 def many_rows(in_use: InUse) -> None:
     model, dataset = in_use.model, in_use.run.dataset if in_use.run else None
-    batch = st.session_state.get("batch")
+    scores_table = workspace().new_rows == NewRows()
     giving, summary = st.columns(2, gap="medium")
+    with summary:
+        batch = current_batch()
     with giving:
-        _sources(model, batch, offer_table=bool(dataset) and batch != TABLE_IN_USE)
+        _sources(model, batch, offer_table=bool(dataset) and not scores_table)
     try:
-        if isinstance(batch, Batch):
+        if batch:
             name, (scored, check) = batch.name, batch.scored(in_use)
             dialect = Dialect.of(batch.reading) if batch.reading else None
-        elif batch and dataset:
+        elif scores_table and dataset:
             name, scored = dataset.title, table_result(dataset, model).scored
             check, dialect = None, None
             giving.caption("These include the training rows, which flatter the model.")
@@ -53,13 +63,13 @@ def many_rows(in_use: InUse) -> None:
                 _needs(model)
             return
     except InputError as error:
-        summary.error(plain(f"Could not score {getattr(batch, 'name', 'the table')}. {error}"))
+        summary.error(plain(f"Could not score {batch.name if batch else 'the table'}. {error}"))
         return
     ranked = PREDICT.read().ranked
     ranked_for = ranked if 0 <= ranked < len(model.classes) else None
     with summary:
         _summary(name, scored)
-    if isinstance(batch, Batch):
+    if batch:
         _reading(batch, scored)
     _flags(scored)
     _verdict(scored, check)
@@ -73,14 +83,13 @@ def many_rows(in_use: InUse) -> None:
     _worth(scored, check, adjustable=bool(dataset))
 
 
-def _sources(model: Model, batch: Batch | str | None, *, offer_table: bool) -> None:
+def _sources(model: Model, batch: Batch | None, *, offer_table: bool) -> None:
     file_picker("New rows, in any format that the Data page reads", "rows", load_batch)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if isinstance(batch, Batch) and batch.file:
-            reading_popover(batch.options, batch.reading, batch.reread)
+        if batch and batch.file:
+            reading_popover(batch.options, batch.reading, reread_batch)
         if offer_table:
-            use_table = partial(st.session_state.update, batch=TABLE_IN_USE)
-            st.button("Score the table in use", on_click=use_table)
+            st.button("Score the table in use", on_click=ask_to_score, args=(NewRows(),))
         about = "The columns that the model needs."
         table_download("Template", "template", partial(typical_row, model), help=about)
 
@@ -116,13 +125,13 @@ def _summary(name: str, scored: Scored) -> None:
 def _reading(batch: Batch, scored: Scored) -> None:
     """What the reader did, and the one question that the model may be left with."""
     if batch.reading:
-        reading_notes(batch.options, batch.reading, batch.reread)
+        reading_notes(batch.options, batch.reading, reread_batch)
     undecided = any(each.flag is Flag.DAY_OR_MONTH for each in scored.flagged)
     if undecided or batch.options.day_first is not None:
         order = showing(
             "date_order",
             batch.options.day_first,
-            lambda first: batch.reread(replace(batch.options, day_first=first)),
+            lambda first: reread_batch(replace(batch.options, day_first=first)),
         )
         st.segmented_control(
             "Dates such as 01/02/2024 give",
@@ -186,7 +195,9 @@ def _listing(name: str, scored: Scored, ranked_for: int | None, dialect: Dialect
             width=215,
             **showing("row_order", shown, lambda code: change(ranked=code)),
         )
-        only = bool(scored.flagged) and st.toggle("Only flagged rows")
+        only = bool(scored.flagged) and value_of("only_flagged")
+        if scored.flagged:
+            setting_widget("only_flagged")
     _preview(scored, ranked_for, only_flagged=only)
 
 
