@@ -168,6 +168,14 @@ def test_parquet_types():
     assert frame.isna().sum().tolist() == [1, 1, 0, 1, 0, 1, 2]
 
 
+def test_a_cell_that_makes_calamine_panic_gets_a_message():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=[["x", "y"], [-1e20, 1]])))
+    book.active["A2"].number_format = "yyyy-mm-dd"
+    book.save(content := io.BytesIO())
+    with pytest.raises(InputError, match="save it again or as CSV"):
+        read_bytes(content.getvalue())
+
+
 def test_damaged_files_get_a_message():
     old = Path(__file__).with_name("doses.xls").read_bytes()
     for content in (workbook(data=ROWS)[:-50], parquet(TABLE)[:-9], old[:600]):

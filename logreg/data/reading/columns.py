@@ -138,11 +138,11 @@ def _from_text(cells: Cells, decisions: Decisions) -> Column:
         return Column(pd.array(truths(text).to_pandas(), "boolean" if text.null_count else bool))
     # Not evenly spaced, which could keep step with a pattern in the rows.
     places = np.random.default_rng(0).integers(len(filled), size=_SAMPLE_CELLS)
-    sample = filled.take(places) if len(filled) > _SAMPLE_CELLS else filled
+    sample = (filled.take(places) if len(filled) > _SAMPLE_CELLS else filled).to_pylist()
     column = None
     if look_like_dates(sample):
         column = _dates(text, decisions)
-    if not column and any(shape_of(cell).marks for cell in sample.to_pylist()):
+    if not column and any(shape_of(cell).marks for cell in sample):
         column = read_measurements(text, cells, decisions)
     if column and column.values is not None:
         return column

@@ -1,5 +1,7 @@
 """Text seen as dates: 2024-05-01, 1.5.2024, 5/1/24 9:30 PM, 1 May 2024, 2024年5月1日."""
 
+import re
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -43,12 +45,14 @@ _DATE = (
     r"\pZ?(?P<half>[ap]\.?m\.?)? ?(?:z|utc|gmt)?"
     r"(?:(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?$"
 )
+# Arrow compiles a pattern anew for each call, which for this one is slow on a wide table.
+_ONE_DATE = re.compile(_DATE.replace(r"\pL", r"[^\W\d_]").replace(r"\pZ", r"\s"), re.IGNORECASE)
 
 
-def look_like_dates(cells: pa.Array) -> bool:
+def look_like_dates(cells: Sequence[str]) -> bool:
     """Whether nine in ten of these few cells have the form of a date."""
-    fitting = pc.match_substring_regex(cells, _DATE, ignore_case=True)
-    return fitting.true_count >= max(1, min(0.9 * len(cells), len(cells) - 1))
+    fitting = sum(_ONE_DATE.match(cell) is not None for cell in cells)
+    return fitting >= max(1, min(0.9 * len(cells), len(cells) - 1))
 
 
 class Dates:

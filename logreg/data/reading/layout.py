@@ -170,8 +170,8 @@ def _is_unlike_data(row: Row, below: list[Row], numeric: set[int], *, spanned: b
             continue
         if cell.casefold() in levels:
             fitting += len(levels) > 1  # A tick box's one answer is also its name.
-        elif place in numeric or look_like_dates(pa.array(list(levels)[-10:])):
-            is_value = shape_of(cell).marks or look_like_dates(pa.array([cell]))
+        elif place in numeric or look_like_dates(list(levels)[-10:]):
+            is_value = shape_of(cell).marks or look_like_dates([cell])
             fitting += bool(is_value)
             over_numbers += [] if is_value else [cell]
         elif 10 * list(levels.values()).count(1) <= max(levels.total(), 10 * (len(below) > 8)):

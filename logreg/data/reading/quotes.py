@@ -20,12 +20,11 @@ _JUDGED_LINES = 6
 
 def unbalanced_lines(content: bytes, quote: str) -> list[int]:
     """Where each line starts that has an odd number of quotation marks."""
-    if quote.encode() not in content:
-        return []
     letters, starts, start = np.frombuffer(content, np.uint8), [], 0
     line_end = b"\n" if b"\n" in content else b"\r"
-    while start < len(content):
-        end = content.find(line_end, start + MB) + 1 or len(content)
+    while (first := content.find(quote.encode(), start)) >= 0:
+        start = content.rfind(line_end, start, first) + 1 or start
+        end = content.find(line_end, first + MB) + 1 or len(content)
         block = letters[start:end]
         bounds = np.concatenate([[0], np.flatnonzero(block == ord(line_end)) + 1, [len(block)]])
         counts = np.diff(np.searchsorted(np.flatnonzero(block == ord(quote)), bounds))
@@ -50,6 +49,19 @@ class StrayQuotes:
         lines = islice(_LINE.finditer(content, 0, 4 * MB), SAMPLE_ROWS)
         rows = [self._cells(line[0]) for line in lines]
         self._width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+        # A row whose quoted cells are closed, and go on in no line that has a row's separators.
+        inside, wide = self._inside.pattern, rb"(?:[^%b\n]*+%b){%d}" % (s, s, self._width - 1)
+        closed = rb" *%b(?:[^%b\r\n]++|%b%b)*+(?:\r?\n(?!%b)%b)?%b *" % (
+            q,
+            q,
+            q,
+            q,
+            wide,
+            inside,
+            q,
+        )
+        cell = rb"(?:%b|(?! *%b)%b)" % (closed, q, self._plain.pattern)
+        self._sound_row = re.compile(rb"%b(?:%b%b)*(?![^\r\n])" % (cell, s, cell))
         columns = zip(*(row for row in rows if len(row) == self._width), strict=True)
         self._numeric = [
             place
@@ -74,6 +86,9 @@ class StrayQuotes:
         content, at = self._content, 0
         for line in unbalanced:
             if line < at:
+                continue
+            if sound := self._sound_row.match(content, line):
+                at = sound.end()
                 continue
             at = line
             while True:  # From cell to cell, to the end of the row.

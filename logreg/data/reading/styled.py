@@ -29,7 +29,7 @@ def own_style(column: pd.Series) -> ColumnStyle:
     """The style of text, should it be used as numbers or as dates."""
     cells = _cells(column)
     text = trimmed(cells.values).combine_chunks()
-    sample = text.drop_null()[:300]
+    sample = text.drop_null()[:300].to_pylist()
     if look_like_dates(sample):
         return ColumnStyle(day_first=Dates(text).proven_order())
     numerals = Numerals(text, cells.held)

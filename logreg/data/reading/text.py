@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from logreg.data.reading.options import Reserve
 from logreg.errors import InputError
+from logreg.limits import MB
 
 # The detector uses the web's names, which stand for more characters than Python's do.
 _WINDOWS_FORMS = {"Shift_JIS": "cp932", "Big5": "cp950", "EUC-KR": "cp949"}
@@ -35,11 +36,16 @@ def _encoding_of(content: bytes) -> str:
         return "utf-16"
     if content[1:4:2] == b"\0\0":
         return "utf-16-le"
-    if _is_utf8(content):
+    if content.isascii() or _is_utf8(content):
         return "utf-8"
-    import chardetng_py
+    from chardetng_py import EncodingDetector
 
-    name = chardetng_py.detect(content)
+    # It takes a tenth of a second a megabyte, so it stops soon after the plain ASCII does.
+    detector, start = EncodingDetector(), 0
+    while content[start : start + MB].isascii():
+        start += MB
+    detector.feed(content[start : start + 2 * MB], last=False)
+    name = detector.guess(tld=None, allow_utf8=False)
     return _WINDOWS_FORMS.get(name, name)
 
 
