@@ -80,8 +80,6 @@ def _are_opposites(event: str, other: str) -> bool:
         return True
     if event.endswith("+") and other in (f"{event[:-1]}-", f"{event[:-1]}−"):  # HIV+ and HIV-.
         return True
-    if event.startswith((">", "≥")) and other.startswith(("<", "≤")):
-        return True
     ours, theirs = _words(event), _words(other)
     alone = len(ours) == len(theirs) == 1
     return any(

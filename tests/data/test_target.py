@@ -78,7 +78,7 @@ def test_suggestions():
 EVENT_AND_OTHER = """
     disease|no disease, fire|not fire, Diabetes|NoDiabetes, smoker|non-smoker, ckd|notckd, 1|-1,
     recurrence-events|no-recurrence-events, tested_positive|tested_negative, present|absent,
-    case|control, Treatment|Control, HIV+|HIV-, >50K|<=50K, class_1|class_0, 1 - Yes|2 - No,
+    case|control, Treatment|Control, HIV+|HIV-, class_1|class_0, 1 - Yes|2 - No,
     unhealthy|healthy, not normal|normal, Ausfall|kein Ausfall, ja|nein, oui|non, Sí|NO, S|N,
     sim|não, да|нет, EVET|HAYIR, tak|nie, 是|否, 患病|未患病, はい|いいえ, 예|아니오, نعم|لا
 """
@@ -91,7 +91,7 @@ def test_the_event_is_the_class_that_says_so_however_common(pair):
         assert target(values).positive == event
 
 
-@pytest.mark.parametrize("pair", ["M|F", "North|South", "1|2", "1|0.5", "No. 1|No. 2", "Nom|M"])
+@pytest.mark.parametrize("pair", ["M|F", "North|South", "1|2", "1|0.5", "<5|>=5", "No. 1|No. 2", "Nom|M"])
 def test_otherwise_it_is_the_rarer(pair):
     for rare, common in (pair.split("|"), pair.split("|")[::-1]):
         assert target([common, common, rare]).positive == rare
