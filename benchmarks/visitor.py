@@ -21,7 +21,7 @@ from benchmarks.harness import Server
 
 PATIENCE = 60  # Seconds. Every wait is bounded, so an overloaded server ends the run.
 KEY_PAUSE = 0.2  # These four are the browser's.
-BYTES_A_MOVE = 30_000
+BYTES_A_MOVE = 36_000
 AROUND, ONWARD = (1, -1, 2, -2), (1, 2, -1, 3)
 
 Changes = Mapping[str, str]

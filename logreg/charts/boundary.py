@@ -74,9 +74,16 @@ def _accuracy_notes(replays: list[Replay]) -> list[str]:
     return ["Right on " + " and ".join(words) + "." for words in zip(*columns, strict=True)]
 
 
+def _coarse(grids: Array) -> Array:
+    """Each frame's grid to about three digits. That moves no contour, and halves what is sent."""
+    spread = np.ptp(grids, axis=(1, 2), keepdims=True)
+    step = np.ldexp(1.0, np.frexp(np.minimum(np.abs(grids), spread / 4))[1] - 9)
+    return np.round(grids / step) * step
+
+
 def _contour(xs: Array, ys: Array, z: Array, start: float, end: float, **look: object) -> Figure:
     levels = {"start": start, "end": end + 1e-6, "size": ODDS_OF_3, "coloring": look.pop("fill")}
-    grid = {"x": xs.tolist(), "y": ys.tolist(), "z": Frames(z), "contours": levels}
+    grid = {"x": xs.tolist(), "y": ys.tolist(), "z": Frames(_coarse(z)), "contours": levels}
     return {"type": "contour", "showscale": False, "hoverinfo": "skip", **grid, **look}
 
 

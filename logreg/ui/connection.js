@@ -26,11 +26,14 @@ function watchConnection({ stateAttribute, heartbeat }) {
     if (sign.textContent !== words) sign.textContent = words;
   };
   const probe = watchSilence(new Uint8Array(heartbeat), (isSilent) => note("silent", isSilent));
+  const dialogs = new MutationObserver(dismissConnectionError);
   new MutationObserver(() => {
     const isClosed = app.getAttribute(stateAttribute) !== "CONNECTED";
     const isBack = troubles.has("closed") && !isClosed;
     note("closed", isClosed);
+    if (isClosed) dialogs.observe(document.body, { childList: true, subtree: true });
     if (!isBack) return;
+    dialogs.disconnect();
     // Streamlit may have opened a new session, which knows nothing of the page until it has run.
     rerun();
     document.dispatchEvent(new Event("reconnected"));
@@ -38,6 +41,13 @@ function watchConnection({ stateAttribute, heartbeat }) {
   // After a sleep or a change of network, a socket can be dead and not know it.
   for (const type of ["online", "offline"]) addEventListener(type, probe);
   document.addEventListener("visibilitychange", () => document.hidden || probe());
+}
+
+// Streamlit's own notice tells a visitor to restart the server in their terminal.
+function dismissConnectionError() {
+  for (const dialog of document.querySelectorAll("[role=dialog]")) {
+    if (dialog.textContent.includes("Connection error")) dialog.querySelector("[aria-label=Close]")?.click();
+  }
 }
 
 // A connection that fades sends no notice. So when the server does not answer, it is sent a

@@ -19,6 +19,7 @@ RESULTS = """() => {
     traces.filter((t) => t.name !== 'previous').map(({ x, y, z }) => JSON.stringify([x, y, z])),
   ];
 }"""
+FETCHED = "performance.getEntries().filter((e) => e.transferSize > 4000).map((e) => e.name)"
 MOVES = [
     ("/?learning_rate=0.02", "Learning rate"),
     ("/?lam=2", "Threshold"),
@@ -96,7 +97,7 @@ def test_a_move_and_a_second_visit_cost_few_bytes(open_page, afar):
     page.goto("about:blank")
     page.goto(afar.server.url)
     settle(page)
-    assert 0 < afar.down.carried - before < 100_000
+    assert 0 < afar.down.carried - before < 100_000, page.evaluate(FETCHED)
 
 
 def drag(page, name, *shares):

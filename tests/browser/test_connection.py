@@ -11,6 +11,10 @@ from benchmarks.relay import relay
 TABLE = ("size,sold\n" + "".join(f"{n % 17}.5,{n % 3 == 0}\n" for n in range(60))).encode()
 LOSS = '[data-stat="test log loss"] dd'
 RECOVERY = 120_000  # Streamlit waits longer after each failed attempt to reconnect.
+# Streamlit's notice of a lost connection is meant for developers, and must not stay on the page.
+NOTE_DIALOG = """() => new MutationObserver(() => {
+  window.wasTold ||= document.body.textContent.includes('Is Streamlit still running?');
+}).observe(document.body, { childList: true, subtree: true })"""
 
 
 def sign(page):
@@ -27,8 +31,11 @@ def test_pages_that_were_only_loaded_come_back_after_a_restart(open_page):
     with serve(port=port) as first:
         paths = ("/", "/data", "/interpret?data=challenger")
         sliders, data, odds = (open_page(path, first.url) for path in paths)
+        sliders.evaluate(NOTE_DIALOG)
     for page in (sliders, data, odds):
         expect(sign(page)).to_be_visible()
+    sliders.wait_for_function("window.wasTold", timeout=RECOVERY)
+    expect(sliders.get_by_role("dialog")).to_have_count(0)
     with serve(port=port):
         for page in (sliders, data, odds):
             recover(page)

@@ -144,6 +144,40 @@ def test_marks_move_without_plotly_to_where_plotly_draws_them(open_page, path, c
         np.testing.assert_allclose(moved["boxes"], drawn["boxes"], atol=2)
 
 
+# The matrix's labels, and the colour in the middle of each of its cells.
+CELLS = """async (size) => {
+  const plot = document.querySelector('[data-chart="confusion"] .panel-plot');
+  const src = plot.querySelector('.hm image').href.baseVal;
+  const image = Object.assign(new Image(), { src });
+  await image.decode();
+  const canvas = new OffscreenCanvas(30 * size, 30 * size).getContext('2d');
+  canvas.drawImage(image, 0, 0, 30 * size, 30 * size);
+  const middles = [...Array(size).keys()].map((i) => 30 * i + 15);
+  const colour = (x, y) => [...canvas.getImageData(x, y, 1, 1).data];
+  return {
+    byPlotly: src.startsWith('data:image/png'),
+    labels: [...plot.querySelectorAll('.heatmap-label text')].map((label) => label.textContent),
+    colours: middles.flatMap((y) => middles.map((x) => colour(x, y))),
+  };
+}"""
+
+
+@pytest.mark.parametrize(("path", "size"), [("/", 2), ("/?data=wine", 3)])
+def test_cells_change_without_plotly_to_what_plotly_draws(open_page, path, size):
+    page = open_page(path)
+    before = page.evaluate(CELLS, size)
+    slider(page, "Playback").fill("0")
+    expect(page.locator(".stage")).to_have_attribute("data-stale", "false")
+    moved = page.evaluate(CELLS, size)
+    page.locator('[data-chart="confusion"] .panel-plot').dispatch_event("pointerenter")
+    drawn = page.evaluate(CELLS, size)
+    assert (moved["byPlotly"], drawn["byPlotly"]) == (False, True)
+    assert before["labels"] != moved["labels"] == drawn["labels"]
+    as_seen = [np.array(each["colours"], float) for each in (moved, drawn)]
+    as_seen = [np.c_[each[:, :3] * each[:, 3:] / 255, each[:, 3]] for each in as_seen]
+    np.testing.assert_allclose(*as_seen, atol=3)
+
+
 def test_the_threshold_moves_the_matrix(open_page):
     page = open_page()
     slider(page, "Threshold").press("Home")

@@ -1,7 +1,8 @@
 """Answers as the bytes that the browser reads.
 
 A packet is compressed by zlib. Inside is a little-endian uint32 length, that many bytes of JSON,
-then float32 arrays: first the lowest byte of every number, then the next, which compresses better.
+then the float32 arrays in a row. So that smooth curves compress well, each number is read as a
+uint32 and sent as its difference from the one before, and all the lowest bytes go first.
 In the JSON, {"$": "array" | "rows" | "slices" | "frames", ...} stands for an array or for a value
 that changes during playback.
 
@@ -63,7 +64,8 @@ def pack(message: Mapping[str, Any], *, frames: bool = False) -> Packet:
         return value.item() if isinstance(value, np.generic) else vars(value)
 
     header = json.dumps(message, default=encode, separators=(",", ":"), allow_nan=False).encode()
-    planes = np.frombuffer(b"".join(places), np.uint8).reshape(-1, 4).T.tobytes()
+    differences = np.diff(np.frombuffer(b"".join(places), "<u4"), prepend=np.uint32(0))
+    planes = differences.view(np.uint8).reshape(-1, 4).T.tobytes()
     content = zlib.compress(_sized(header) + planes, 3 if frames else 6)
     return Packet(hashlib.blake2b(content, digest_size=9).hexdigest(), content)
 

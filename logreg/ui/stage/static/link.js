@@ -6,7 +6,7 @@
 import { controlsOf, Store } from "./store.js";
 
 const RESEND_AFTER_MS = 3000;
-const BYTES_A_MOVE = 30_000; // Look-ahead stops short of this.
+const BYTES_A_MOVE = 36_000; // Look-ahead stops short of this.
 const AROUND = [1, -1, 2, -2]; // Stops to ask for, likeliest first.
 const ONWARD = [1, 2, -1, 3];
 

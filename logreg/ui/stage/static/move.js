@@ -58,9 +58,52 @@ function moveBars(group, trace, { xaxis, yaxis, barmode }) {
   return true;
 }
 
+// The colour at a share of the way along a scale of "rgba(…)" stops.
+function shade(scale, share) {
+  const above = Math.max(scale.findIndex(([stop]) => stop >= share), 1);
+  const [[from, low], [to, high]] = scale
+    .slice(above - 1, above + 1)
+    .map(([stop, colour]) => [stop, colour.match(/[\d.]+/g).map(Number)]);
+  return `rgba(${low.map((part, i) => part + ((high[i] - part) * (share - from)) / (to - from))})`;
+}
+
+function textNodes(node) {
+  return node.data ? [node] : [...node.childNodes].flatMap(textNodes);
+}
+
+// Plotly draws a table of shaded cells as one image, under a label for each cell that has text.
+function moveCells(graph, { z, text, zmin, zmax, colorscale }, before) {
+  const markup = (cells) => cells.flat().map((cell) => cell.replace(/(^|>)[^<]+/g, "$1_")).join();
+  const labels = [...graph.querySelectorAll(".heatmap-label text")].flatMap(textNodes);
+  const words = text.flat().flatMap((cell) => cell.split(/<.*?>/).filter(Boolean));
+  if (markup(text) !== markup(before.text) || labels.length !== words.length) return false;
+  labels.forEach((label, i) => (label.data = words[i]));
+  const cell = (value, x, y) =>
+    `<path d="M${x},${y}h1v1h-1z" fill="${shade(colorscale, (value - zmin) / (zmax - zmin))}"/>`;
+  const cells = z.flatMap((row, y) => row.map((value, x) => cell(value, x, y))).join("");
+  const frame = `viewBox="0 0 ${z[0].length} ${z.length}" preserveAspectRatio="none"`;
+  const image = `<svg xmlns="http://www.w3.org/2000/svg" ${frame} shape-rendering="crispEdges">${cells}</svg>`;
+  const href = `data:image/svg+xml,${encodeURIComponent(image)}`;
+  graph.querySelector(".hm image").setAttributeNS("http://www.w3.org/1999/xlink", "href", href);
+  return true;
+}
+
 const BY_MODE = { lines: moveLine, markers: moveMarkers, text: moveText };
 
-export function moveTrace(graph, index, trace) {
+const isNumbers = (value) => value instanceof Float32Array;
+
+// The attributes of a trace that can change without Plotly, on axes that hold still.
+export function movableKeys(trace, { xaxis, yaxis }) {
+  if (!xaxis?.range || !yaxis?.range) return [];
+  if (["scatter", "bar"].includes(trace.type)) return ["x", "y"].filter((key) => isNumbers(trace[key]));
+  const isTable = trace.type === "heatmap" && trace.texttemplate === "%{text}";
+  if (!isTable || !Array.isArray(trace.z[0])) return [];
+  const topDown = [-0.5, trace.z[0].length - 0.5, trace.z.length - 0.5, -0.5];
+  return [...xaxis.range, ...yaxis.range].every((end, i) => end === topDown[i]) ? ["z", "text"] : [];
+}
+
+export function moveTrace(graph, index, trace, before) {
+  if (trace.type === "heatmap") return moveCells(graph, trace, before);
   const groups = [...graph.querySelectorAll(".cartesianlayer .trace")];
   const group = groups.find((each) => each.__data__?.[0].trace.index === index);
   const layout = graph._fullLayout;

@@ -1,30 +1,30 @@
 // One persistent Plotly chart, redrawn by the cheapest route that is right.
 
-import { moveTrace } from "./move.js";
+import { movableKeys, moveTrace } from "./move.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-const MOVABLE = new Set(["scatter", "bar"]);
 const CATCH_UP_MS = 350;
-
-const isNumbers = (value) => value instanceof Float32Array;
-const sameNumbers = (a, b) => a.length === b.length && a.every((v, i) => Object.is(v, b[i]));
 
 function fingerprint(numbers) {
   const bits = new Int32Array(numbers.buffer, numbers.byteOffset, numbers.length);
   return bits.reduce((hash, word) => Math.imul(hash ^ word, 0x5bd1e995) ^ (hash >>> 15), 1);
 }
 
-// Everything about a figure but the coordinates that can be moved within fixed axes.
-function outline({ data, layout }) {
-  const fixedAxes = layout.xaxis?.range && layout.yaxis?.range;
-  const traces = data.map((trace) =>
-    fixedAxes && MOVABLE.has(trace.type)
-      ? { ...trace, x: isNumbers(trace.x) || trace.x, y: isNumbers(trace.y) || trace.y }
-      : trace,
+// A text that is equal for equal values.
+function digest(value) {
+  return JSON.stringify(value, (_, part) =>
+    part instanceof Float32Array ? [part.length, fingerprint(part)] : part,
   );
-  return JSON.stringify([traces, layout], (_, value) =>
-    isNumbers(value) ? [value.length, fingerprint(value)] : value,
-  );
+}
+
+// A figure as what can be moved in each trace, and a digest of everything else.
+function split({ data, layout }) {
+  const keys = data.map((trace) => movableKeys(trace, layout));
+  const only = (i, valueOf) => Object.fromEntries(keys[i].map((key) => [key, valueOf(key)]));
+  return {
+    movable: data.map((trace, i) => only(i, (key) => trace[key])),
+    outline: digest([data.map((trace, i) => ({ ...trace, ...only(i, () => true) })), layout]),
+  };
 }
 
 export class Plot {
@@ -54,16 +54,13 @@ export class Plot {
     if (!this.size || this.size.width < 50 || this.size.height < 50) return;
     const figure = makeFigure();
     const before = this.drawn;
-    this.drawn = {
-      outline: `${theme.name} ${this.size.width} ${this.size.height} ${outline(figure)}`,
-      coordinates: figure.data.map(({ x, y }) => ({ x, y })),
-    };
+    const { movable, outline } = split(figure);
+    this.drawn = { movable, outline: `${theme.name} ${digest(this.size)} ${outline}` };
     if (before?.outline !== this.drawn.outline) return this.redraw(figure);
-    const differs = (trace, index) => (key) =>
-      isNumbers(trace[key]) && !sameNumbers(trace[key], before.coordinates[index][key]);
-    const moved = [...figure.data.entries()].filter(([i, t]) => ["x", "y"].some(differs(t, i)));
+    const moved = [...movable.keys()].filter((i) => digest(movable[i]) !== digest(before.movable[i]));
     if (!moved.length) return;
-    if (!moved.every(([i, trace]) => moveTrace(this.graph, i, trace))) return this.redraw(figure);
+    const move = (i) => moveTrace(this.graph, i, figure.data[i], before.movable[i]);
+    if (!moved.every(move)) return this.redraw(figure);
     this.isBehind = true;
     clearTimeout(this.timer);
     if (this.root.matches(":hover")) this.timer = setTimeout(() => this.catchUp(), CATCH_UP_MS);

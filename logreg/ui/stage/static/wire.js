@@ -27,6 +27,8 @@ function joinPlanes(planes) {
   for (let plane = 0; plane < 4; plane++) {
     for (let i = 0; i < count; i++) joined[4 * i + plane] = planes[plane * count + i];
   }
+  const words = new Uint32Array(joined.buffer);
+  for (let i = 1; i < count; i++) words[i] += words[i - 1];
   return new Float32Array(joined.buffer);
 }
 
