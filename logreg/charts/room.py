@@ -117,11 +117,11 @@ def dots_chart(
     if dots:
         low, high = (pick(dots, key=lambda dot: dot.result) for pick in (min, max))
         low_at, high_at = (kind.describe(d.setting) if kind else d.setting for d in (low, high))
-        note = (
-            f"{counted(len(dots), 'try', 'tries')} by "
-            f"{counted(len({dot.nickname for dot in dots}), 'learner')}. The lowest is "
-            f"{figure(low.result)} at {low_at}, and the highest {figure(high.result)} at {high_at}."
-        )
+        learners = counted(len({dot.nickname for dot in dots}), "learner")
+        note = f"{counted(len(dots), 'try', 'tries')} by {learners}."
+        if low.result < high.result:
+            note += f" Lowest: {figure(low.result)} at {low_at}."
+            note += f" Highest: {figure(high.result)} at {high_at}."
     figure_ = _projected(traces, across, _result_axis(measure, y))
     return Chart(f"{measure} against {label.lower()}", f"{note} {remark}".strip(), figure_)
 

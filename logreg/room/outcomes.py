@@ -22,6 +22,7 @@ from logreg.workspace.tables import File, Table
 
 KEPT = 3000  # More than a full room's tries at one lesson.
 CURVE_POINTS = 90
+PATIENCE = 0.3  # Seconds. What is not ready by then is in the next picture.
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +69,8 @@ class Outcomes:
         attempts: Sequence[Attempt],
         measure: str,
         class_file: File | None = None,
-        patience: float = 0.3,
     ) -> dict[Attempt, Outcome]:
-        """Those that are ready within `patience` seconds, the first attempts first."""
+        """Those that are ready within a moment, the first attempts first."""
         keys = {attempt: (lesson, attempt, measure) for attempt in attempts}
         with self._lock:
             for key in self._futures.keys() - keys.values():
@@ -81,7 +81,7 @@ class Outcomes:
                 if key not in self._futures:
                     self._futures[key] = self._worker.submit(_outcome, *key, class_file)
                 futures[attempt] = self._futures[key]
-        ready = wait(futures.values(), patience).done
+        ready = wait(futures.values(), PATIENCE).done
         return {
             attempt: outcome
             for attempt, future in futures.items()

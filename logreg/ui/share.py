@@ -1,6 +1,5 @@
 """The link to what is on the screen, and its QR code."""
 
-from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
@@ -35,7 +34,7 @@ def share_link() -> str:
     return page_address(page) + (f"?{urlencode(shared, safe=',')}" if shared else "")
 
 
-def qr_code(link: str, width: int | Literal["stretch"]) -> None:
+def qr_code(link: str, width: int) -> None:
     import segno
 
     code = segno.make(link, micro=False).svg_inline(light="#fff", omitsize=True)

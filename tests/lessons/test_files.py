@@ -119,3 +119,31 @@ def test_a_damaged_file_plays_or_gets_a_message(tmp_path, seed):
         assert standing(lesson.goals, trial)
     except InputError as error:
         assert str(error).endswith((".", ")", "exceeded", "object"))
+
+
+def test_a_lesson_can_name_a_table_in_its_folder(tmp_path, monkeypatch):
+    rows = "".join(f"{n % 13},5;{'yes' if n % 13 + n % 5 > 8 else 'no'}\n" for n in range(60))
+    (tmp_path / "exams.csv").write_text("hours;passed\n" + rows)
+    text = """format = 1
+        title = "T"
+        intro = "I"
+        explanation = "E"
+        controls = ["iterations"]
+        charts = ["cost", "confusion"]
+        table = { file = "%s", target = "%s" }
+        prediction = { question = "Q", options = ["a", "b"], answer = 1 }
+        goals = [{ text = "G", when.cost.below = 0.6, solution = { iterations = 5000 } }]"""
+    files = {
+        "good": ("exams.csv", "passed"),
+        "column": ("exams.csv", "failed"),
+        "outside": (f"../{tmp_path.name}/exams.csv", "passed"),
+    }
+    for name, named in files.items():
+        (tmp_path / f"{name}.toml").write_text(text % named)
+    monkeypatch.setenv("LOGREG_LESSONS", str(tmp_path))
+    lessons, (column, outside) = all_lessons()
+    trial = lessons["good"].trial({"iterations": 5000})
+    assert trial.dataset.frame["hours"].max() == 12.5
+    assert lessons["good"].goals[0].met(trial)
+    assert "no column “failed”" in column
+    assert "own folder" in outside

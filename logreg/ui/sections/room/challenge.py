@@ -5,13 +5,13 @@ import secrets
 import streamlit as st
 
 from logreg.charts.room import shake_up_chart
-from logreg.core import supports_l1
 from logreg.errors import InputError
 from logreg.limits import SUBMISSIONS
 from logreg.room.challenge import HIDDEN_SHARE, Challenge, Place
 from logreg.room.learner import Learner
 from logreg.room.practice import practice_table
 from logreg.room.room import Room
+from logreg.settings import penalty_name
 from logreg.ui.following import is_on_class_table, use_class_table
 from logreg.ui.membership import teaching
 from logreg.ui.sections.room.markup import table
@@ -19,10 +19,10 @@ from logreg.ui.sections.room.teacher import described, refreshing
 from logreg.ui.sections.terms import current_specification, terms_section
 from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
-from logreg.ui.state import EXPERIMENT, current_dataset, current_table, notify, value_of
+from logreg.ui.state import EXPERIMENT, change, current_dataset, current_table, notify, value_of
 from logreg.ui.text import plain
 from logreg.ui.waiting import progress_bar
-from logreg.ui.widgets import setting_widget
+from logreg.ui.widgets import setting_widget, showing
 from logreg.words import counted, shortened
 from logreg.workspace.tables import Table
 
@@ -36,8 +36,8 @@ def _board(challenge: Challenge, own: str = "") -> None:
     if challenge.is_open:
         header = ["Rank", "Learner", "Log loss", "Submissions"]
         rows = [(p.rank, p.nickname, f"{p.entry.board_loss:.4f}", p.submissions) for p in shown]
-        rows.append(("", "With no columns", f"{challenge.baseline.board_loss:.4f}", ""))  # type: ignore[arg-type]
-        st.html(table(header, rows, own))
+        baseline = ("", "With no columns", f"{challenge.baseline.board_loss:.4f}", "")
+        st.html(table(header, [*rows, baseline], own))
         return
     header = ["Final rank", "Learner", "Final log loss", "Leaderboard's", "Move"]
     losses = [(p.final_rank, p.nickname, p.entry, _move(p)) for p in shown]
@@ -111,8 +111,7 @@ def _set_up(room: Room) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if own:
             st.button("Start with my table", type="primary", on_click=_start, args=(room, own))
-        kind = "secondary" if own else "primary"
-        st.button("Start with a made-up table", type=kind, on_click=_start, args=(room, None))  # type: ignore[arg-type]
+        st.button("Start with a made-up table", on_click=_start, args=(room, None))
         if not own:
             page_link("Data", "Or load your own")
 
@@ -144,7 +143,13 @@ def entry_form(room: Room, challenge: Challenge, learner: Learner) -> None:
     with columns:
         setting_widget("features", dataset.features, placeholder=f"All {len(dataset.features)}")
     with penalty:
-        setting_widget("l1_ratio", disabled=not supports_l1(EXPERIMENT.read().solver))
+        ratio = value_of("l1_ratio")
+        st.selectbox(
+            "Penalty",
+            sorted({0.0, 0.5, 1.0, ratio}),
+            format_func=penalty_name,
+            **showing("penalty", ratio, lambda ratio: change(solver="exact", l1_ratio=ratio)),
+        )
     with lam:
         setting_widget("lam")
     terms_section()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -27,9 +28,12 @@ from logreg.workspace.tables import Table
 REFRESH_SECONDS = 1
 
 
-def refreshing(section: Callable[..., None], *arguments: object) -> None:
+def refreshing(section: Callable[..., None], *arguments: object, width: Any = "stretch") -> None:
     """Draw the section now, and again by itself while it is on the screen."""
-    st.fragment(section, run_every=REFRESH_SECONDS)(*arguments)
+    # A refresh drops the section's unsent output. Without a box to hold its place, whatever
+    # follows it would reach the browser out of order, and blank the page.
+    with st.container(width=width):
+        st.fragment(section, run_every=REFRESH_SECONDS)(*arguments)
 
 
 def toolbar(room: Room) -> None:
@@ -43,8 +47,7 @@ def toolbar(room: Room) -> None:
             label_visibility="collapsed",
             **showing("room_view_picker", ROOM.read().view, lambda view: change(room_view=view)),
         )
-        with st.container(width="content"):
-            refreshing(_attendance, room)
+        refreshing(_attendance, room, width="content")
         st.space("stretch")
         table_download("Results", f"room-{room.code}", lambda: results(room, all_lessons()[0]))
         with st.popover("Close the room"):
@@ -65,7 +68,7 @@ def invitation(room: Room) -> None:
     link = f"{address}?{JOIN}={room.ticket}"
     picture, words = st.columns([4, 6], gap="large")
     with picture, st.container(key="room_qr"):
-        qr_code(link, "stretch")
+        qr_code(link, 1200)  # As wide as its column allows.
     with words:
         st.html(
             f'<div class="room-invitation"><p>Scan, or open <b>{escape(address.split("//")[-1])}'
