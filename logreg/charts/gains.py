@@ -7,7 +7,7 @@ import numpy as np
 from logreg.analysis.gains import Gains
 from logreg.charts.chart import Chart
 from logreg.charts.style import GREY, axis, class_colour, figure_of, line, points, text
-from logreg.words import quoted
+from logreg.words import counted, quoted
 
 SHARES = np.linspace(0, 1, 201)
 FEWEST_FOR_A_TENTH = 20  # Cases.
@@ -31,7 +31,8 @@ def gains_chart(
         held = float(gains.at(share))
         traces.append(points([share], [held], "", {"color": colour, "size": 11}, hoverinfo="skip"))
         if actual:
-            note = f"The top {part} holds {held:.0%} of the {gains.hits:,.0f} cases of {name}"
+            cases = counted(round(gains.hits), "case")
+            note = f"The top {part} holds {held:.0%} of the {cases} of {name}"
         else:
             note = (
                 f"If the probabilities hold, the top {part} has {held:.0%} of the cases of {name}"

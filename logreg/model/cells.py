@@ -17,6 +17,7 @@ from logreg.model.columns import CategoryColumn, Column, NumberColumn, Values
 from logreg.words import counted, listed, quoted
 
 MOST_NAMED = 12
+SHEET_DAYS_TO_1970, TEN_YEARS = 25_569, 3652
 
 
 class Flag(Enum):
@@ -79,17 +80,8 @@ def read_cells(
     if isinstance(column, CategoryColumn):
         levels = read_levels(column, cells, style, codes)
         return levels, value_flags(column, levels)
-    flags: Flags = {}
-    if column.kind == "date":
-        values = as_numbers(read_dates(cells, style))
-        if style.day_first is None and np.isnan(values).any():
-            either = read_dates(cells, replace(style, day_first=True)).notna().to_numpy()
-            flags[Flag.DAY_OR_MONTH] = either & np.isnan(values)
-    else:
-        numbers, flags[Flag.AMBIGUOUS] = _numbers(column, cells, style)
-        values = numbers.values
-        flags[Flag.FOREIGN], flags[Flag.CONVERTED] = numbers.foreign, numbers.converted
-        flags[Flag.BOUNDED] = numbers.bounded
+    read = _days if column.kind == "date" else _measurements
+    values, flags = read(column, cells, style)
     unread = np.isnan(values)
     if unread.any():
         unread[unread] = ~is_blank(cells[unread], style)
@@ -118,6 +110,31 @@ def is_blank(cells: pd.Series, style: ColumnStyle) -> NDArray[np.bool_]:
 
     text = cells.astype("str").str.strip()
     return (text.isna() | text.isin([*MISSING, *style.missing])).to_numpy()
+
+
+def _days(column: NumberColumn, cells: pd.Series, style: ColumnStyle) -> tuple[Array, Flags]:
+    days = as_numbers(read_dates(cells, style))
+    unread = np.isnan(days)
+    if not unread.any():
+        return days, {}
+    either = read_dates(cells, replace(style, day_first=True)).notna().to_numpy()
+    # A sheet that has lost a date's format shows its count of days.
+    counted_days = as_numbers(cells) - SHEET_DAYS_TO_1970
+    serial = unread & (np.abs(counted_days - column.fill) < column.high - column.low + TEN_YEARS)
+    flags = {Flag.DAY_OR_MONTH: unread & either & (style.day_first is None), Flag.CONVERTED: serial}
+    return np.where(serial, counted_days, days), flags
+
+
+def _measurements(
+    column: NumberColumn, cells: pd.Series, style: ColumnStyle
+) -> tuple[Array, Flags]:
+    numbers, ambiguous = _numbers(column, cells, style)
+    return numbers.values, {
+        Flag.FOREIGN: numbers.foreign,
+        Flag.AMBIGUOUS: ambiguous,
+        Flag.CONVERTED: numbers.converted,
+        Flag.BOUNDED: numbers.bounded,
+    }
 
 
 def _numbers(

@@ -118,6 +118,15 @@ def test_rows_that_hold_the_outcome_are_checked_ranked_and_costed(visit):
     assert page.app.dataframe[0].value.index[0] == 5  # The header is the sheet's row 1.
 
 
+@pytest.mark.parametrize("data", ["iris", "penguins"])
+@pytest.mark.parametrize("rows", [slice(1), slice(30), slice(None)], ids=str)
+def test_a_few_rows_or_one_class_alone_can_be_checked(visit, data, rows):
+    page = visit("predict", data=data, ranked=2, task="rows")
+    give(page, page.dataset.frame[rows].to_csv(index=False).encode())
+    assert "These rows hold" in page.text and not page.app.error
+    assert "nan" not in page.text
+
+
 def test_one_click_refits_on_all_rows_and_leaves_the_experiment_alone(visit):
     page = visit("predict", data="penguins", solver="exact", task="code")
     assert "TEST_SHARE" in page.app.code[1].value

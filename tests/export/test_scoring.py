@@ -189,6 +189,8 @@ def test_dates_are_read_in_the_training_rows_order_or_else_flagged():
     values, flags = read_cells(column, cells, PLAIN)
     assert np.isnan(values).all()
     assert [flag for flag, mask in flags.items() if mask.any()] == [Flag.DAY_OR_MONTH]
+    serials = read_cells(column, pd.Series(["45323", "12"]), PLAIN)[0]  # A sheet's 2024-02-01.
+    np.testing.assert_array_equal(serials, [19_754, np.nan])
 
 
 @pytest.mark.parametrize(
