@@ -56,11 +56,13 @@ function watchSilence(heartbeat, onSilence) {
   const { send } = WebSocket.prototype;
   let socket;
   let timers = [];
+  let patience = GIVE_UP_AFTER_MS;
   const heard = () => {
     timers.splice(0).forEach(clearTimeout);
     onSilence(false);
   };
   const giveUp = () => {
+    patience *= 2; // The link may only be too slow to bring a long message in time.
     socket.close();
     socket.dispatchEvent(new CloseEvent("close")); // The real event waits for the server's reply.
   };
@@ -76,7 +78,7 @@ function watchSilence(heartbeat, onSilence) {
     timers = [
       setTimeout(() => send.call(socket, heartbeat), PROBE_AFTER_MS),
       setTimeout(() => onSilence(true), WARN_AFTER_MS),
-      setTimeout(giveUp, GIVE_UP_AFTER_MS),
+      setTimeout(giveUp, patience),
     ];
   };
   return () => {

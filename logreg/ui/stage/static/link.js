@@ -76,7 +76,8 @@ export class Link {
     this.base = answer.view;
     this.progress = answer.progress && { ...answer.progress, at: answer.at };
     const asked = answer.views.find(({ held }) => held) ?? answer.view;
-    if (asked.picture) this.newest = asked;
+    const isOvertaken = this.held && !asked.held && this.newest; // By a drag that began since.
+    if (asked.picture && !isOvertaken) this.newest = asked;
     if (this.inFlight?.number <= answered) this.settle();
     this.onChange();
     this.wantsAhead ||= answer.coming;

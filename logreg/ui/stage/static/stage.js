@@ -79,7 +79,7 @@ class Stage {
     const focused = this.root.contains(document.activeElement) && document.activeElement;
     if (exact) link.newest = exact;
     this.controls.update((exact ?? link.base).controls);
-    this.showProgress(exact && !link.lacksFrames ? null : link.progress);
+    this.showProgress(exact && (playback.atEnd || !link.lacksFrames) ? null : link.progress);
     if (link.newest && link.newest !== this.view) this.showView((this.view = link.newest));
     const isDrawn = this.view && this.draw();
     if (!playback.atEnd) link.wantFrames(this.view.picture.run);
