@@ -281,6 +281,23 @@ def test_many_columns_share_a_sentence():
     assert reading.frame.attrs["notes"][-1].endswith("“x7” and 22 more.")
 
 
+def test_one_answer_serves_many_columns_but_overrules_no_proof():
+    columns = {f"x{n}": ["1.500", "2.250", "3.125"] for n in range(5)}
+    text = table(";", **columns, point=["1.125", "0.5", "2.25"], comma=["1,5", "0,5", "2,25"])
+    (question,) = read(text).notes
+    frame = read(text, answers={question.key: "thousands"}).frame
+    assert frame.iloc[0, :7].tolist() == [1500] * 5 + [1.125, 1.5]
+
+
+def test_an_answer_for_all_touches_only_the_columns_with_that_note():
+    text = table(
+        x=["None"] * 120 + SMALL, z=["lost", *SMALL, *SMALL[1:]], n=SMALL * 2, w=["1", "b"] * 120
+    )
+    for answer, kinds in (("text", "OOiO"), ("missing", "ffiO")):
+        frame = read(text, answers={"words": answer}).frame
+        assert "".join(dtype.kind for dtype in frame.dtypes[:4]) == kinds
+
+
 def test_every_offer_changes_the_table_and_can_be_taken_back():
     rows = table(
         words=["lost", *SMALL],

@@ -137,7 +137,7 @@ def test_the_reading_says_what_was_done():
     assert result.options == ReadOptions(None, ";", None, "utf-8", True, 2)
     assert (result.format, result.decimal) == ("text", ",")
     assert tuple(map(str, result.notes)) == (
-        "Skipped 1 row above the table, from “Report”.",
+        "Skipped 1 row above the table, from “Report”. With empty ones, that is 2.",
         "Skipped 1 empty row, at row 12.",
         "In “income”, the numbers are read without “€”.",
     )

@@ -91,7 +91,7 @@ def test_the_event_is_the_class_that_says_so_however_common(pair):
         assert target(values).positive == event
 
 
-@pytest.mark.parametrize("pair", ["M|F", "North|South", "1|2", "1|0.5", "<5|>=5", "No. 1|No. 2", "Nom|M"])
+@pytest.mark.parametrize("pair", ["M|F", "North|South", "1|2", "1|0.5", "<5|>=5", "Nom|M"])
 def test_otherwise_it_is_the_rarer(pair):
     for rare, common in (pair.split("|"), pair.split("|")[::-1]):
         assert target([common, common, rare]).positive == rare

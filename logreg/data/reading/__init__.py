@@ -19,7 +19,7 @@ from logreg.data.attrs import attach
 from logreg.data.reading.columns import as_written, convert_all, written_mark
 from logreg.data.reading.formats import READABLE, Unpacked, unpack
 from logreg.data.reading.grid import MISSING, Grid
-from logreg.data.reading.notes import Note, ReadingWarning, answer_note, sentences
+from logreg.data.reading.notes import Note, ReadingWarning, answer_note, gathered, sentences
 from logreg.data.reading.options import (
     DECIMALS,
     ENCODINGS,
@@ -119,7 +119,7 @@ def read_bytes(
             values = [column.values for column in columns]
             styles = {name: column.style for name, column in zip(names, columns, strict=True)}
             grid.notes += [note for column in columns for note in column.notes]
-        notes = (*grid.notes, *(answer_note(*answer) for answer in options.answers))
+        notes = (*gathered(grid.notes), *(answer_note(*answer) for answer in options.answers))
         frame = pd.DataFrame(dict(zip(names, values, strict=True)), copy=False)
         attach(frame, sentences(notes), styles, grid.first_row + np.flatnonzero(kept))
         extra = tuple(np.flatnonzero(dropped[kept]).tolist())

@@ -33,7 +33,6 @@ from logreg.words import counted, listed, quoted
 
 _SAMPLE_CELLS = 300
 _MOST_LEVELS = 5000  # With more, the cells are names or sentences, whose spellings stay.
-_TEXT_TOPICS = ("mark", "words", "bounds", "unit", "dates")
 
 
 def convert_all(grid: Grid, names: list[str]) -> tuple[list[Column], str]:
@@ -52,7 +51,9 @@ def convert_all(grid: Grid, names: list[str]) -> tuple[list[Column], str]:
     votes = Counter(column.proves for column in columns if column.proves)
     for place, column in enumerate(columns):
         if column.doubtful and len(votes) == 1:
-            columns[place] = convert(cells[place], Decisions(names[place], grid.options, *votes))
+            columns[place] = convert(
+                cells[place], Decisions(names[place], grid.options, min(votes))
+            )
     cells.clear()
     decimal = _file_mark(grid.options, votes)
     for column in columns:  # Whole numbers show no mark, but new rows may have 1.500 for one.
@@ -83,13 +84,13 @@ def convert(cells: Cells, decisions: Decisions) -> Column:
     values, missing = cells.values, decisions.options.missing
     if not is_text(values):
         column = _typed(cells, missing)
-    elif "text" in map(decisions.answer, _TEXT_TOPICS):
-        text = _without_missing(trimmed(values).combine_chunks(), missing)
-        return Column(as_strings(text), ColumnStyle(exact=True))
     elif (whole := _plain_whole_numbers(values)) is not None:
         column = Column(whole)
     else:
         column = _from_text(cells, decisions)
+    if is_text(values) and decisions.keeps_text():
+        text = _without_missing(trimmed(values).combine_chunks(), missing)
+        return Column(as_strings(text), ColumnStyle(exact=True))
     if isinstance(column.values, np.ndarray) and column.values.dtype.kind in "if":
         column.values = _finished(column.values, decisions)
     if declared := (*cells.missing, *(each for each in missing or () if each not in MISSING)):
@@ -174,9 +175,11 @@ def _dates(text: pa.Array, decisions: Decisions) -> Column | None:
     """The column as dates, or None if it is not that."""
     if (plain := iso_dates(text)) is not None:
         return Column(plain.to_pandas().array)
-    dates, answer = Dates(text), decisions.answer("dates")
-    day_first = answer == "day first" if answer else dates.proven_order()
-    if day_first is None:
+    dates = Dates(text)
+    day_first = dates.proven_order()
+    if answer := decisions.answer("dates") if day_first is None else decisions.own_answer("dates"):
+        day_first = answer == "day first"
+    elif day_first is None:
         day_first = decisions.options.day_first
     values = dates.parse(day_first)
     doubts = dates.two_ways & (day_first is None)
@@ -209,13 +212,10 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Column:
     """The column as text, with one spelling for each level."""
     if decisions.answer("missing"):
         text = _without_missing(written, ())
-    few = len(text[: 4 * _MOST_LEVELS].unique()) <= _MOST_LEVELS
-    counted_cells = pc.value_counts(text.drop_null()) if few else []
-    if not few or len(counted_cells) > _MOST_LEVELS:
+    if any(len(part.unique()) > _MOST_LEVELS for part in (text[: 2 * _MOST_LEVELS], text)):
         return Column(as_strings(text))
-    counts = Counter(
-        dict(zip(*(part.to_pylist() for part in counted_cells.flatten()), strict=True))
-    )
+    names, sizes = pc.value_counts(text.drop_null()).flatten()
+    counts: Counter[str] = Counter(dict(zip(names.to_pylist(), sizes.to_pylist(), strict=True)))
     if decisions.options.missing is None:
         _note_missing(written.filter(text.is_null()), counts, decisions)
 

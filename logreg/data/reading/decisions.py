@@ -28,8 +28,21 @@ class Decisions:
     notes: list[Note] = field(default_factory=list)
 
     def answer(self, topic: str) -> str | None:
-        """The answer for this column, or else for all."""
-        return self.options.answer(f"{topic}:{self.name}") or self.options.answer(topic)
+        """The answer for this column, or else for all. `keeps_text` sees to "text"."""
+        answer = self.own_answer(topic) or self.options.answer(topic)
+        return None if answer == "text" else answer
+
+    def keeps_text(self) -> bool:
+        """Whether "text" is the answer for this column, or for all with one of its notes so far."""
+        keys = {note.topic for note in self.notes}
+        return any(
+            answer == "text" and (key in keys or key.partition(":")[2] == self.name)
+            for key, answer in self.options.answers
+        )
+
+    def own_answer(self, topic: str) -> str | None:
+        """Only this overrules what the column's cells prove."""
+        return self.options.answer(f"{topic}:{self.name}")
 
     def note(self, topic: str, remark: str, *offers: str, **flags: Any) -> None:
         """`remark` completes "In the column X, ...". An answered topic needs no more saying."""

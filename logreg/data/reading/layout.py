@@ -62,7 +62,8 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
     grid = Grid(None, [], replace(options, header=header, skip_rows=top), first_row=top + 1)
     if titles := [row for row in sample[:top] if _filled(row)]:
         text = f"Skipped {counted(len(titles), 'row')} above the table, from {_opening(titles[0])}."
-        grid.notes.append(Note(text, "skip_rows"))
+        blank = f" With empty ones, that is {top:,}." if top > len(titles) else ""
+        grid.notes.append(Note(text + blank, "skip_rows"))
     if not header:
         text = "The first row is read as data, so the columns are named by their position."
         grid.notes.append(Note(text, "header"))

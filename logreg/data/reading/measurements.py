@@ -72,9 +72,11 @@ def _decimal_mark(numerals: Numerals, decisions: Decisions) -> tuple[str | None,
     """The mark, and whether it is only the likelier one. It is "" if no cell needs one, and None
     if it must be asked for."""
     written, options = numerals.doubtful_mark, decisions.options
-    if written and (answer := decisions.answer("mark")):
+    proven = numerals.proven_mark()
+    answer = decisions.own_answer("mark") if proven else decisions.answer("mark")
+    if written and answer:
         return written if answer == "decimals" else OTHER_MARK[written], False
-    if (mark := numerals.proven_mark() or options.decimal) or not written:
+    if (mark := proven or options.decimal) or not written:
         return mark or "", False
     return decisions.others_mark or numerals.likely_mark(options.separator), True
 
@@ -100,7 +102,7 @@ def _is_numbers(
     """Whether the numbers are measurements and any `words` are slips, rather than all levels."""
     numbers = parsed.values[~np.isnan(parsed.values)]
     worded = numerals.unit not in ("", "%") and not is_currency(numerals.unit)
-    if decisions.answer("words") or not (words.any() or worded or parsed.bounded.any()):
+    if decisions.own_answer("words") or not (words.any() or worded or parsed.bounded.any()):
         return True
     distinct = len(pd.unique(numbers[:100_000]))
     measured = distinct > FEW or distinct == len(numbers) > 2
@@ -117,6 +119,7 @@ def _is_numbers(
     if distinct > FEW and (kinds <= FEW or count < len(numbers)):
         remark = f"{_such(text, words)} are too many to be slips, so the column is kept as text."
         decisions.note("words", remark, "missing", "zero")
+        return decisions.answer("words") is not None
     return False
 
 

@@ -1,7 +1,7 @@
 """What the reader says that it did, and the other ways in which it could have done it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from logreg.words import listed, quoted
 
@@ -23,6 +23,13 @@ ANSWERS: dict[str, dict[str, str]] = {
     "case": {"apart": "Keep them apart", "merge": "Merge them"},
     "missing": {"keep": "Keep as values"},
     "labels": {"codes": "Use the numbers"},
+}
+_SUBJECTS = {
+    "mark": "decimal mark",
+    "case": "letter case",
+    "missing": "missing values",
+    "labels": "value labels",
+    "quotes": "stray quotation marks",
 }
 _SAID_IN_FULL = 3
 
@@ -58,9 +65,29 @@ class Note:
 def answer_note(key: str, answer: str) -> Note:
     """The note that stands for an answer, so that it can be seen and taken back."""
     topic, named, column = key.partition(":")
-    subject = f"the {topic} in {quoted(column)}" if named else f"the {topic}"
-    text = f"For {subject}, you chose: {ANSWERS[topic][answer].lower()}."
+    place = f" in {quoted(column)}" if named else ""
+    text = f"For the {_SUBJECTS.get(topic, topic)}{place}, you chose: {ANSWERS[topic][answer].lower()}."
     return Note(text, topic, column=column if named else None, chosen=answer)
+
+
+def gathered(notes: Sequence[Note]) -> list[Note]:
+    """The notes, with one for all where many columns have labels or raise one question."""
+    alike: dict[str, list[Note]] = {}
+    for note in notes:
+        if note.asks or (note.topic == "labels" and not note.chosen):
+            alike.setdefault(note.topic, []).append(note)
+    kept = list(notes)
+    for first, *rest in alike.values():
+        if len(rest) >= _SAID_IN_FULL:
+            text = first.text + _likewise([str(note.column) for note in rest])
+            kept[kept.index(first)] = replace(first, text=text, column=None)
+            absorbed = set(rest)
+            kept = [note for note in kept if note not in absorbed]
+    return kept
+
+
+def _likewise(columns: list[str]) -> str:
+    return f" Likewise in {listed(map(quoted, columns), 5)}."
 
 
 def sentences(notes: Iterable[Note]) -> list[str]:
@@ -76,5 +103,5 @@ def sentences(notes: Iterable[Note]) -> list[str]:
     for sharing in columns.values():
         names, places = list(sharing), list(sharing.values())
         if rest := names[_SAID_IN_FULL:]:
-            said[places[_SAID_IN_FULL - 1]] += f" Likewise in {listed(map(quoted, rest), 5)}."
+            said[places[_SAID_IN_FULL - 1]] += _likewise(rest)
     return said

@@ -70,9 +70,8 @@ def parse_shape(shape: str) -> Shape:
     matches = {mark: m for mark, grammar in _GRAMMARS.items() if (m := grammar.fullmatch(shape))}
     if not matches:
         return NO_NUMBER
-    found = Shape(
-        *next(iter(matches.values())).group("before", "digits", "after"), "".join(matches)
-    )
+    parts = next(iter(matches.values()))
+    found = Shape(parts["before"], parts["digits"], parts["after"], "".join(matches))
     # Letters that touch the digits are more often a code, as in 12A and 3rd.
     touching = found.after[:1].isalpha() and found.after.isascii() and "/" not in found.after
     return NO_NUMBER if touching and not is_known(found.unit) else found

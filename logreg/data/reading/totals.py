@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ _OTHER_STATISTIC = (
 )
 _SUM_LABEL = rf"(?i)^(.{{1,40}} )?({_SUM})([ :(].{{0,30}}|：)?$"
 _LABEL = rf"{_SUM_LABEL}|^({_OTHER_STATISTIC})[.:：]?$"
-_STATISTICS: tuple[Callable[[Values], float], ...] = (
+_STATISTICS: tuple[Callable[..., Any], ...] = (
     *(np.mean, np.median, np.min, np.max, len),
     *(np.std, lambda values: np.std(values, ddof=1)),
 )

@@ -18,12 +18,21 @@ from logreg.data.reading import (
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, showing
 
-NOTES_A_PAGE = 6
+NOTES_A_PAGE = 12
 STYLE = """<style>
+.st-key-reading_list {
+  display: grid; gap: 0.5rem 2.5rem; align-items: center;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 38rem), 1fr));
+}
 [class*="st-key-reading_note_"] button { min-height: 1.75rem; padding-block: 0; }
+[class*="st-key-reading_note_"] > :first-child { flex: 1 1 19rem; }
 [class*="st-key-reading_note_"] p { font-size: 0.875rem; }
 [class*="st-key-reading_note_"] [data-testid="stMarkdownContainer"] { margin-bottom: 0; }
 [class*="st-key-reading_note_"] [data-testid="stMarkdownContainer"] p { margin-bottom: 0; }
+@media (pointer: coarse) {
+  .st-key-reading_list { row-gap: 0.875rem; }
+  [class*="st-key-reading_note_"] button { min-height: 2.5rem; }
+}
 </style>"""
 
 Reread = Callable[[ReadOptions], None]
@@ -85,8 +94,7 @@ class _Controls:
         )
 
     def answers(self, note: Note) -> None:
-        choices: dict[str | None, str] = {None: "Take back"} if note.chosen else {**note.choices}
-        for answer, label in choices.items():
+        for answer, label in [(None, "Take back")] if note.chosen else note.choices.items():
             st.button(
                 label,
                 key=f"{self.place}_{answer}",
@@ -109,15 +117,21 @@ def reading_notes(given: ReadOptions, reading: Reading, reread: Reread) -> None:
     notes = sorted(reading.notes, key=lambda note: (not note.asks, not (note.loses or note.chosen)))
     st.html(STYLE)
     with st.container(border=True, gap="xxsmall", key="reading_notes"):
+        listing = st.container(key="reading_list")
         for place, note in paged(list(enumerate(notes)), NOTES_A_PAGE, 300):
             key = f"reading_note_{place}"
-            controls = _Controls(key, given, reading, reread)
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=key):
-                st.markdown(f"{_icon(note)} {plain(note.text)}", width="content")
-                if note.topic in ("sheet", "encoding", "header", "skip_rows"):
-                    width = 130 if note.topic == "skip_rows" else 280
-                    controls.option(note.topic, label_visibility="collapsed", width=width)
-                controls.answers(note)
+            with listing.container(
+                horizontal=True, vertical_alignment="center", gap="xsmall", key=key
+            ):
+                _note(note, _Controls(key, given, reading, reread))
+
+
+def _note(note: Note, controls: _Controls) -> None:
+    st.markdown(f"{_icon(note)} {plain(note.text)}")
+    if note.topic in ("sheet", "encoding", "header", "skip_rows"):
+        width = 130 if note.topic == "skip_rows" else 300
+        controls.option(note.topic, label_visibility="collapsed", width=width)
+    controls.answers(note)
 
 
 def _icon(note: Note) -> str:
