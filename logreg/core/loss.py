@@ -79,6 +79,9 @@ class Loss:
             loss += float(share.dot(losses))
             gradient[-1] += errors.sum(axis=-1)
             gradient[:-1] += (errors @ X).T
+        if self.is_float32 and z.ndim == 2:
+            # The classes' slopes sum to zero. No curvature would hold back an error in that sum.
+            gradient -= gradient.sum(axis=1, keepdims=True) / gradient.shape[1]
         return LossAt(loss, gradient, z)
 
     def hessian(self, z: Array, columns: Indices | None = None, *, exact: bool = True) -> Array:

@@ -188,3 +188,15 @@ def test_a_tall_table_with_rare_levels_and_a_constant(simulate, solved, lam, l1_
     levels = np.random.default_rng(0).random((len(y), 5)) < [0.1, 0.03, 0.01, 1e-3, 1e-4]
     X = np.column_stack([X, scale(levels), np.full(len(y), 0.1)])
     assert solved(Objective(X, y, lam=lam, l1_ratio=l1_ratio)).theta[-2] == 0
+
+
+@pytest.mark.parametrize("l1_ratio", [0, 0.5, 1])
+@pytest.mark.parametrize("shape", [(300, 50, 6), (60, 70, 8), (500, 220, 2)], ids=str)
+def test_a_path_with_hundreds_of_weights_into_separation(simulate, steepest_slope, l1_ratio, shape):
+    X, y = simulate(*shape, correlation=0.3)
+    X[:, 1] = X[:, 0]
+    objective, lams = Objective(X, y, shape[2], l1_ratio=l1_ratio), np.logspace(1, -3, 15)
+    for lam, theta in zip(lams, solve_path(objective, lams), strict=True):
+        assert steepest_slope(replace(objective, lam=lam), theta) < 3e-5
+    last = replace(objective, lam=lams[-1])
+    assert last.cost(theta) == pytest.approx(train(last).costs[-1], rel=1e-7)

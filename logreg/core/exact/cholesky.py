@@ -43,7 +43,6 @@ class _Rows(NamedTuple):
     first: int
     end: int
     eliminate: Array  # inverse(diagonal block) @ [-(the blocks to its left), identity]
-    sign: int  # Their entries of D.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +58,15 @@ class Factor:
     scale: Array
     parameters: Indices  # The one that each row stands for.
     in_use: NDArray[np.bool_]  # False for constraints, and for the rows that they constrain.
+    signs: Array  # D's diagonal: -1 for a constraint.
     blocks: tuple[_Rows, ...] = ()
     damping: float = _LEAST_DAMPING
     near_singular: bool = False
 
     @classmethod
     def of(cls, hessian: Array, ridge: Array, parameters: Indices | None = None) -> Self:
-        empty = cls(hessian, unit_scale(hessian, ridge), np.empty(0, np.intp), np.empty(0, bool))
-        return empty._afresh(np.arange(len(hessian)) if parameters is None else parameters)
+        parameters = np.arange(len(hessian)) if parameters is None else parameters
+        return cls._afresh(hessian, unit_scale(hessian, ridge), parameters)
 
     def covering(self, wanted: NDArray[np.bool_]) -> Self:
         """The factor for just the `wanted` parameters."""
@@ -79,13 +79,14 @@ class Factor:
         if spare < _MOST_SPARE * len(self.in_use) and not self.near_singular:
             with suppress(np.linalg.LinAlgError):
                 return self._without(leaving)._with(missing.nonzero()[0])
-        return self._afresh(wanted.nonzero()[0])
+        return self._afresh(self.hessian, self.scale, wanted.nonzero()[0])
 
     def solve(self, vector: Array) -> Array:
         """The solution for the covered parameters, and 0 for the others. A matrix works too."""
         scale = self.scale[self.parameters] * self.in_use
         rows = self._forward((vector[self.parameters].T * scale).T)
-        for first, end, eliminate, _ in reversed(self.blocks):
+        rows = (rows.T * self.signs).T
+        for first, end, eliminate in reversed(self.blocks):
             part = eliminate.T @ rows[first:end]
             rows[first:end] = 0
             rows[:end] += part
@@ -94,17 +95,17 @@ class Factor:
         return solution
 
     def _forward(self, rows: Array) -> Array:
-        """D L⁻¹ rows, in place."""
-        for first, end, eliminate, sign in self.blocks:
-            part = eliminate @ rows[:end]
-            rows[first:end] = part if sign > 0 else -part
+        """L⁻¹ rows, in place."""
+        for first, end, eliminate in self.blocks:
+            rows[first:end] = eliminate @ rows[:end]
         return rows
 
-    def _afresh(self, parameters: Indices) -> Self:
+    @classmethod
+    def _afresh(cls, hessian: Array, scale: Array, parameters: Indices) -> Self:
+        empty = cls(hessian, scale, parameters[:0], np.empty(0, bool), np.empty(0))
         damping = _LEAST_DAMPING
         while True:
             with suppress(np.linalg.LinAlgError):
-                empty = type(self)(self.hessian, self.scale, parameters[:0], self.in_use[:0])
                 return replace(empty, damping=damping)._with(parameters)
             damping *= 10
 
@@ -133,17 +134,15 @@ class Factor:
         self, border: Array, corner: Array, sign: int, new: Indices, in_use: NDArray[np.bool_]
     ) -> Self:
         """The factor of [[this matrix, border], [borderᵀ, corner]]."""
-        left = self._forward(border)
-        corner -= left.T @ left
-        for first, end, _, other_sign in self.blocks:
-            if other_sign < 0:
-                corner += 2 * left[first:end].T @ left[first:end]
-        inverse = np.linalg.inv(np.linalg.cholesky(sign * corner))
-        rows = _Rows(len(left), len(in_use), np.hstack([-inverse @ left.T, inverse]), sign)
+        solved = self._forward(border)
+        left = solved.T * self.signs
+        inverse = np.linalg.inv(np.linalg.cholesky(sign * (corner - left @ solved)))
+        rows = _Rows(len(solved), len(in_use), np.hstack([-inverse @ left, inverse]))
         return replace(
             self,
             parameters=np.append(self.parameters, new),
             in_use=in_use,
+            signs=np.append(self.signs, np.full(len(new), sign)),
             blocks=(*self.blocks, rows),
             near_singular=self.near_singular or inverse.diagonal().max() > _LARGEST_INVERSE,
         )

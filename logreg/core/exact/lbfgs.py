@@ -88,7 +88,7 @@ class SmoothCurvature(Curvature):
         first_guess = self.first_guess or self._first_guess()
         step = self.history.divide(-here.slope.ravel(), first_guess).reshape(here.theta.shape)
         if step.ndim == 2:  # Adding the same to every class changes nothing, so stay centred.
-            step -= step.sum(axis=1, keepdims=True) / step.shape[1]
+            step -= step.sum(axis=1, keepdims=True) / self.problem.outputs
         model = self if self.first_guess else replace(self, first_guess=first_guess)
         return Proposal(step, abs(float(np.vdot(here.slope, step))), model)
 
