@@ -43,27 +43,31 @@ def test_tab_reaches_every_control(open_page, path):
     pytest.fail(str(page.evaluate("[...unreached].map((node) => node.outerHTML.slice(0, 200))")))
 
 
+def press(page, button):
+    tab_to(page, button)
+    page.keyboard.press("Enter")
+
+
 def test_every_lesson_can_be_worked_through(open_page):
-    page = open_page("/lessons")
-    for name in all_lessons()[0]:
-        page.goto(f"{page.url.partition('?')[0]}?lesson={name}")
-        settle(page)
-        tab_to(page, page.locator(".st-key-lesson_question button").first)
-        page.keyboard.press("Enter")
+    page, lessons = open_page("/lessons"), all_lessons()[0]
+    for number, (name, lesson) in enumerate(lessons.items()):
+        if number:
+            press(page, page.get_by_role("button", name="Next lesson"))
+        press(page, page.locator(".st-key-lesson_question button").first)
+        expect(page).to_have_url(re.compile(f"predicted=[^&]*{name}"))
         control = page.locator(".stage-controls :enabled").first
         tab_to(page, control)
-        address = page.url
-        page.keyboard.press("Space" if control.get_attribute("type") == "checkbox" else "ArrowUp")
-        if control.evaluate("node => node.tagName") == "SELECT":
-            page.keyboard.press("End" if control.evaluate("n => !n.selectedIndex") else "Home")
-        expect(page).not_to_have_url(address)
-        settle(page)
-        while not page.get_by_text("Lesson complete.").count():
-            address = page.url
-            tab_to(page, page.get_by_role("button", name="Show me how").first)
-            page.keyboard.press("Enter")
-            expect(page).not_to_have_url(address)
+        key = control.evaluate("""(node) => node.type === 'checkbox' ? 'Space'
+          : Number(node.selectedIndex ?? node.value) ? 'Home' : 'End'""")
+        page.keyboard.press(key)
+        expect(page).to_have_url(re.compile("lesson_"))
+        for goal in range(1, len(lesson.goals) + 1):
             settle(page)
+            reached = re.compile(rf"reached=[^&]*{name}\.{goal}")
+            if not reached.search(page.url):
+                press(page, page.get_by_role("button", name="Show me how"))
+            expect(page).to_have_url(reached)
+        expect(page.get_by_text("Lesson complete.")).to_be_visible()
 
 
 def test_arrows_and_enter_click_a_chart(open_page):
