@@ -85,6 +85,11 @@ class Visitor:
         await self._run(self._message())
         await self._wait_for_scene()
 
+    async def follow(self) -> None:
+        """Wait until a teacher has brought this learner to a page with a stage."""
+        await self._hear_a_run()
+        await self._wait_for_scene()
+
     async def fetch(self, path: str) -> None:
         request = Request(self.server.url + path, headers={"Accept-Encoding": "gzip"})
         await asyncio.to_thread(lambda: urlopen(request, timeout=PATIENCE).read())
@@ -178,6 +183,9 @@ class Visitor:
     async def _run(self, message: BackMsg) -> None:
         self.charts = 0
         await self.socket.send(message.SerializeToString())
+        await self._hear_a_run()
+
+    async def _hear_a_run(self) -> None:
         async with asyncio.timeout(PATIENCE):
             while True:
                 reply = ForwardMsg.FromString(await self.socket.recv(decode=False))

@@ -124,6 +124,8 @@ def test_the_made_up_table_rewards_the_right_terms():
         dataset = challenge.table.dataset
         right = "study_hours + poly(sleep_hours, 2) + last_grade * tutored"
         shaped = parse_terms(right, dataset.frame, dataset.target)
-        plain, best = (challenge.submit("a", t, 1, 0) for t in (dataset.specification.terms, shaped))
+        plain, best = (
+            challenge.submit("a", t, 1, 0) for t in (dataset.specification.terms, shaped)
+        )
         gains.append(plain.final_loss - best.final_loss)
     assert np.mean(gains) > 0.03

@@ -72,7 +72,9 @@ def test_every_choice_of_chart_is_drawn(room, tab, valid_chart, lesson):
     across, measures = across_choices(lesson), list(measure_choices(lesson))
     valid_chart(class_chart(room, lesson, next(iter(across)), measures[0]))
     report = Report("Playground", attempt=Attempt(tuple(vars(Settings()).items())))
-    room.hear(room.enter("one", tab()), at(lesson, **lesson.goals[0].solution) if lesson else report)
+    room.hear(
+        room.enter("one", tab()), at(lesson, **lesson.goals[0].solution) if lesson else report
+    )
     for name in across:
         chart = class_chart(room, lesson, name, measures[0])
         valid_chart(chart)
