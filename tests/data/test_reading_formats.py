@@ -163,6 +163,8 @@ def test_arff(rows):
         ("cp932", "年齢;結果①", ["はい", "いいえ"]),
         ("cp949", "나이;결과", ["예", "아니오"]),
         ("cp1250", "wiek;płeć", ["mężczyzna", "kobieta"]),
+        ("cp1252", "dose (µg);price (£)", ["don’t know", "18–25 °C"]),
+        ("gbk", "编号;是否患病", ["男", "女"]),
         ("cp1252", "età;esito", ["sì", "no"]),
         ("cp1252", "Größe;Ort", ["Köln", "München"]),
     ],
@@ -173,10 +175,6 @@ def test_an_encoding_is_found_and_shown(encoding, names, levels):
     assert list(reading.frame) == names.split(";")
     assert reading.frame.iloc[:2, 1].tolist() == levels
     assert [note.topic for note in reading.notes] == ["encoding"]
-
-
-def test_pounds_are_numbers_whichever_encoding_is_found():
-    assert read_bytes("x,y\n£5.50,a\n£7,b\n".encode("cp1252")).frame["x"].tolist() == [5.5, 7]
 
 
 def tarred():

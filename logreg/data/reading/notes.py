@@ -66,7 +66,8 @@ def answer_note(key: str, answer: str) -> Note:
     """The note that stands for an answer, so that it can be seen and taken back."""
     topic, named, column = key.partition(":")
     place = f" in {quoted(column)}" if named else ""
-    text = f"For the {_SUBJECTS.get(topic, topic)}{place}, you chose: {ANSWERS[topic][answer].lower()}."
+    subject, label = _SUBJECTS.get(topic, topic), ANSWERS[topic][answer]
+    text = f"For the {subject}{place}, you chose: {label.lower()}."
     return Note(text, topic, column=column if named else None, chosen=answer)
 
 

@@ -1,6 +1,7 @@
 """Bytes as UTF-8 text."""
 
 import codecs
+import re
 
 import pyarrow as pa
 
@@ -11,6 +12,8 @@ from logreg.limits import MB
 # The detector uses the web's names, which stand for more characters than Python's do.
 _WINDOWS_FORMS = {"Shift_JIS": "cp932", "Big5": "cp950", "EUC-KR": "cp949"}
 _WINDOWS_FORMS["ISO-8859-4"] = "cp1252"  # No spreadsheet writes it, but Italian looks like it.
+# A lone sign says nothing of the language, and would pass for a Polish or Chinese letter.
+_LETTER = re.compile(b"[^\0-\x7f%b]|[\x80-\xff]{2}" % "£€°µ±²‘’“”–—\xa0".encode("cp1252"))
 
 
 def to_utf8(content: bytes, encoding: str | None, reserve: Reserve) -> tuple[bytes, str]:
@@ -38,15 +41,21 @@ def _encoding_of(content: bytes) -> str:
         return "utf-16-le"
     if content.isascii() or _is_utf8(content):
         return "utf-8"
-    from chardetng_py import EncodingDetector
+    import chardetng_py
 
-    # It takes a tenth of a second a megabyte, so it stops soon after the plain ASCII does.
-    detector, start = EncodingDetector(), 0
-    while content[start : start + MB].isascii():
-        start += MB
-    detector.feed(content[start : start + 2 * MB], last=False)
-    name = detector.guess(tld=None, allow_utf8=False)
+    name = chardetng_py.detect(_as_prose(content))
     return _WINDOWS_FORMS.get(name, name)
+
+
+def _as_prose(content: bytes) -> bytes:
+    """The first cells with letters beyond ASCII, once each.
+
+    The detector is made for prose. A level on every row would outweigh all the other words.
+    """
+    start = next(at for at in range(0, len(content), MB) if not content[at : at + MB].isascii())
+    cells = re.split(rb'[\r\n\t;,"]+', content[max(0, start - 1000) : start + 2 * MB])
+    whole = cells[start > 0 : -1 if start + 2 * MB < len(content) else None]
+    return b"".join(cell + b" " for cell in dict.fromkeys(whole) if _LETTER.search(cell))
 
 
 def _is_utf8(content: bytes) -> bool:

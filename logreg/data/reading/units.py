@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-# Ł is £ in the encoding that a British file with no accents is mistaken for.
-_SYMBOL = r"(?:US|[ACRS]|AU|CA|HK|MX|NZ)?\$|[¢£Ł¥￥\u20a0-\u20c0]"
+_SYMBOL = r"(?:US|[ACRS]|AU|CA|HK|MX|NZ)?\$|[¢£¥￥\u20a0-\u20c0]"
 CURRENCY = rf"(?:{_SYMBOL}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|kr|zł|Kč)"
-_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "Ł": "£", "INR": "₹", "￥": "¥"}
+_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "INR": "₹", "￥": "¥"}
 _MULTIPLE = re.compile(rf"({CURRENCY})?([kKM])")  # As in 5k and $1.2M.
 _MULTIPLIERS = {"k": 1e3, "K": 1e3, "M": 1e6}
 
