@@ -8,6 +8,7 @@ ALL = (
     "descent",
     "solvers",
     "analyze",
+    "intervals",
     "pipeline",
     "reload",
     "everything",

@@ -23,7 +23,7 @@ from logreg.charts.weights import weight_bars
 from logreg.core import probabilities
 from logreg.experiment import Run
 from logreg.model.terms.category import RARE_LEVELS
-from logreg.words import counted, quoted, shortened
+from logreg.words import counted, quoted, shortened, shortened_apart
 
 MOST_STEPS = 12
 MOST_LEVELS = 12
@@ -38,7 +38,8 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     pushes = explanation.pushes[:, code] - explanation.pushes[:, rival]
     order = np.argsort(-np.abs(pushes), kind="stable")
     drawn = order if len(order) <= MOST_STEPS + 1 else order[:MOST_STEPS]
-    labels = [text(f"{shortened(cells[j][0], 23)} = {shortened(cells[j][1], 14)}") for j in drawn]
+    names = dict(zip(drawn, shortened_apart([cells[j][0] for j in drawn], 23), strict=True))
+    labels = [text(f"{names[j]} = {shortened(cells[j][1], 14)}") for j in drawn]
     steps = pushes[drawn]
     if len(rest := order[len(drawn) :]):
         labels.append(counted(len(rest), "other column"))

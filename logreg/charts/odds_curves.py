@@ -47,7 +47,9 @@ def curve_chart(
         return ", ".join(filter(None, [name if len(classes) > 2 else "", where]))
 
     names = shortened_apart([named(*key) for key, _ in drawn], 32)
-    traces = [line(across(table)[[0, -1]].tolist(), [0, 0], color=GREY, width=1, dash="dot")]
+    traces = [
+        line(np.sort(across(table))[[0, -1]].tolist(), [0, 0], color=GREY, width=1, dash="dot")
+    ]
     for place, ((name, where), rows) in enumerate(drawn):
         by_class = len(classes) > 2 and not where
         colour = class_colour(classes, classes.index(name)) if by_class else SERIES[place]
@@ -65,7 +67,7 @@ def curve_chart(
             | {"hovertext": hover, "hoverinfo": "text"},
         ]
     every = pd.concat(rows for _, rows in drawn)
-    if before:
+    if before and table["reference"].nunique() == 1:  # Otherwise they have no point in common.
         simpler = before.curve(column).dropna().groupby(["class", "where"], sort=False)
         for place, (_, rows) in enumerate(list(simpler)[: len(SERIES)]):
             label, x = "" if place else "in the table now", across(rows).tolist()
@@ -73,7 +75,8 @@ def curve_chart(
     reach = every["estimate"].min() - BAND_ROOM, every["estimate"].max() + BAND_ROOM
     logs = every[["estimate_low", "estimate_high"]].to_numpy().clip(*reach)
 
-    middle = raw.text(table["reference"].iloc[0])
+    references = table["reference"].unique()
+    middle = raw.text(references[0]) if len(references) == 1 else "each group's median"
     ends = (every.iloc[place] for place in (every["estimate"].argmin(), every["estimate"].argmax()))
     places = 1 - math.floor(math.log10(np.ptp(table["value"])))
     low, high = (
@@ -104,6 +107,11 @@ def missing_term_chart(analysis: Analysis, term: Term) -> Chart | None:
     def effects(result: Analysis, column: Hashable) -> pd.DataFrame:
         return result.odds_ratios[result.odds_ratios["column"].isin([column])]
 
+    def keys(rows: pd.DataFrame) -> list[tuple]:
+        """Each row's class and level."""
+        classes = np.repeat(analysis.classes[1:], len(rows) // len(analysis.classes[1:]))
+        return list(zip(classes, rows["level"], strict=True))
+
     # The column with the fewest effects in each group, of two alike a measurement.
     column = min(
         term.columns, key=lambda name: (len(effects(analysis, name)), name in analysis.levels)
@@ -111,11 +119,9 @@ def missing_term_chart(analysis: Analysis, term: Term) -> Chart | None:
     table = effects(wider, column)
     before = None
     if column not in analysis.interactions:
-        now = (
-            effects(analysis, column)["estimate"].to_numpy().reshape(len(analysis.classes) - 1, -1)
-        )
-        groups, rest = divmod(len(table), now.size)
-        before = None if rest else np.tile(now, groups)
+        now = effects(analysis, column)
+        estimates = dict(zip(keys(now), now["estimate"], strict=True))
+        before = np.array([estimates.get(key, np.nan) for key in keys(table)])
     if not (chart := forest_of(wider, table, before)):
         return None
     ends = (table.iloc[place] for place in (table["estimate"].argmin(), table["estimate"].argmax()))

@@ -19,7 +19,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
-from logreg.words import percent, quoted, shortened
+from logreg.words import percent, quoted, shortened, shortened_apart
 
 MOST_CLASSES = 6
 ROW_HEIGHT = 26
@@ -110,7 +110,9 @@ def curve_chart(
     If they are `dated`, those values are days since 1970.
     """
     # On an axis of dates, Plotly takes a number for milliseconds.
-    scale, kind, written = (86_400_000, "date", "%{x|%Y-%m-%d}") if dated else (1, "linear", "%{x:.4~g}")
+    scale, kind, written = (
+        (86_400_000, "date", "%{x|%Y-%m-%d}") if dated else (1, "linear", "%{x:.4~g}")
+    )
     across = [scale * each for each in x]
     traces: list[Figure] = []
     for code in _followed(p):
@@ -133,7 +135,7 @@ def curve_chart(
 
 
 def levels_chart(name: str, classes: Sequence[str], levels: Sequence[str], p: Array) -> Chart:
-    labels = [text(level, 24) for level in levels]
+    labels = list(map(text, shortened_apart(levels, 24)))
     traces = [
         points(
             p[:, code],

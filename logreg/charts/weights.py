@@ -20,7 +20,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.experiment import Run
-from logreg.words import quoted, shortened
+from logreg.words import quoted, shortened, shortened_apart
 
 MOST_BARS = 30
 ROW_HEIGHT = 12
@@ -91,6 +91,8 @@ def weight_bars(
     low, high = -doubled_up(max(-shown.min(), least)), doubled_up(max(shown.max(), least))
     # The labels are a trace, not ticks: Plotly moves a trace far faster than it redraws an axis.
     labels = [label(index, LONGEST_LABEL) for index in drawn]
+    if (binary or by_class) and len(set(labels)) < len(labels):
+        labels = list(map(text, shortened_apart([terms[index] for index in drawn], LONGEST_LABEL)))
     anchors = np.full(len(labels), low + (high - low) * 1e-6)
     names = points(anchors, places, "", {"size": 4}, hoverinfo="skip", cliponaxis=False)
     names |= {"mode": "text", "text": [f"{label}\u00a0" for label in labels]}

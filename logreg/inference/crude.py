@@ -1,15 +1,12 @@
 """A paper's table: each level's cases and events, and its crude and adjusted odds ratios."""
 
-from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from logreg.data.weighted import tally
 from logreg.inference.design import ScaledDesign, build_design
 from logreg.inference.fit import Fit, fit_design
-from logreg.inference.odds_ratios import Comparison, Where, compare
+from logreg.inference.odds_ratios import Comparison, Where, compare, rows_with
 from logreg.inference.sample import Sample
 from logreg.inference.table import OnProgress
 
@@ -32,7 +29,8 @@ def crude_table(
         rows_of.setdefault(columns, []).append(row)
     for done, (columns, rows) in enumerate(rows_of.items()):
         progress(done / len(rows_of))
-        terms = [term for term in design.encoder.terms if columns.issuperset(term.columns)]
+        others = design.columns.keys() - columns
+        terms = [term for term in design.terms if others.isdisjoint(term.columns)]
         alone = fit_design(build_design(sample, terms), sample, fit.firth, lambda: None)
         table = compare(alone, [wanted[row] for row in rows], profile)
         crude[:, :, rows] = [table[name].reshape(n_ratios, -1) for name in SHOWN]
@@ -48,16 +46,6 @@ def crude_table(
 
 
 def _sizes(sample: Sample, design: ScaledDesign, cell: Where) -> np.ndarray:
-    """Each class's cases among the rows with these levels. Measurements do not narrow them."""
-    rows = np.ones(len(sample.y), dtype=bool)
-    for column, value in cell:
-        if design.levels(column):
-            rows &= _has(sample, column, value)
+    """Each class's cases among the rows with these levels."""
+    rows = rows_with(sample, design, cell)
     return tally(sample.y[rows], sample.counts[rows], len(sample.classes))
-
-
-def _has(sample: Sample, column: Hashable, value: Any) -> np.ndarray:
-    values = sample.columns[column]
-    if isinstance(values, pd.Categorical):
-        return values.codes == values.categories.get_loc(value)
-    return values == value

@@ -84,7 +84,7 @@ class ScaledDesign:
         """The positions of the predictors that change with each raw column."""
         positions: dict[Hashable, list[int]] = {}
         for term, own in self.terms.items():
-            for column in term.columns:
+            for column in filter(self._varies, term.columns):
                 positions.setdefault(column, []).extend(own)
         return positions
 
@@ -92,9 +92,10 @@ class ScaledDesign:
     def partners(self) -> dict[Hashable, list[Hashable]]:
         """For each raw column in an interaction, the others that its effect depends on."""
         found: dict[Hashable, dict[Hashable, None]] = {}
-        for term in (term for term in self.terms if len(term.columns) > 1):
-            for column in term.columns:
-                found.setdefault(column, {}).update(dict.fromkeys(term.columns))
+        varying = (list(filter(self._varies, term.columns)) for term in self.terms)
+        for crossed in (columns for columns in varying if len(columns) > 1):
+            for column in crossed:
+                found.setdefault(column, {}).update(dict.fromkeys(crossed))
         return {column: [c for c in crossed if c != column] for column, crossed in found.items()}
 
     @cached_property
@@ -102,7 +103,16 @@ class ScaledDesign:
         """The numbers whose effect on the log-odds is not a straight line."""
         factors = (factor for term in self.terms for factor in term.factors)
         columns = dict.fromkeys(factor.columns[0] for factor in factors if not is_plain(factor))
-        return [column for column in columns if not self.levels(column)]
+        return [column for column in columns if column in self.columns and not self.levels(column)]
+
+    def _varies(self, column: Hashable) -> bool:
+        """False for a constant, which a product may keep in the model."""
+        raw: Any = self.encoder.column(column)
+        return (
+            len(raw.choices) > 1
+            if raw.choices
+            else raw.high - raw.low > 2 * ROUNDING * abs(raw.high)
+        )
 
     def levels(self, column: Hashable) -> list[Any]:
         """A raw column's levels or its two codes, the reference first. Empty for a measurement."""

@@ -131,6 +131,8 @@ def _several_peaks(fit: Fit) -> Iterator[Finding]:
 
 
 def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
+    if fit.separation and fit.separation.certain.all():
+        return  # Then no rows decide the estimates, which are blank or held by Firth's penalty.
     for j, rows in dominating_values(fit).items():
         term, column = fit.design.predictors[j].term, fit.design.predictors[j].column
         raw, values = fit.design.encoder.column(column), np.asarray(sample.columns[column])

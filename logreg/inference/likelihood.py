@@ -31,7 +31,7 @@ def class_scores(X: np.ndarray, theta: np.ndarray) -> np.ndarray:
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
     """Runs of rows that are few enough to be copied at this width."""
-    size = max(BLOCK_CELLS // width, 256)
+    size = max(BLOCK_CELLS // (width + 1), 256)
     return (slice(start, start + size) for start in range(0, rows, size))
 
 

@@ -25,7 +25,7 @@ from logreg.model.terms import Spline, Term, crossed
 
 FALSE_ALARMS = 0.005  # The share of tables with no such effect that get a curve, or an interaction.
 LEAST_GAIN = 1e-3  # Of the deviance. With enough cases, any model is provably a little wrong.
-PROMISING = 0.6  # The rough statistic errs low, so this share of the critical value earns a test.
+PROMISING = 0.35  # The rough statistic errs low, so this share of the critical value earns a test.
 MOST_TESTED = 5
 SPLINE_DF = 4
 KNOT_SHARES = np.array([0.15, 0.5, 0.85])

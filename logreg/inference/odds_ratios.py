@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.data.weighted import quantile
+from logreg.data.weighted import quantile, take
 from logreg.inference.design import ScaledDesign, centre_and_scale
 from logreg.inference.fit import Fit
 from logreg.inference.sample import Sample
 from logreg.inference.table import OnProgress, estimates, ignore_progress, term_index
 from logreg.model.specification import is_plain
 
-CURVE_SHARES = (0.025, 0.25, 0.75, 0.975)  # Where a curve is read, against its median.
+CURVE_SHARES = (0.5, 0.025, 0.25, 0.75, 0.975)  # A curve is read against the first of these.
 GROUP_SHARES = (0.1, 0.5, 0.9)  # Those that stand for groups of a measurement.
 MOST_GROUPS = 24
 GRID_POINTS = 61
@@ -58,24 +58,29 @@ def comparisons(sample: Sample, design: ScaledDesign) -> list[Comparison]:
     """Those that tell the whole model: each column's, in each group that it interacts with."""
     found = []
     for column in design.columns:
-        pairs = list(_pairs(sample, design, column))
-        for where in groups_of(sample, design, column):
-            suffix = f" where {where_text(design, where)}"
-            found += [
-                Comparison(f"{name}{suffix}" if where else name, column, *pair, where, per_unit)
-                for name, pair, per_unit in pairs
-            ]
+        own = [
+            Comparison(
+                f"{name} where {where_text(design, where)}" if where else name,
+                column,
+                *pair,
+                where,
+                per_unit,
+            )
+            for where in groups_of(sample, design, column)
+            for name, pair, per_unit in _pairs(sample, design, column, where)
+        ]
+        found += [each for each in own if _is_within_data(sample, design, each)] or own
     return found
 
 
 def _pairs(
-    sample: Sample, design: ScaledDesign, column: Hashable
+    sample: Sample, design: ScaledDesign, column: Hashable, where: Where
 ) -> Iterator[tuple[Hashable, tuple[Any, Any], bool]]:
     raw, names = design.encoder.column(column), level_names(design, column)
     if levels := design.levels(column):
         yield from ((name, (level, levels[0]), False) for level, name in names.items())
     elif column in design.bent:
-        middle, *others = round_quantiles(sample, column, (0.5, *CURVE_SHARES))
+        middle, *others = round_quantiles(*_values_in(sample, design, column, where), CURVE_SHARES)
         for value in others or [max(raw.grid(), key=lambda end: abs(end - middle))]:
             yield f"{column}[{raw.text(value)}]", (value, middle), False
     else:
@@ -83,15 +88,47 @@ def _pairs(
         yield names[None], (centre + scale, centre), True
 
 
-def round_quantiles(sample: Sample, column: Hashable, shares: Sequence[float]) -> list[float]:
-    """The different values at these quantiles, with no more digits than tell them apart."""
+def _is_within_data(sample: Sample, design: ScaledDesign, each: Comparison) -> bool:
+    """Whether both levels have rows on each side of the measurements that it is made at."""
+    measured = [(name, value) for name, value in each.where if not design.levels(name)]
+    levels = (each.value, each.reference) if design.levels(each.column) else ()
+    for (name, value), level in itertools.product(measured, levels):
+        seen, _ = _values_in(sample, design, name, ((each.column, level),))
+        if not seen.min() <= value <= seen.max():
+            return False
+    return True
+
+
+def rows_with(sample: Sample, design: ScaledDesign, where: Where) -> np.ndarray:
+    """A mask of the rows that have these levels. Measurements do not narrow them."""
+    rows = np.ones(len(sample.y), dtype=bool)
+    for column, value in where:
+        if isinstance(values := sample.columns[column], pd.Categorical):
+            rows &= values.codes == values.categories.get_loc(value)
+        elif design.levels(column):
+            rows &= values == value
+    return rows
+
+
+def _values_in(
+    sample: Sample, design: ScaledDesign, column: Hashable, where: Where
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """A measurement's values and their counts in a group, beyond which a curve means nothing."""
     values = np.asarray(sample.columns[column])
-    exact = quantile(values, shares, sample.weights)
-    gaps = np.diff(np.unique(exact))
-    if len(gaps):
+    if where and (rows := rows_with(sample, design, where)).any():
+        return values[rows], take(sample.weights, rows)
+    return values, sample.weights
+
+
+def round_quantiles(
+    values: np.ndarray, weights: np.ndarray | None, shares: Sequence[float]
+) -> list[float]:
+    """The different values at these quantiles, with no more digits than tell them apart."""
+    exact = quantile(values, shares, weights)
+    if len(gaps := np.diff(np.unique(exact))):
         places = -math.floor(math.log10(gaps.min() / 2))
-        if np.all(values[sample.spread] % 1 == 0):
-            places = min(places, 0)
+        if places > 0 and np.all(values == np.floor(values)):
+            places = 0
         exact = np.clip(np.round(exact, places), values.min(), values.max())
     return list(dict.fromkeys(exact.tolist()))
 
@@ -99,7 +136,8 @@ def round_quantiles(sample: Sample, column: Hashable, shares: Sequence[float]) -
 def groups_of(sample: Sample, design: ScaledDesign, column: Hashable) -> list[Where]:
     """The settings of its partners in which a column's effect is given. Without any, one: ()."""
     options = {
-        partner: design.levels(partner) or round_quantiles(sample, partner, GROUP_SHARES)
+        partner: design.levels(partner)
+        or round_quantiles(*_values_in(sample, design, partner, ()), GROUP_SHARES)
         for partner in design.partners.get(column, [])
     }
     if math.prod(map(len, options.values())) <= MOST_GROUPS:
@@ -145,7 +183,12 @@ def compare(
 
 
 def odds_ratio_table(
-    sample: Sample, fit: Fit, wanted: list[Comparison], coefficients: pd.DataFrame, profile: bool
+    sample: Sample,
+    fit: Fit,
+    wanted: list[Comparison],
+    coefficients: pd.DataFrame,
+    profile: bool,
+    progress: OnProgress,
 ) -> pd.DataFrame:
     """The comparisons' estimates. Those of a plain column are its coefficients."""
     design, n_ratios = fit.design, len(sample.classes) - 1
@@ -153,7 +196,7 @@ def odds_ratio_table(
     copied = np.array([-1 if each.where else places.get(each.name, -1) for each in wanted], int)
     table = coefficients.to_numpy().reshape(n_ratios, -1, coefficients.shape[1])[:, copied]
     if len(rest := np.flatnonzero(copied < 0)):
-        fresh = compare(fit, [wanted[row] for row in rest], profile)
+        fresh = compare(fit, [wanted[row] for row in rest], profile, progress)
         table[:, rest] = np.column_stack(list(fresh.values())).reshape(n_ratios, len(rest), -1)
     index = term_index([each.name for each in wanted], sample.classes[1:])
     return pd.DataFrame(table.reshape(-1, table.shape[2]), index, coefficients.columns)
@@ -161,16 +204,19 @@ def odds_ratio_table(
 
 def curve_table(sample: Sample, fit: Fit, column: Hashable) -> pd.DataFrame:
     """A measurement's odds ratio against its median, over all but its outermost values."""
-    values, wheres = np.asarray(sample.columns[column]), groups_of(sample, fit.design, column)
-    middle = round_quantiles(sample, column, (0.5, *CURVE_SHARES))[0]
-    low, high = quantile(values, (0.005, 0.995), sample.weights)
-    if low == high:
-        low, high = values.min(), values.max()
-    grid = np.union1d(np.linspace(low, high, GRID_POINTS), middle)
-    wanted = [Comparison(x, column, x, middle, where) for where in wheres for x in grid.tolist()]
-    groups = [where_text(fit.design, where) for where in wheres]
-    index = pd.MultiIndex.from_product(
-        [sample.classes[1:], groups, grid], names=["class", "where", "value"]
-    )
-    table = pd.DataFrame(compare(fit, wanted), index).drop(columns=["z", "p_value"])
-    return table.assign(reference=middle).reset_index()
+    design, wanted = fit.design, []
+    for where in groups_of(sample, design, column):
+        values, weights = _values_in(sample, design, column, where)
+        middle = round_quantiles(values, weights, CURVE_SHARES)[0]
+        low, high = quantile(values, (0.005, 0.995), weights)
+        if low == high:
+            low, high = values.min(), values.max()
+        grid = np.union1d(np.linspace(low, high, GRID_POINTS), middle).tolist()
+        wanted += [Comparison(where_text(design, where), column, x, middle, where) for x in grid]
+    places = [
+        (name, each.name, each.value, each.reference)
+        for name in sample.classes[1:]
+        for each in wanted
+    ]
+    table = pd.DataFrame(places, columns=["class", "where", "value", "reference"])
+    return table.assign(**compare(fit, wanted)).drop(columns=["z", "p_value"])

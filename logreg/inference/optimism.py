@@ -22,7 +22,7 @@ from logreg.inference.table import OnProgress
 
 MEASURES = ["auc", "brier", "calibration_slope"]
 MOST_RESAMPLES, FEWEST_RESAMPLES = 200, 10
-WORK = 1e9  # Resamples times rows times the cost of a row: a few seconds.
+WORK = 2.5e9  # Resamples times rows times the cost of a row: a few seconds.
 
 
 def optimism_table(fit: Fit, progress: OnProgress) -> pd.DataFrame:
@@ -30,17 +30,19 @@ def optimism_table(fit: Fit, progress: OnProgress) -> pd.DataFrame:
     likelihood = replace(fit.likelihood, possible=None, flat=None)
     apparent, optimisms = np.full(len(MEASURES), np.nan), []
     if fit.design.predictors and (fit.firth or not fit.separation):
-        (apparent,) = _measures(fit.scores, likelihood.y, likelihood.counts)
+        _, apparent = _measures(fit.scores, likelihood, likelihood.counts)
         cost = len(likelihood.y) * (400 * likelihood.n_classes + likelihood.size**2)
         resamples = int(np.clip(WORK // cost, FEWEST_RESAMPLES, MOST_RESAMPLES))
         for done, counts in enumerate(_resamples(fit, resamples)):
             progress(done / resamples)
             with suppress(InputError):  # One with no fit is passed over, as in R's rms.
                 z = class_scores(likelihood.X, _refit(fit, likelihood, counts))
-                there, here = _measures(z, likelihood.y, counts, likelihood.counts)
-                optimisms.append(there - here)
+                there, here = _measures(z, likelihood, counts)
+                # The corrected slope is the mean one on the table. A resample's own is 1 by maximum
+                # likelihood, and has no limit where the resample is separated.
+                optimisms.append(np.append(there, apparent[-1]) - here)
     enough = len(optimisms) >= FEWEST_RESAMPLES // 2
-    optimism = np.mean(optimisms, axis=0) if enough else np.nan
+    optimism = np.ma.masked_invalid(optimisms).mean(axis=0).filled(np.nan) if enough else np.nan
     columns = {"apparent": apparent, "optimism": optimism, "corrected": apparent - optimism}
     return pd.DataFrame(columns | {"resamples": len(optimisms)}, pd.Index(MEASURES, name="measure"))
 
@@ -76,24 +78,21 @@ def _refit(fit: Fit, likelihood: Likelihood, counts: np.ndarray) -> np.ndarray:
     return theta.ravel()
 
 
-def _measures(z: np.ndarray, y: np.ndarray, *weightings: np.ndarray) -> np.ndarray:
-    """The measures under each set of counts. Several classes are each set against the rest."""
-    p, classes, found = probabilities(z), range(z.shape[1] == 2, z.shape[1]), []
+def _measures(z: np.ndarray, table: Likelihood, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The AUC and Brier score under these counts, and all three measures on the table.
+
+    Several classes are each set against the rest.
+    """
+    p, classes, there, here = probabilities(z), range(z.shape[1] == 2, z.shape[1]), [], []
     for k in classes:
         others = np.delete(z, k, axis=1)
         log_odds = z[:, k] - (others[:, 0] if len(classes) == 1 else logsumexp(others, axis=1))
-        is_k, ranks = (y == k).astype(np.intp), np.unique(log_odds, return_inverse=True)[1]
-        found.append(
-            [
-                (
-                    _auc(ranks, is_k, counts),
-                    np.average((p[:, k] - is_k) ** 2, weights=counts),
-                    _calibration_slope(log_odds, is_k, counts),
-                )
-                for counts in weightings
-            ]
-        )
-    return np.mean(found, axis=0)
+        y, ranks = (table.y == k).astype(np.intp), np.unique(log_odds, return_inverse=True)[1]
+        errors, auc = (p[:, k] - y) ** 2, _auc(ranks, y, table.counts)
+        slope = _calibration_slope(log_odds, y, table.counts) if auc < 1 else np.nan
+        there.append((_auc(ranks, y, counts), np.average(errors, weights=counts)))
+        here.append((auc, np.average(errors, weights=table.counts), slope))
+    return np.mean(there, axis=0), np.mean(here, axis=0)
 
 
 def _auc(ranks: np.ndarray, y: np.ndarray, counts: np.ndarray) -> float:

@@ -78,6 +78,8 @@ class Analysis:
         self.intervals = intervals
         self.log_likelihood = fit.log_likelihood
         self.coefficients = coefficient_table(fit, self.classes, intervals == "profile", progress)
+        if intervals == "profile":  # Now, while the caller can watch and cancel.
+            self._estimated_ratios(progress)
 
         own = fit_findings(sample, fit)
         # A slip of the keyboard bends any line, and has a finding of its own.
@@ -128,17 +130,15 @@ class Analysis:
     def _comparisons(self) -> list[odds_ratios.Comparison]:
         return odds_ratios.comparisons(self._sample, self._fit.design)
 
-    @cached_property
-    def _estimated_ratios(self) -> pd.DataFrame:
+    def _estimated_ratios(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+        parts = self._sample, self._fit, self._comparisons, self.coefficients
         profile = self.intervals == "profile"
-        return odds_ratios.odds_ratio_table(
-            self._sample, self._fit, self._comparisons, self.coefficients, profile
-        )
+        return self._once("ratios", lambda: odds_ratios.odds_ratio_table(*parts, profile, progress))
 
     @cached_property
     def odds_ratios(self) -> pd.DataFrame:
         """Each raw column's effect: along its curve, and in each group that it interacts with."""
-        table = self._estimated_ratios
+        table = self._estimated_ratios()
         words = wording.describe_comparisons(
             self._fit.design, self.classes, self._comparisons, table
         )
@@ -227,7 +227,7 @@ class Analysis:
         if shaped := {*self.curved, *self.interactions}:
             rows = [each.column in shaped for each in self._comparisons] * len(self.classes[1:])
             lines = wording.reference_note(self._fit.design, self._comparisons)
-            tables += [_filled(lines), _printed(self._estimated_ratios[rows])]
+            tables += [_filled(lines), _printed(self._estimated_ratios()[rows])]
         paragraphs = [
             f"Log-likelihood {fit.log_likelihood:.2f}, AIC {fit.aic:.2f}, BIC {fit.bic:.2f}, "
             f"McFadden R² {fit.mcfadden:.3f}. Against the intercept alone: "

@@ -71,6 +71,8 @@ def reference_note(design: ScaledDesign, wanted: list[Comparison]) -> str:
     against = {
         each.column: "per unit"
         if each.per_unit
+        else "against each group's median"
+        if each.where and each.column in design.bent
         else f"against {design.encoder.column(each.column).text(each.reference) or 'blank'}"
         for each in wanted
         if each.column in design.bent or each.where

@@ -36,3 +36,14 @@ def test_editing_a_row_moves_its_waterfall(open_page):
     page.get_by_label("temperature").and_(page.locator("input")).fill("70")
     page.keyboard.press("Enter")
     expect(waterfall).to_contain_text("to 23.0% here")
+
+
+def test_a_suggested_curve_is_pictured_added_and_kept_in_the_link(open_page):
+    page = open_page("/interpret")
+    page.get_by_text("Picture", exact=True).click()
+    expect(page.locator("[data-chart=missing]")).to_contain_text("in the table now")
+    page.get_by_role("button", name="Add the curve").click()
+    expect(page.locator("[data-chart=curve]")).to_contain_text("mean texture")
+    page.wait_for_url("**terms=ns*")
+    page.reload()
+    expect(page.locator(".sheet.odds")).to_contain_text("mean texture[")

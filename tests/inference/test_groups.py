@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
-from scipy.special import expit, logit, ndtr
 
+from benchmarks.intervals import coverage, doses, visits
 from logreg import analyze
 
 
@@ -63,19 +63,6 @@ def test_too_few_groups_are_named(random_table):
     assert "Fewer than 5 groups have “g[z]”" in result.findings[0].message
 
 
-def visits(rng):
-    """100 people seen five times. Each row follows the model exactly, and a person's are alike."""
-    person = np.arange(100).repeat(5)
-    x = rng.normal(size=100)[person]
-    luck = logit(ndtr(0.8 * rng.normal(size=100)[person] + 0.6 * rng.normal(size=500)))
-    return pd.DataFrame({"x": x, "person": person, "y": (luck < 0.7 * x - 0.4).astype(int)})
-
-
-def doses(rng):
-    x, tested = np.linspace(-2, 2, 12), rng.integers(5, 60, size=12)
-    return pd.DataFrame({"x": x, "tested": tested, "y": rng.binomial(tested, expit(0.7 * x - 0.4))})
-
-
 @pytest.mark.parametrize(
     ("table", "options", "low", "high"),
     [
@@ -85,8 +72,4 @@ def doses(rng):
     ],
 )
 def test_coverage(table, options, low, high):
-    rng, covered = np.random.default_rng(0), []
-    for _ in range(300):
-        row = analyze(table(rng), "y ~ x", **options).coefficients.loc["x"]
-        covered.append(row.estimate_low < 0.7 < row.estimate_high)
-    assert low < np.mean(covered) < high
+    assert low < coverage(table, 300, **options) < high

@@ -4,24 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.intervals import mixed
 from logreg import analyze
-
-
-def table(rng, rows, effect=lambda frame: 0, bias=0.0):
-    """Correlated and skewed numbers, a count, a rare flag and a category with a rare level."""
-    shared = rng.normal(size=rows)
-    frame = pd.DataFrame(
-        {
-            "a": shared + rng.normal(size=rows),
-            "b": shared + rng.normal(size=rows),
-            "skewed": rng.lognormal(size=rows),
-            "visits": rng.poisson(0.7, rows),
-            "flag": (rng.random(rows) < 0.1).astype(int),
-            "g": rng.choice(list("pqrs"), rows, p=[0.5, 0.3, 0.17, 0.03]),
-        }
-    )
-    z = frame.a * 0.6 - frame.b * 0.3 + frame.skewed * 0.2 + (frame.g == "q") + bias + effect(frame)
-    return frame.assign(y=(rng.logistic(size=rows) < z).astype(int))
 
 
 def suggestions(frame, **options):
@@ -33,12 +17,12 @@ def suggestions(frame, **options):
 @pytest.mark.parametrize(("rows", "bias"), [(100, -0.5), (1500, -4)])
 def test_false_alarms_are_under_five_in_a_hundred(rows, bias):
     rng = np.random.default_rng(0)
-    assert sum(bool(suggestions(table(rng, rows, bias=bias))[1]) for _ in range(120)) < 6
+    assert sum(bool(suggestions(mixed(rng, rows, bias=bias))[1]) for _ in range(120)) < 6
 
 
 def test_copies_of_rows_are_no_evidence():
     rng = np.random.default_rng(0)
-    copied = [pd.concat([table(rng, 200).assign(id=range(200))] * 6) for _ in range(12)]
+    copied = [pd.concat([mixed(rng, 200).assign(id=range(200))] * 6) for _ in range(12)]
     assert not any(suggestions(frame, group="id")[1] for frame in copied)
     assert all(suggestions(frame, group=False)[1] for frame in copied)
 
@@ -55,7 +39,7 @@ def test_copies_of_rows_are_no_evidence():
     ],
 )
 def test_the_missing_term_is_named_and_adding_it_ends_the_finding(rows, effect, term):
-    result, found = suggestions(table(np.random.default_rng(2), rows, effect))
+    result, found = suggestions(mixed(np.random.default_rng(2), rows, effect))
     assert list(found) == [term]
     mended = result.with_term(found[term].remedies[0].term)
     assert mended.log_likelihood > result.log_likelihood + 10
@@ -71,8 +55,22 @@ def test_an_interaction_without_main_effects_is_found_among_three_classes():
 
 
 def test_findings_are_ordered_by_harm():
-    frame = table(np.random.default_rng(1), 1500, lambda frame: frame.b**2 / 3 - 1)
+    frame = mixed(np.random.default_rng(1), 1500, lambda frame: frame.b**2 / 3 - 1)
     frame.loc[:299, "a"] = np.nan
     result = analyze(frame.assign(id=range(1500), twice=frame.skewed * 2), "y")
     kinds = [each.kind for each in result.findings if each.kind != "separation"]
     assert kinds == ["nonlinear", "missing_rows", "collinear", "left_out"]
+
+
+def test_an_interaction_of_columns_that_go_together_is_found():
+    """Berkeley's admissions (Bickel, Hammel and O'Connell, 1975): only department A differs."""
+    frame = pd.DataFrame(
+        {
+            "sex": ["male", "female"] * 6,
+            "department": np.repeat(list("ABCDEF"), 2),
+            "admitted": [512, 89, 353, 17, 120, 202, 138, 131, 53, 94, 22, 24],
+            "applied": [825, 108, 560, 25, 325, 593, 417, 375, 191, 393, 373, 341],
+        }
+    )
+    result = analyze(frame, "admitted ~ sex + department", trials="applied")
+    assert result.findings[0].kind == "interaction"

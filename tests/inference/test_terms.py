@@ -184,3 +184,14 @@ def test_a_later_edit_of_the_table_changes_nothing(random_table):
     result = analyze(frame, "y ~ ns(a, 3)")
     frame.loc[:, "a"] = 0.0
     assert_allclose(result.marginal_effects, expected)
+
+
+def test_no_group_is_read_beyond_its_own_values(random_table):
+    frame = random_table(7, rows=900)
+    frame["a"] = frame.a / frame.a.std() + 4 * (frame.g == "r")
+    result, ranges = analyze(frame, "y ~ ns(a, 2) * g"), frame.groupby("g").a.agg(["min", "max"])
+    for where, curve in result.curve("a").groupby("where"):
+        assert curve.value.between(*ranges.loc[where[-1]]).all()
+    compared = result.odds_ratios.query("level == 'r'")["where"].str.removeprefix("a is ")
+    assert len(compared) < 3
+    assert compared.astype(float).between(ranges["min"]["r"], ranges["max"]["p"]).all()

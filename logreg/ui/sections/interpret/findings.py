@@ -34,18 +34,15 @@ def show_findings(dataset: Dataset, request: Request, analysis: Analysis) -> Non
         key = f"finding_{'grave' if finding.misleading else 'mild'}_{place}"
         term = finding.remedies[0].term if finding.kind in PICTURED else None
         at_first = quick and pictured[:1] == [place]
-        switch = f"picture_{term.formula}_{at_first}" if term else ""
-        words = st.container(key=key, gap="xsmall")
-        if term and st.session_state.get(switch, at_first):
-            words, picture = words.columns([2, 3], gap="small")
-            with picture:
-                _picture(dataset, request, term, place)
-        with words.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        # The words keep their place when the picture opens, so its switch keeps the focus.
+        box = st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")
+        with box.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(plain(finding.message), width="stretch")
             for number, (label, mend) in enumerate(buttons_for(dataset, analysis, finding).items()):
                 st.button(plain(label), key=f"remedy_{place}_{number}", on_click=mend)
-            if term:
-                st.toggle("Picture", at_first, key=switch)
+            if term and st.toggle("Picture", at_first, key=f"picture_{term.formula}_{at_first}"):
+                with box.container(width=760):
+                    _picture(dataset, request, term, place)
 
     for place in range(unfolded):
         show(place)

@@ -115,7 +115,7 @@ def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
     outcome = target_of(dataset, request.specification.positive)
     columns = read_columns(dataset.cases.frame, request.specification.terms)
     baseline = None if request.baseline is None else outcome.classes.index(request.baseline)
-    analysis = Analysis(
+    return Analysis(
         dataset.frame,
         request.specification,
         complete_sample(dataset.cases, outcome, columns, dict(request.reference), baseline),
@@ -124,8 +124,6 @@ def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
         findings=request.findings,
         progress=partial(report, label),
     )
-    analysis.odds_ratios  # noqa: B018 (those of curves and interactions take profiles of their own)
-    return analysis
 
 
 @remembered(16, if_large=1)

@@ -76,7 +76,9 @@ def odds_view(dataset: Dataset, toolbar: DeltaGenerator) -> None:
 
 
 def _left_out(dataset: Dataset) -> str:
-    unused = listed(map(quoted, dataset.frame.columns.drop([dataset.target, *dataset.features])))
+    own = dataset.specification
+    modelled = {own.target, own.count, own.trials, own.group, *own.features}
+    unused = listed(quoted(name) for name in dataset.frame.columns if name not in modelled)
     return f"Left out on the Data page: {unused}." if dataset.private and unused else ""
 
 
