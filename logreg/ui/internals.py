@@ -96,6 +96,21 @@ def is_history_navigation() -> bool:
     return bool(context and context.is_history_navigation)
 
 
+def drop_stale_widgets() -> None:
+    """At the end of a full run, forget the widgets that it did not draw.
+
+    Streamlit keeps the callback of every widget that a session ever had, and all it refers to.
+    """
+    if context := get_script_run_ctx():
+        known = context.session_state._state._new_widget_state.widget_metadata
+        drawn = context.shared.widget_ids_this_run.snapshot()
+        stale = {widget: each for widget, each in known.copy().items() if widget not in drawn}
+        context.session_state._yield_callback()  # It stops a run that a newer one has replaced.
+        for widget, metadata in stale.items():
+            if known.get(widget) is metadata:
+                del known[widget]
+
+
 def session_id() -> str:
     context = get_script_run_ctx()
     return context.session_id if context else ""

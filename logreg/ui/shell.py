@@ -13,6 +13,7 @@ from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
 from logreg.ui.connection import watch_connection
 from logreg.ui.following import attend, report
+from logreg.ui.internals import drop_stale_widgets
 from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import hang_up
@@ -81,6 +82,7 @@ def run_app(folder: Path) -> None:
     write_url()
     report()
     write_tab(whole_page=True)
+    drop_stale_widgets()
 
 
 def enter(script: str) -> None:

@@ -174,6 +174,32 @@ def test_a_disconnected_session_can_be_cleared(in_runtime):
     in_runtime(test, HOLDER)
 
 
+def test_a_widget_that_is_gone_holds_nothing(in_runtime):
+    script = """
+import weakref
+import streamlit as st
+from logreg.ui.internals import drop_stale_widgets
+
+if "table" not in st.session_state:
+    table = {1}
+    st.session_state.table = weakref.ref(table)
+    st.button("Press", on_click=len, args=(table,))
+    del table
+drop_stale_widgets()
+st.session_state.runs = st.session_state.get("runs", 0) + 1
+"""
+
+    async def test(runtime, session):
+        state = session.session_state
+        session.request_rerun(None)
+        await until(lambda: "runs" in state and session._scriptrunner is None)
+        assert state["table"]() is not None
+        session.request_rerun(None)
+        await until(lambda: state["runs"] == 2 and gc.collect() >= 0 and state["table"]() is None)
+
+    in_runtime(test, script)
+
+
 def test_a_taken_file_leaves_streamlits_store(in_runtime):
     script = """
 import streamlit as st
