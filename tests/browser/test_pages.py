@@ -134,8 +134,7 @@ def test_going_back_keeps_the_table_and_an_upload_starts_from_defaults(open_page
     page = open_page("/data?lam=100&threshold=0.2")
     upload(page, "mine.csv", table("height", 2))
     go_to(page, "Evaluate")
-    expect(page).to_have_url(re.compile(r"/evaluate\?data=upload&solver=exact&shape"))
-    page.go_back()
+    expect(page).to_have_url(re.compile(r"/evaluate\?data=upload&shape=current&solver=exact&step"))
     page.go_back()
     expect(page.get_by_text("What is in your table?")).to_be_visible()
     expect(page.get_by_role("button", name="Data: mine.csv")).to_be_visible()
@@ -146,7 +145,7 @@ def test_a_link_whose_goal_is_already_met(open_page):
     expect(page.get_by_text("You were right")).to_be_visible()
 
 
-def test_going_back_never_brings_an_earlier_tables_threshold(open_page):
+def test_going_back_brings_an_earlier_table_with_its_own_threshold(open_page):
     page = open_page("/data")
     upload(page, "first.csv", table("height", 2))
     go_to(page, "Evaluate")
@@ -157,11 +156,11 @@ def test_going_back_never_brings_an_earlier_tables_threshold(open_page):
     upload(page, "second.csv", table("weight", 2))
     expect(page).not_to_have_url(re.compile("threshold"))
     page.go_back()
+    expect(page.get_by_role("button", name="Data: first.csv")).to_be_visible()
+    expect(page).to_have_url(re.compile("threshold=0.49"))
+    page.go_forward()
+    expect(page.get_by_role("button", name="Data: second.csv")).to_be_visible()
     expect(page).not_to_have_url(re.compile("threshold"))
-    go_to(page, "Predict")
-    page.get_by_text("Many rows").click()
-    page.get_by_role("button", name="Score the table in use").click()
-    expect(page.get_by_text("The threshold is 0.5.")).to_be_visible()
 
 
 def test_the_boundarys_controls_leave_the_experiment_alone(open_page):

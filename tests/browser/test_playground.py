@@ -259,9 +259,9 @@ def test_pin_compare_download_and_restore(open_page):
     expect(page.get_by_role("button", name="Restore")).to_have_count(2)
     settle(page)
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the table").click()
+        page.get_by_role("button", name="Download every setting").click()
     table = pd.read_csv(download.value.path())
-    assert list(table)[:4] == ["Run", "Lambda", "Diagnosis", "Cost"]
+    assert table["lam"].tolist() == [100, 0]
     assert table["Run"].tolist() == ["mine", "mine (2)"]
     page.get_by_role("button", name="Restore").first.click()
     expect(stat(page, "test log loss")).to_have_text("0.191")

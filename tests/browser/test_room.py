@@ -10,8 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import PHONE, ROOT, free_port, go_to, serve, settle, upload
-from benchmarks.tables import table_csv
+from benchmarks.harness import PHONE, ROOT, free_port, serve, settle
 from logreg.ui.shell import PAGES
 
 PATHS = ["/", *(f"/{title.lower()}" for title in PAGES[1:])]
@@ -94,28 +93,6 @@ def test_axe_finds_nothing_serious_in_our_markup(open_page, path, scheme):
     assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
     for chart in page.locator(".panel-plot:visible").all():
         assert len(chart.get_attribute("aria-label")) > 20
-
-
-def test_memory_comes_back_when_its_visitor_leaves(open_page):
-    host = {"LOGREG_MEMORY_MB": "450", "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
-    content = table_csv(25_000, mixed=False)
-    with serve(env=host) as small:
-        first = open_page("/data", small.url)
-        upload(first, "big.csv", content)
-        for title in ("Playground", "Interpret", "Predict"):
-            go_to(first, title)
-        second = open_page("/data", small.url)
-        short = second.get_by_text("The server is short of memory")
-        expect(short).to_be_visible()
-        first.close()
-        for _ in range(15):
-            second.wait_for_timeout(2000)
-            second.reload()
-            settle(second)
-            if not short.count():
-                break
-        upload(second, "big.csv", content)
-        expect(second.get_by_text("Loaded 25,000 rows")).to_be_visible()
 
 
 def test_a_guessed_address_and_a_guessed_setting_get_help(open_page, server):

@@ -364,8 +364,11 @@ def test_an_absent_owners_table_makes_way_and_is_asked_for_later(open_page):
         upload(page, "big.csv", content)
         for title in ("Playground", "Interpret", "Predict"):
             go_to(page, title)
-        page.goto("about:blank")
         other = open_page("/data", small.url)
+        expect(other.get_by_text("The server is short of memory")).to_be_visible()
+        page.goto("about:blank")
+        other.reload()
+        settle(other)
         upload(other, "other.csv", content)
         expect(other.get_by_text("Loaded 25,000 rows")).to_be_visible()
         page.go_back()
