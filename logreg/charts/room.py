@@ -66,7 +66,7 @@ def curves_chart(curves: Sequence[Curve], remark: str = "") -> Chart:
             np.concatenate([np.append(getattr(curve, part), np.nan) for curve in distinct])
             for part in ("steps", "costs")
         )
-        everyone = line(steps, costs, "Everyone", color=faded(ACCENT, 0.55), width=2)
+        everyone = line(steps, costs, "everyone", color=faded(ACCENT, 0.55), width=2)
         lowest = line(best.steps, best.costs, text(best.nickname), color=SECOND, width=4)
         traces = [everyone | {"hoverinfo": "skip"}, lowest]
         note = (
@@ -75,7 +75,7 @@ def curves_chart(curves: Sequence[Curve], remark: str = "") -> Chart:
         )
     longest = max((curve.steps[-1] for curve in curves), default=1)
     heights = np.concatenate([[], *(curve.costs for curve in curves)])
-    axes = axis("Iteration", [0, max(longest, 1)]), _result_axis("Cost", heights)
+    axes = axis("iteration", [0, max(longest, 1)]), _result_axis("cost", heights)
     return Chart("Everyone's cost curve", f"{note} {remark}".strip(), _projected(traces, *axes))
 
 
@@ -99,15 +99,15 @@ def dots_chart(
     dots: Sequence[Dot], label: str, kind: Number | None, measure: str, remark: str = ""
 ) -> Chart:
     """Each learner's setting against their result, over their earlier tries."""
-    across, places = _setting_axis(label, kind, dots)
+    across, places = _setting_axis(label.lower(), kind, dots)
     x, y = np.array(places, float), np.array([dot.result for dot in dots])
     latest = np.array([dot.is_latest for dot in dots], bool)
     traces = [
-        points(x[~latest], y[~latest], "Earlier tries", {"color": faded(GREY, 0.6), "size": 9}),
+        points(x[~latest], y[~latest], "earlier tries", {"color": faded(GREY, 0.6), "size": 9}),
         points(
             x[latest],
             y[latest],
-            "Now",
+            "now",
             {"color": faded(ACCENT, 0.8), "size": 15},
             text=[text(dot.nickname) for dot in dots if dot.is_latest],
             hovertemplate="%{text}: %{y:.4g}<extra></extra>",
@@ -122,7 +122,7 @@ def dots_chart(
         if low.result < high.result:
             note += f" Lowest: {figure(low.result)} at {low_at}."
             note += f" Highest: {figure(high.result)} at {high_at}."
-    figure_ = _projected(traces, across, _result_axis(measure, y))
+    figure_ = _projected(traces, across, _result_axis(measure[0].lower() + measure[1:], y))
     return Chart(f"{measure} against {label.lower()}", f"{note} {remark}".strip(), figure_)
 
 
@@ -131,11 +131,11 @@ def shake_up_chart(names: Sequence[str], ranks: Sequence[int], final: Sequence[i
     last = len(names) + 0.5
     marker = {"color": faded(ACCENT, 0.8), "size": 15}
     traces = [
-        line(np.array([0.5, last]), np.array([0.5, last]), "No change", color=GREY, dash="dash"),
+        line(np.array([0.5, last]), np.array([0.5, last]), "no change", color=GREY, dash="dash"),
         points(
             np.array(ranks, float),
             np.array(final, float),
-            "A learner",
+            "a learner",
             marker,
             text=list(map(text, names)),
             hovertemplate="%{text}: from %{x} to %{y}<extra></extra>",
@@ -145,7 +145,7 @@ def shake_up_chart(names: Sequence[str], ranks: Sequence[int], final: Sequence[i
     fate = "stayed first" if final[leader] == 1 else f"fell to place {final[leader]}"
     note = f"{moved} of {len(names)} changed places. {names[leader]} led, and {fate}."
     ticks = {"dtick": 1 if len(names) <= 12 else round_up(len(names) / 10), "zeroline": False}
-    x = axis("Rank on the leaderboard", [last, 0.5], **ticks)
+    x = axis("rank on the leaderboard", [last, 0.5], **ticks)
     return Chart(
-        "The shake-up", note, _projected(traces, x, axis("Final rank", [last, 0.5], **ticks))
+        "The shake-up", note, _projected(traces, x, axis("final rank", [last, 0.5], **ticks))
     )

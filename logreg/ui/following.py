@@ -12,7 +12,7 @@ from logreg.room.room import Room, Summons
 from logreg.settings import UPLOAD
 from logreg.ui.address import JOIN
 from logreg.ui.membership import attended_room, join, keep_seat, seat, taught_room
-from logreg.ui.options import PROGRESS
+from logreg.ui.options import PROGRESS, UNSHARED
 from logreg.ui.scenes.lesson import learner_changes
 from logreg.ui.sections.lesson.progress import current_lesson
 from logreg.ui.state import (
@@ -30,6 +30,7 @@ from logreg.ui.state import (
 )
 from logreg.workspace.arrivals import on_new_table
 from logreg.workspace.history import with_progress
+from logreg.workspace.value import Workspace
 
 
 def attend() -> None:
@@ -66,18 +67,29 @@ def _follow(summons: Summons, room: Room) -> None:
         change_texts(summons.texts)
         return
     here, before = visitor(), workspace()
-    # Not what an earlier summons brought, which would bury the work that was put away for it.
-    has_table = before.source and before.source.file.digest not in room.given
-    has_settings = any(_shapes_page(name, summons.page) for name in before.texts)
-    if has_table and not (here.put_away and here.put_away.source == before.source):
+    # Only what they did themselves, and never over work that would be harder to redo.
+    is_theirs = _work_in(before) != st.session_state.get("as_summoned", _work_in(Workspace()))
+    if is_theirs and _worth(before, room) >= _worth(here.put_away or Workspace(), room):
         here.put_away = before
-    elif has_settings and not st.session_state.get("has_followed"):
-        here.put_away = here.put_away or before
-    st.session_state.has_followed = True
     if summons.texts.get("data") == UPLOAD and room.table:
         apply(on_new_table(before, here.shelf.add_table(room.table), here.shelf.dataset_of))
     others = {name: text for name, text in params().items() if not _shapes_page(name, summons.page)}
     show_address(others | dict(summons.texts))
+    st.session_state.as_summoned = _work_in(workspace())
+
+
+def _work_in(workspace: Workspace) -> object:
+    """All that a summons could displace, which lessons are not."""
+    texts = workspace.texts
+    of_lessons = (UNSHARED, "Lessons")
+    return workspace.source, {n: texts[n] for n in texts if GROUP_OF[n].page not in of_lessons}
+
+
+def _worth(workspace: Workspace, room: Room) -> int:
+    """2 for work on a table of their own, 1 if that is set aside, and otherwise 0."""
+    if not workspace.source or workspace.source.file.digest in room.given:
+        return 0
+    return 2 if workspace.on_own_table else 1
 
 
 def use_class_table() -> None:
@@ -90,7 +102,7 @@ def take_work_back() -> None:
     if put_away := visitor().put_away:
         apply(with_progress(put_away, of=workspace()))
         visitor().put_away = None
-        st.session_state.has_followed = False
+        st.session_state.pop("as_summoned", None)
 
 
 def bring_everyone(page: str, lesson: str = "") -> None:

@@ -1,7 +1,6 @@
 """Whole workshops: a teacher and several learners, one of them on a phone."""
 
 import io
-import os
 import re
 import zipfile
 
@@ -15,12 +14,6 @@ TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 OWN = (
     "secret_size,secret_sold\n" + "".join(f"{n % 17}.5,{n % 3 == 0}\n" for n in range(60))
 ).encode()
-
-
-def shot(page, name):
-    if folder := os.environ.get("SHOTS"):
-        page.wait_for_timeout(1500)
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
 
 
 def press(page, name):
@@ -38,7 +31,6 @@ def choose(page, label, option):
 
 def open_room(open_page, base=None):
     teacher = open_page("/room", base)
-    shot(teacher, "entrance")
     press(teacher, "Open a room")
     link = teacher.locator("code", has_text="?join=").inner_text()
     return teacher, link[link.index("/room") :]
@@ -69,7 +61,6 @@ def test_a_lesson_from_joining_to_the_results(open_page):
         expect(learner.get_by_text(f"in room {code}")).to_be_visible()
         expect(teacher.locator(".room-names")).to_contain_text(nickname(learner))
         assert "join=" not in learner.url
-    shot(teacher, "join"), shot(phone, "joined")
     key = teacher.evaluate("JSON.parse(sessionStorage['logreg-record']).kept.teaching.key")
     assert key not in teacher.url + link + teacher.locator("body").inner_text()
 
@@ -90,10 +81,8 @@ def test_a_lesson_from_joining_to_the_results(open_page):
     expect(teacher.locator(".room-bar", has_text="converges")).to_contain_text("0 solved, 1 shown")
     expect(teacher.locator(".room-bar", has_text="oscillates")).to_contain_text("1 solved, 0 shown")
     expect(teacher.get_by_text(re.compile("4 tries by 2 learners.* at 10\\. "))).to_be_visible()
-    shot(teacher, "class"), shot(phone, "lesson"), shot(laptop, "laptop")
     choose(teacher, "Across", "cost curves")
     expect(teacher.get_by_text(f"{nickname(phone)} ends lowest")).to_be_visible()
-    shot(teacher, "curves")
 
     name = nickname(phone)
     for page in (phone, teacher):
@@ -134,11 +123,12 @@ def test_the_class_table_leaves_a_learners_own_work_whole_and_private(open_page)
     go_to(teacher, "Room")
     view(teacher, "Table")
     expect(teacher.get_by_text("will see the whole file")).to_be_visible()
-    shot(teacher, "table")
     press(teacher, "Hand it to the room")
     expect(learner.get_by_role("button", name="Data: exams.csv")).to_be_visible()
     expect(learner).to_have_title(re.compile("^Data"))
-    shot(learner, "handed")
+    go_to(learner, "Playground")  # Work on the class's table must not bury that on their own.
+    learner.get_by_role("slider", name="Lambda").press("End")
+    expect(learner).to_have_url(re.compile("lam=1000"))
     go_to(teacher, "Evaluate")
     press(teacher, "Bring everyone here")
     expect(learner).to_have_title(re.compile("^Evaluate"))
@@ -161,7 +151,6 @@ def test_a_challenge_from_its_start_to_the_shake_up(open_page):
     upload(teacher, "exams.csv", exams().to_csv(index=False).encode())
     go_to(teacher, "Room")
     view(teacher, "Challenge")
-    shot(teacher, "setup")
     press(teacher, "Start with my table")
 
     choose(phone, "Features used", "luck")
@@ -172,7 +161,6 @@ def test_a_challenge_from_its_start_to_the_shake_up(open_page):
         expect(learner.get_by_text("19 submissions left")).to_be_visible()
     rows = teacher.locator(".room-table tbody tr")
     expect(rows).to_contain_text([nickname(laptop), nickname(phone)])
-    shot(teacher, "board"), shot(laptop, "entry"), shot(phone, "entry_phone")
 
     press(laptop, "Work")
     with laptop.expect_download() as download:
@@ -185,7 +173,6 @@ def test_a_challenge_from_its_start_to_the_shake_up(open_page):
     for page in (teacher, phone):
         expect(page.get_by_role("columnheader", name="Final log loss")).to_be_visible()
     expect(teacher.get_by_text(f"{nickname(laptop)} led, and stayed first")).to_be_visible()
-    shot(teacher, "shake"), shot(phone, "shake_phone")
 
 
 def test_after_a_restart_the_room_reopens_and_progress_flows_back(open_page):

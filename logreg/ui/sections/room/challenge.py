@@ -92,12 +92,12 @@ def challenge_view(room: Room) -> None:
         return
     if challenge:
         _outcome(challenge)
-    with st.container(border=True, width=760):
+    label = "Hold another challenge" if challenge else "Hold a challenge"
+    with st.expander(label, expanded=not challenge, width=760):
         _set_up(room)
 
 
 def _set_up(room: Room) -> None:
-    st.subheader("Hold a challenge", anchor=False)
     st.markdown(
         f"The room hides {HIDDEN_SHARE:.0%} of a table's rows. Learners choose columns, terms, "
         "penalty and lambda on the rest, and a leaderboard ranks them on half of the hidden rows. "
