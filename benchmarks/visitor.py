@@ -20,7 +20,8 @@ from benchmarks.answers import read_answer
 from benchmarks.harness import Server
 
 PATIENCE = 60  # Seconds. Every wait is bounded, so an overloaded server ends the run.
-KEY_PAUSE = 0.2  # These four are the browser's.
+KEY_PAUSE = 0.2  # These five are the browser's.
+MOST_FOLLOW_UPS = 2
 BYTES_A_MOVE = 36_000
 AROUND, ONWARD = (1, -1, 2, -2), (1, 2, -1, 3)
 
@@ -103,7 +104,7 @@ class Visitor:
 
     async def reach_for(self, name: str) -> None:
         """Put the pointer or the keyboard's focus on a slider."""
-        await self._look_ahead(self._ahead(name, 0, AROUND))
+        await self._look_ahead(self._ahead(name, 0, AROUND), 1 + MOST_FOLLOW_UPS)
 
     async def slide(self, name: str, stops: int) -> Move:
         """Move a slider by this many stops at once, or the other way if it cannot, and let go."""
@@ -123,7 +124,7 @@ class Visitor:
         await self._wait_for_scene()
         answered = time.perf_counter() - started
         if self.answer["coming"]:
-            await self._look_ahead(ahead)
+            await self._look_ahead(ahead, MOST_FOLLOW_UPS)
         return Move(shown, max(shown, answered))
 
     async def slide_obvious(self, label: str, value: float) -> Move:
@@ -147,13 +148,14 @@ class Visitor:
     def _missing(self, ahead: Sequence[Changes]) -> list[Changes]:
         return [changes for changes in ahead if _key(self.view, changes) not in self._kept]
 
-    async def _look_ahead(self, ahead: Sequence[Changes]) -> None:
-        async with asyncio.timeout(PATIENCE):
-            while missing := self._missing(ahead):
-                await self._ask(ahead=missing, has=self.view["scene"]["picture"], waits=False)
-                await self._wait_for_scene()
-                if not self.answer["coming"]:
-                    return
+    async def _look_ahead(self, ahead: Sequence[Changes], requests: int) -> None:
+        for _ in range(requests):
+            if not (missing := self._missing(ahead)):
+                return
+            await self._ask(ahead=missing, has=self.view["scene"]["picture"], waits=False)
+            await self._wait_for_scene()
+            if not self.answer["coming"]:
+                return
 
     async def _ask(self, changes: Changes | None = None, **request: Any) -> None:
         assert self.stage

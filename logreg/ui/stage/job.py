@@ -13,6 +13,7 @@ from logreg.progress import Progress, watched
 ABANDONED_AFTER = 10.0  # Seconds in which nobody asked for the result.
 HEAD_START = 0.08  # Seconds for which a job runs alone.
 SPARE_SECONDS = 0.5  # The longest that work may run which nobody is waiting for yet.
+MOST_QUEUED = 6  # With more jobs than this in the queue, none is added on a guess.
 BUSY_SHARE = 0.75  # Of one core, which is about all that Python's lock lets a process use.
 
 
@@ -122,6 +123,10 @@ class _Turns:
                 self._starter.daemon = True
                 self._starter.start()
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self._queued) > MOST_QUEUED
+
     def has_urgent_work(self) -> bool:
         with self.changed:
             return any(job.urgent for job in (*self._queued, *self._running))
@@ -161,9 +166,9 @@ _clocks = deque([(time.monotonic(), time.process_time())], maxlen=2)
 
 
 def has_time_to_spare() -> bool:
-    """Whether the process has left some of its core unused over the last few seconds."""
+    """Whether jobs keep up, and the process has left some of its core unused of late."""
     now, used = time.monotonic(), time.process_time()
     if now - _clocks[-1][0] > 2:
         _clocks.append((now, used))
     then, used_then = _clocks[0]
-    return used - used_then < BUSY_SHARE * max(now - then, 2)
+    return not _turns.is_crowded and used - used_then < BUSY_SHARE * max(now - then, 2)

@@ -7,6 +7,7 @@ import { controlsOf, Store } from "./store.js";
 
 const RESEND_AFTER_MS = 3000;
 const BYTES_A_MOVE = 36_000; // Look-ahead stops short of this.
+const MOST_FOLLOW_UPS = 2; // Requests, after each move, for look-ahead that was not ready.
 const AROUND = [1, -1, 2, -2]; // Stops to ask for, likeliest first.
 const ONWARD = [1, 2, -1, 3];
 
@@ -18,6 +19,7 @@ export class Link {
   held = null;
   inFlight = null;
   wantsAhead = false;
+  followUps = 0;
   next = null; // The slider that is likely to move next, and which way.
   framesOf = "";
   forward = null;
@@ -46,6 +48,7 @@ export class Link {
     if (this.held && !(name in this.held)) this.step();
     this.held = { [name]: value };
     this.next = { name, direction };
+    this.followUps = 0;
     this.onChange();
     // While the next two stops are here, the request that comes with letting go will do.
     this.wantsAhead = this.missingAhead(2).length > 0;
@@ -60,6 +63,7 @@ export class Link {
     if (this.held) return;
     if (this.next?.name !== name) this.next = { name, direction: 0 };
     this.wantsAhead = true;
+    this.followUps = 0;
     this.update();
   }
 
@@ -80,7 +84,7 @@ export class Link {
     if (asked.picture && !isOvertaken) this.newest = asked;
     if (this.inFlight?.number <= answered) this.settle();
     this.onChange();
-    this.wantsAhead ||= answer.coming;
+    this.wantsAhead ||= answer.coming && this.followUps++ < MOST_FOLLOW_UPS;
     this.update();
   }
 
