@@ -52,7 +52,7 @@ def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bo
         return None
     if _SERIAL_NAME.search(words):
         return NAMED_ID
-    if AMOUNT_NAME.search(words) or (values.min() >= 1800 and values.max() <= 2100):  # Or years.
+    if AMOUNT_NAME.search(words) or (values.min() >= 1600 and values.max() <= 2100):  # Or years.
         return None
     # A table sorted by class gives its row numbers a trend, so their order alone decides.
     if _counts_rows(values, first):
@@ -95,7 +95,7 @@ def _are_serials(values: NDArray[np.float64], first: bool, *, unnamed: bool) -> 
     one_length = np.mean(digits == usual) >= 0.95
     if not first:
         return bool(one_length and usual >= 8)
-    narrow = usual >= 5 and values.max() < 1.25 * values.min()
+    narrow = usual >= 5 and len(values) >= 50 and values.max() < 1.25 * values.min()
     return bool(narrow or (usual >= 6 and (one_length or unnamed)))
 
 
