@@ -12,7 +12,6 @@ from logreg.ui.sections.guesses import row_guesses
 from logreg.ui.sections.loading import loading_failure, table_loader
 from logreg.ui.sections.read_options import reading_notes
 from logreg.ui.sections.terms import terms_section
-from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
 from logreg.ui.state import change, current_dataset, current_table, reread, value_of
 from logreg.ui.text import plain
@@ -30,7 +29,6 @@ with loading:
     table_loader()
 with choosing:
     target_chooser(dataset)
-    page_link("Evaluate", "See how good the model is")
 with balance:
     show_charts("balance", {"balance": balance_chart(target)}, height=140)
 with st.container(gap="xsmall"):

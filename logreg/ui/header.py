@@ -10,13 +10,14 @@ from logreg.settings import DATA_NAMES, UPLOAD
 from logreg.ui.sections.room.badge import room_badge
 from logreg.ui.sections.work import PANEL, undo_buttons, work_panel
 from logreg.ui.share import PAGE_PATHS, share_panel
-from logreg.ui.shell import enter
+from logreg.ui.shell import enter, page_link
 from logreg.ui.state import current_dataset, data_title, reset_experiment, value_of, workspace
 from logreg.ui.text import plain
 from logreg.ui.widgets import positive_widget, setting_widget
 from logreg.words import counted, shortened
 
 MOST_NOTICES = 3
+NEXT_PAGE = {"Data": "Evaluate", "Evaluate": "Interpret", "Interpret": "Predict"}
 SCRIPT = f"""<script data-shell>if (!window.hasShell) {{
     window.hasShell = true;
     const pagePaths = {json.dumps(["", *PAGE_PATHS])};
@@ -45,6 +46,9 @@ def page_header(
         room_badge(_folded)
         _folded("Work", PANEL, work_panel)
         _folded("Share", "share_panel", share_panel)
+        if following := NEXT_PAGE.get(st.session_state.page):
+            with st.container(key="next_page", width="content"):
+                page_link(following, f"Next: {following}")
         st.html(SCRIPT, unsafe_allow_javascript=True)
     # One slot with or without notices, so that what follows keeps its place and never remounts.
     slot = st.empty()

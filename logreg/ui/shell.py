@@ -97,7 +97,8 @@ def enter(script: str) -> None:
 
 
 def page_link(title: str, label: str) -> None:
-    st.page_link(st.session_state.pages[title], label=label, icon=":material/arrow_forward:")
+    page = st.session_state.pages[title]
+    st.page_link(page, label=label, icon=":material/arrow_forward:", icon_position="right")
 
 
 def end_step() -> None:
