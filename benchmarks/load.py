@@ -32,7 +32,7 @@ from benchmarks.tables import table_csv
 from benchmarks.timing import print_table
 from benchmarks.visitor import Move, Visitor
 from logreg.settings import Settings
-from logreg.settings.kinds import Number, kinds_of
+from logreg.settings.kinds import Numeric, kinds_of
 from logreg.ui.stage.assets import PLOTLY
 
 T = TypeVar("T")
@@ -93,7 +93,7 @@ class Hand:
         if self.visitor.stage:
             return await self.visitor.slide(self.name, self.way)
         kind, (low, high) = kinds_of(Settings)[self.name], OBVIOUS_RANGES[self.name]
-        assert isinstance(kind, Number)
+        assert isinstance(kind, Numeric)
         stops = [stop for stop in kind.stops if low <= stop <= high]
         place = stops.index(self.values[self.name])
         place += self.way if 0 <= place + self.way < len(stops) else -self.way

@@ -6,10 +6,10 @@ from functools import cached_property, partial
 import numpy as np
 
 from logreg.core import Objective, Trace, train
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, design_of
 from logreg.data.plane import Plane
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.settings import Settings
 
 MOST_FRAMES = 120
@@ -52,7 +52,7 @@ def frame_steps(iterations: int, rows: int) -> list[int]:
 
 def fit(design: Design, settings: Settings) -> Trace:
     objective = objective_of(design, settings)
-    progress = partial(report, "Training")
+    progress = partial(report_progress, "Training")
     if settings.solves:
         # Where it costs milliseconds, go on until even a rare level's weight has settled.
         tol = 1e-13 if design.train.X.size < POLISHED_CELLS else None
@@ -75,7 +75,7 @@ def effective(settings: Settings) -> Settings:
     return replace(settings, **{name: getattr(Settings, name) for name in unused})
 
 
-@remembered(64, if_large=4)
+@dataset_cache(64, if_large=4)
 def _trace(dataset: Dataset, settings: Settings) -> Trace:
     return fit(design_of(dataset, settings.recipe), settings)
 

@@ -18,7 +18,7 @@ class Progress:
 _watcher: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
 
 
-def report(label: str, fraction: float, costs: Array | None = None) -> None:
+def report_progress(label: str, fraction: float, costs: Array | None = None) -> None:
     if watcher := _watcher.get():
         watcher(Progress(label, fraction, costs))
 
@@ -33,7 +33,7 @@ def watched(watcher: Callable[[Progress], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def overheard(listener: Callable[[Progress], None]) -> AbstractContextManager[None]:
+def also_watched(listener: Callable[[Progress], None]) -> AbstractContextManager[None]:
     """A block whose reports go to `listener` as well as to the present watcher."""
     watcher = _watcher.get()
 

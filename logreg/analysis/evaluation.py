@@ -13,7 +13,7 @@ from logreg.analysis.intervals import Score, design_effect, mean_score, wilson
 from logreg.analysis.metrics import Codes, confusion, decide
 from logreg.analysis.ranking import Ranking, tenth_of
 from logreg.core import Array, probabilities, row_losses, scores
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, target_of
 from logreg.data.weighted import take, tally, total
 from logreg.errors import InputError
@@ -161,7 +161,7 @@ class Evaluation:
         return design_effect(hit[among], cases[among], self.groups[among])
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def _on_split(dataset: Dataset, settings: Settings) -> Evaluation:
     run = run_experiment(dataset, settings)
     latest = run.design.test and dataset.cases.split == "time"
@@ -169,7 +169,7 @@ def _on_split(dataset: Dataset, settings: Settings) -> Evaluation:
     return Evaluation.of(dataset, name, [(run.design, run.trace.theta)])
 
 
-@remembered(16, if_large=2)
+@dataset_cache(16, if_large=2)
 def _on_folds(dataset: Dataset, settings: Settings) -> Evaluation:
     fits = ((fold, fit(fold, settings).theta) for fold in folds(dataset, settings.recipe))
     return Evaluation.of(dataset, CROSS_VALIDATED, fits)
@@ -190,7 +190,7 @@ def validate(dataset: Dataset, settings: Settings) -> Evaluation:
     return cross_validate(dataset, replace(settings, test_share=0.0))
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def _evaluation(dataset: Dataset, settings: Settings, focus: int) -> Evaluation:
     # A built-in set keeps its one split, which every page and lesson shows.
     if dataset.private:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.analysis.overlap import nearly_given
+from logreg.analysis.inflation import nearly_collinear
 from logreg.core import Array, probabilities, scores
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Recipe, design_of, values_for
 from logreg.data.missing_codes import without_codes
 from logreg.data.weighted import take
@@ -21,7 +21,7 @@ from logreg.model.what_if import Baseline, Case, by_influence
 BASELINE_ROWS = 1000  # Enough to average a product over. Other terms use the exact mean.
 
 
-@remembered(16, if_large=4)
+@dataset_cache(16, if_large=4)
 def _moments(dataset: Dataset, recipe: Recipe) -> tuple[Array, Array]:
     """Each matrix column's mean and deviation in training, one at a time to spare a copy."""
     train = design_of(dataset, recipe).train
@@ -30,7 +30,7 @@ def _moments(dataset: Dataset, recipe: Recipe) -> tuple[Array, Array]:
     return means, np.sqrt([np.average(square, weights=train.weights) for square in squares])
 
 
-@remembered(16, if_large=4)
+@dataset_cache(16, if_large=4)
 def baseline_of(dataset: Dataset, recipe: Recipe) -> Baseline:
     """The training rows, as what changes are measured from."""
     design = design_of(dataset, recipe)
@@ -60,12 +60,12 @@ def case_of(run: Run, row: int) -> Case:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """The last axis of each array is the class. `start` plus all `pushes` is exactly `end`."""
+    """`start` plus all `contributions` is exactly `end`. Each array's last axis is the class."""
 
     classes: tuple[str, ...]
     case: Case
     start: Array  # The scores of the average training row.
-    pushes: Array  # What each column of the case adds to them.
+    contributions: Array  # What each column of the case adds to them.
     end: Array
     texts: tuple[str, ...]  # The case's values, as people read them.
 
@@ -73,12 +73,12 @@ class Explanation:
     def of(cls, run: Run, case: Case) -> Self:
         encoder, theta = run.design.encoder, _class_theta(run)
         baseline = baseline_of(run.dataset, run.settings.recipe)
-        pushes = baseline.shares(case, theta)
+        contributions = baseline.shapley_values(case, theta)
         return cls(
             run.design.classes,
-            {name: case[name] for name in pushes},
+            {name: case[name] for name in contributions},
             scores(baseline.average, theta),
-            np.array(list(pushes.values())),
+            np.array(list(contributions.values())),
             scores(Baseline.of_case(encoder, case).average, theta),
             tuple(column.text(case[column.name]) for column in encoder.columns),
         )
@@ -88,7 +88,7 @@ class Explanation:
         """Of the average training row, and of the case."""
         return probabilities(np.array([self.start, self.end]))
 
-    def contest(self, code: int | None = None) -> tuple[int, int]:
+    def class_and_rival(self, code: int | None = None) -> tuple[int, int]:
         """A class, by default the positive or the likeliest one, and its strongest rival."""
         ranked = np.argsort(-self.end, kind="stable").tolist()
         if code is None:
@@ -103,13 +103,13 @@ class Effect:
     column: Column
     values: list  # Levels, a binary column's two codes, or numbers across the training range.
     probabilities: Array
-    entangled: bool  # Other columns nearly give it, so it never changes alone.
+    collinear: bool  # Other columns nearly give it, so it never changes alone.
 
 
-@remembered(8, if_large=2)
-def _entangled_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
+@dataset_cache(8, if_large=2)
+def _collinear_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
     train = design_of(dataset, recipe).train
-    return nearly_given(train.X, train.weights)
+    return nearly_collinear(train.X, train.weights)
 
 
 def effect_of(run: Run, name: str) -> Effect:
@@ -119,9 +119,9 @@ def effect_of(run: Run, name: str) -> Effect:
     rows = baseline_of(run.dataset, run.settings.recipe).rows_if(name, values)
     # A curve's or a product's own matrix columns overlap, and that misleads nobody.
     alone = not any(term.curved or len(term.factors) > 1 for term in encoder.only(name).terms)
-    overlaps = _entangled_terms(run.dataset, run.settings.recipe)[encoder.positions(name)]
-    entangled = alone and overlaps.any()
-    return Effect(column, values, probabilities(scores(rows, theta)), bool(entangled))
+    overlaps = _collinear_terms(run.dataset, run.settings.recipe)[encoder.positions(name)]
+    collinear = alone and overlaps.any()
+    return Effect(column, values, probabilities(scores(rows, theta)), bool(collinear))
 
 
 def standardized_theta(run: Run) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import (
     Design,
     Recipe,
@@ -24,7 +24,7 @@ MOST_CELLS = 1_000_000
 FEWEST_SAMPLED = 5000
 
 
-@remembered(8, if_large=2)
+@dataset_cache(8, if_large=2)
 def _sample(dataset: Dataset, recipe: Recipe, most: int | None) -> tuple[Selection, float]:
     """The training cases or, where many refits would be slow, a stratified share of them.
 
@@ -46,7 +46,7 @@ def _sample(dataset: Dataset, recipe: Recipe, most: int | None) -> tuple[Selecti
     return sample, sample.size / train.size
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def sampled_design(dataset: Dataset, recipe: Recipe, most: int | None) -> Design:
     sample, share = _sample(dataset, recipe, most)
     if share == 1:

@@ -124,7 +124,7 @@ def formulas(run: Run, frame: int, row: int, term: int) -> list[Formula]:
     summed = _score(predicted.score, w, x, bias, alone=len(theta) == 2)
     gradient = _gradient(objective, predicted, w, x, objective.gradient(theta)[own])
     return [
-        _squash(predicted, summed, objective.n_classes),
+        _probability(predicted, summed, objective.n_classes),
         _cost(objective, theta, predicted),
         _penalty(objective, theta),
         gradient,
@@ -142,7 +142,7 @@ def _score(score: float, w: float, x: float, bias: float, *, alone: bool) -> Lin
     )
 
 
-def _squash(row: _Row, summed: Line, classes: int) -> Formula:
+def _probability(row: _Row, summed: Line, classes: int) -> Formula:
     if row.binary:
         pattern = r"\frac{1}{1 + e^{-%s}}"
         line = _line(r"p = \frac{1}{1 + e^{-z}}", pattern, lambda z: _share(z, 0), row.score)

@@ -11,10 +11,10 @@ from logreg.analysis.diagnosis import CLOSE_ENOUGH
 from logreg.analysis.folds import sampled_design
 from logreg.core import Array, Objective, Trace, binary_losses, row_losses, scores, train
 from logreg.core.model import penalty
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Recipe
 from logreg.experiment import objective_of
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.settings import Settings
 
 MOST_ROWS = 2000  # The page trains dozens of models for each move of a slider.
@@ -92,7 +92,7 @@ class Course:
         weights = np.array([self.theta_at(unit)[:-1].ravel() for unit in np.eye(2)])
         rows: list[Array] = []
         for y in ys:
-            report("Mapping the landscape", len(rows) / GRID)
+            report_progress("Mapping the landscape", len(rows) / GRID)
             z = np.multiply.outer(xs, across) + y * up
             if problem.n_classes == 2:
                 losses = binary_losses(z, problem.y)
@@ -105,21 +105,23 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Problem:
+class RaceProblem:
     recipe: Recipe
     lam: float
     l1_ratio: float
 
 
-@remembered(16, if_large=2)
-def course_of(dataset: Dataset, problem: Problem) -> Course:
+@dataset_cache(16, if_large=2)
+def course_of(dataset: Dataset, problem: RaceProblem) -> Course:
     design = sampled_design(dataset, problem.recipe, MOST_ROWS)
     objective = objective_of(design, Settings(lam=problem.lam, l1_ratio=problem.l1_ratio))
-    optimum = train(objective, progress=lambda done, _: report("Finding the optimum", done))
+    optimum = train(
+        objective, progress=lambda done, _: report_progress("Finding the optimum", done)
+    )
     return Course(objective, optimum, design.encoder.names)
 
 
-def course_showing(dataset: Dataset, problem: Problem, start: tuple[float, float]) -> Course:
+def course_showing(dataset: Dataset, problem: RaceProblem, start: tuple[float, float]) -> Course:
     """The course, with its picture widened if the start would lie outside it."""
     course = course_of(dataset, problem)
     # In steps of a half, so that the axes seldom change under a moving slider.
@@ -130,13 +132,13 @@ def course_showing(dataset: Dataset, problem: Problem, start: tuple[float, float
     return _widened(dataset, problem, reach) if any(reach) else course
 
 
-@remembered(8, if_large=2)
-def _widened(dataset: Dataset, problem: Problem, reach: tuple[float, ...]) -> Course:
+@dataset_cache(8, if_large=2)
+def _widened(dataset: Dataset, problem: RaceProblem, reach: tuple[float, ...]) -> Course:
     return replace(course_of(dataset, problem), reach=reach)
 
 
 @dataclass(frozen=True)
-class Entry:
+class Racer:
     solver: str
     learning_rate: float
     passes: int
@@ -144,23 +146,23 @@ class Entry:
     start: tuple[float, float]  # On the plane, in multiples of the distance to the optimum.
 
 
-@remembered(40, if_large=10)
-def race(dataset: Dataset, problem: Problem, entry: Entry) -> Trace:
+@dataset_cache(40, if_large=10)
+def race(dataset: Dataset, problem: RaceProblem, racer: Racer) -> Trace:
     course = course_of(dataset, problem)
     trace = train(
         course.objective,
-        entry.solver,
-        learning_rate=entry.learning_rate,
-        iterations=entry.passes,
-        batch_size=entry.batch_size,
+        racer.solver,
+        learning_rate=racer.learning_rate,
+        iterations=racer.passes,
+        batch_size=racer.batch_size,
         seed=problem.recipe.seed,
-        start=course.theta_at(course.size * np.array(entry.start)),
-        keep=race_steps(entry.passes),
-        progress=lambda done, costs: report("Racing", done, costs),
+        start=course.theta_at(course.size * np.array(racer.start)),
+        keep=race_steps(racer.passes),
+        progress=lambda done, costs: report_progress("Racing", done, costs),
     )
     # Newton takes no count of iterations, so it is stopped here.
-    kept = trace.steps <= entry.passes
-    costs, thetas = trace.costs[: entry.passes + 1], trace.thetas[kept]
+    kept = trace.steps <= racer.passes
+    costs, thetas = trace.costs[: racer.passes + 1], trace.thetas[kept]
     return Trace(thetas[-1], costs, trace.steps[kept], thetas, trace.status)
 
 
@@ -197,8 +199,8 @@ class Sweep:
         return None
 
 
-@remembered(16, if_large=4)
-def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
+@dataset_cache(16, if_large=4)
+def sweep(dataset: Dataset, problem: RaceProblem, passes: int) -> Sweep:
     """Gradient descent from zeros, at rates from far below the safe one to beyond divergence."""
     course = course_of(dataset, problem)
     objective, safe = course.objective, course.objective.safe_learning_rate()
@@ -208,7 +210,7 @@ def sweep(dataset: Dataset, problem: Problem, passes: int) -> Sweep:
     rates = np.array([float(f"{rate:.2g}") for rate in np.logspace(low, high, 21)])
     traces: list[Trace] = []
     for rate in rates:
-        report("Sweeping the learning rate", len(traces) / len(rates))
+        report_progress("Sweeping the learning rate", len(traces) / len(rates))
         traces.append(train(objective, "gd", learning_rate=rate, iterations=passes))
     gaps = course.gap(np.array([trace.costs[-1] for trace in traces]))
     # Close enough is 1% of the way, or else the best that any rate managed in so few passes.

@@ -6,11 +6,11 @@ import numpy as np
 
 from logreg.analysis.folds import folds, sampled_design
 from logreg.core import Array, solve_path
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, Recipe
 from logreg.data.splitting import FOLDS
 from logreg.experiment import objective_of
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.settings import Settings, penalty_name
 from logreg.settings.kinds import log_stops
 
@@ -41,11 +41,13 @@ class Path:
         return int(self.loss.argmin())
 
 
-@remembered(24, if_large=4)
+@dataset_cache(24, if_large=4)
 def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
     def solve(design: Design, done: int) -> Array:
         def progress(fraction: float, _costs: Array) -> None:
-            report(f"Fitting the {penalty_name(l1_ratio)} paths", (done + fraction) / (FOLDS + 1))
+            report_progress(
+                f"Fitting the {penalty_name(l1_ratio)} paths", (done + fraction) / (FOLDS + 1)
+            )
 
         progress(0, LAMS)
         unit = objective_of(design, Settings(lam=1.0, l1_ratio=l1_ratio))

@@ -46,25 +46,29 @@ class Ranking:
         return bool(self.hits.any() and self.others.any())
 
     @cached_property
-    def caught(self) -> Array:
+    def true_positives(self) -> Array:
         return np.cumsum(self.hits)
 
     @cached_property
-    def alarms(self) -> Array:
+    def false_positives(self) -> Array:
         return np.cumsum(self.others)
 
     @cached_property
     def average_precision(self) -> float:
-        return float(self.hits @ (self.caught / (self.caught + self.alarms)) / self.caught[-1])
+        return float(
+            self.hits
+            @ (self.true_positives / (self.true_positives + self.false_positives))
+            / self.true_positives[-1]
+        )
 
     @cached_property
     def auc(self) -> Score:
         """With DeLong's interval, made on the logit scale so that it stays within 0 and 1."""
         if not self.defined:
             return Score(np.nan, np.nan, np.nan, 0.5)
-        hits, others = self.caught[-1], self.alarms[-1]
-        outranks = 1 - (self.alarms - self.others / 2) / others
-        outranked = (self.caught - self.hits / 2) / hits
+        hits, others = self.true_positives[-1], self.false_positives[-1]
+        outranks = 1 - (self.false_positives - self.others / 2) / others
+        outranked = (self.true_positives - self.hits / 2) / hits
         area = float(self.hits @ outranks / hits)
         if min(hits, others) < 2 or not 0 < area < 1:
             return Score(area, np.nan, np.nan, 0.5)

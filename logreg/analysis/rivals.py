@@ -10,12 +10,12 @@ from threadpoolctl import threadpool_limits
 from logreg.analysis.folds import folds, sample_remark
 from logreg.analysis.ranking import Ranking
 from logreg.core import Array, probabilities, scores
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design
 from logreg.data.splitting import FOLDS
 from logreg.errors import InputError
 from logreg.experiment import fit
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.settings import Settings
 
 MODELS = ("logistic regression", "SVM", "gradient-boosted trees")
@@ -68,13 +68,13 @@ def _fold_scores(fold: Design, settings: Settings) -> list[tuple[float, float]]:
     ]
 
 
-@remembered(8, if_large=2)
+@dataset_cache(8, if_large=2)
 def _contest(dataset: Dataset, settings: Settings) -> Contest:
     recipe = settings.recipe
     results = []
     with threadpool_limits(1, user_api="openmp"):
         for done, fold in enumerate(folds(dataset, recipe, MOST_ROWS)):
-            report("Cross-validating three models", done / FOLDS)
+            report_progress("Cross-validating three models", done / FOLDS)
             # A rival cannot answer for a class that it has not seen.
             if len(np.unique(fold.train.y)) == len(fold.classes):
                 results.append(_fold_scores(fold, settings))

@@ -9,14 +9,14 @@ import pandas as pd
 
 from logreg.analysis.folds import folds, sample_remark, sampled_design
 from logreg.core import Array, probabilities, row_losses, scores
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, values_for
 from logreg.data.splitting import FOLDS
 from logreg.data.weighted import quantile, take, tally
 from logreg.experiment import fit
 from logreg.model.columns import Column, Rows
 from logreg.model.fitted import class_probabilities
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.settings import Settings
 from logreg.words import MISSING_CELL
 
@@ -34,11 +34,11 @@ def solved(settings: Settings) -> Settings:
     return Settings(solver="exact", lam=settings.lam, l1_ratio=settings.l1_ratio, **kept)
 
 
-@remembered(32, if_large=8)
+@dataset_cache(32, if_large=8)
 def _fold_losses(dataset: Dataset, settings: Settings, most: int | None) -> Array:
     losses = []
     for done, fold in enumerate(folds(dataset, settings.recipe, most)):
-        report("Cross-validating the terms", done / FOLDS)
+        report_progress("Cross-validating the terms", done / FOLDS)
         held = fold.scored
         each = row_losses(scores(held.X, fit(fold, settings).theta), held.y)
         losses.append(np.average(each, weights=held.weights))
@@ -76,7 +76,7 @@ class Losses:
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class BinnedFit:
     """Some training rows along a column. For a category, x is the place of a level."""
 
     name: str
@@ -95,10 +95,10 @@ class FitAlong:
     code: int  # Of the class that is drawn.
     classes: tuple[str, ...]
     partner: str | None  # The column that makes the groups.
-    groups: list[Group]
+    groups: list[BinnedFit]
 
 
-@remembered(16, if_large=2)
+@dataset_cache(16, if_large=2)
 def _theta(dataset: Dataset, settings: Settings) -> Array:
     return fit(sampled_design(dataset, settings.recipe, None), settings).theta
 
@@ -134,7 +134,7 @@ def fit_along(dataset: Dataset, settings: Settings, name: str, partner: str | No
             np.bincount(bins, w * each[rows]) / cases for each in (x, train.y == code, p[:, code])
         )
         curve = (at, modelled) if discrete else _curve(design, theta, values, name, rows, code)
-        groups.append(Group(title, at, observed, modelled, cases, *curve))
+        groups.append(BinnedFit(title, at, observed, modelled, cases, *curve))
     return FitAlong(column, levels, code, design.classes, partner, groups)
 
 

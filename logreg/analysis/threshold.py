@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from logreg.analysis.evaluation import cross_validate
 from logreg.analysis.metrics import Codes
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.weighted import tally
 from logreg.experiment import effective
 from logreg.settings import THRESHOLDS, Settings
@@ -56,7 +56,7 @@ class Mistakes:
         return Suggestion(THRESHOLDS[best], int(fixed.argmin()) if futile else None)
 
 
-@remembered(32, if_large=4)
+@dataset_cache(32, if_large=4)
 def _mistakes(dataset: Dataset, settings: Settings) -> Mistakes:
     held = cross_validate(dataset, settings)
     passed = np.searchsorted(THRESHOLDS, held.p)  # The thresholds that each row is above.

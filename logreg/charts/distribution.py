@@ -20,7 +20,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import values_of
 from logreg.data.target import Target
 from logreg.data.weighted import take, tally
@@ -57,7 +57,7 @@ def _shares(bins: NDArray[np.intp], count: int, target: Target) -> Array:
     return table / np.maximum(table.sum(axis=1, keepdims=True), 1)
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def most_telling(dataset: Dataset, features: tuple[str, ...], target: Target) -> str:
     """The feature to plot first: of the leading ones, the one in which the classes differ most."""
     rows = sample(len(target.codes), 4000)
@@ -75,7 +75,7 @@ def most_telling(dataset: Dataset, features: tuple[str, ...], target: Target) ->
     return max(features[:MOST_COMPARED], key=difference)
 
 
-@remembered(8, if_large=8)
+@dataset_cache(8, if_large=8)
 def feature_chart(dataset: Dataset, name: str, target: Target) -> Chart:
     return distribution_chart(name, values_of(dataset, name), target)
 

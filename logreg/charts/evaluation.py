@@ -66,7 +66,10 @@ def _chance(start: float, end: float, name: str = "chance") -> Figure:
 def roc_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
     ranking, traces, note = evaluation.ranking, [], ONE_SIDED
     if ranking.defined:
-        x, y = (np.r_[0, total / total[-1]] for total in (ranking.alarms, ranking.caught))
+        x, y = (
+            np.r_[0, total / total[-1]]
+            for total in (ranking.false_positives, ranking.true_positives)
+        )
         here = _here(evaluation, 1 - scores["specificity"].value, scores["recall"].value)
         traces = [_chance(0, 1), _curve(x, y), here]
         area = percent(ranking.auc.value)
@@ -78,8 +81,8 @@ def roc_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
 def precision_recall_chart(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
     ranking, traces, note = evaluation.ranking, [], ONE_SIDED
     if ranking.defined:
-        precision = ranking.caught / (ranking.caught + ranking.alarms)
-        recall = np.r_[0, ranking.caught / ranking.caught[-1]]
+        precision = ranking.true_positives / (ranking.true_positives + ranking.false_positives)
+        recall = np.r_[0, ranking.true_positives / ranking.true_positives[-1]]
         traces = [
             _chance(precision[-1], precision[-1]),
             _curve(recall, np.r_[precision[0], precision], shape="vh"),

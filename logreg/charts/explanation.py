@@ -7,7 +7,12 @@ import numpy as np
 
 from logreg.analysis.explanation import Effect, Explanation, original_theta, standardized_theta
 from logreg.charts.chart import Chart, Figure
-from logreg.charts.prediction import chance, curve_chart, drawn_classes_note, levels_chart
+from logreg.charts.prediction import (
+    chance,
+    drawn_classes_note,
+    what_if_curve_chart,
+    what_if_levels_chart,
+)
 from logreg.charts.style import (
     GREY,
     axis,
@@ -35,15 +40,15 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
         explanation.classes,
         list(zip(explanation.case, explanation.texts, strict=True)),
     )
-    pushes = explanation.pushes[:, code] - explanation.pushes[:, rival]
-    order = np.argsort(-np.abs(pushes), kind="stable")
+    contributions = explanation.contributions[:, code] - explanation.contributions[:, rival]
+    order = np.argsort(-np.abs(contributions), kind="stable")
     drawn = order if len(order) <= MOST_STEPS + 1 else order[:MOST_STEPS]
     names = dict(zip(drawn, shortened_apart([cells[j][0] for j in drawn], 23), strict=True))
     labels = [text(f"{names[j]} = {shortened(cells[j][1], 14)}") for j in drawn]
-    steps = pushes[drawn]
+    steps = contributions[drawn]
     if len(rest := order[len(drawn) :]):
         labels.append(counted(len(rest), "other column"))
-        steps = np.append(steps, pushes[rest].sum())
+        steps = np.append(steps, contributions[rest].sum())
     levels = explanation.start[code] - explanation.start[rival] + np.r_[0, steps.cumsum()]
     labels = ["average training row", *labels, "this row"]
 
@@ -93,8 +98,8 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
             f"({chance(explanation.probabilities[1, code])} among all {len(classes)} classes)."
         )
         title += f" against {text(other, 24)}"
-    if pushes.any():
-        favoured = name if pushes[order[0]] > 0 else other
+    if contributions.any():
+        favoured = name if contributions[order[0]] > 0 else other
         note += f" {quoted(cells[order[0]][0], 30)} pushes hardest, towards {quoted(favoured, 24)}."
     return Chart(
         "Each column's push, added up in log-odds",
@@ -125,19 +130,19 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
     first, last = sorted((int(p[:, moved].argmin()), int(p[:, moved].argmax())))
     if names := _level_names(effect):
         drawn = np.delete(np.argsort(-p[:, moved]), slice(MOST_LEVELS // 2, -MOST_LEVELS // 2))
-        chart = levels_chart(column.name, classes, [names[j] for j in drawn], p[drawn])
+        chart = what_if_levels_chart(column.name, classes, [names[j] for j in drawn], p[drawn])
         chart = replace(chart, least_height=50 + 15 * len(drawn))
         ends = [f"for {quoted(names[j], 20)}" for j in (first, last)]
         cut = f" The extremes of {len(names)} levels are drawn." * (len(drawn) < len(names))
     else:
         dated = column.kind == "date"
-        chart = curve_chart(column.name, classes, effect.values, p, None, p[0], dated=dated)
+        chart = what_if_curve_chart(column.name, classes, effect.values, p, None, p[0], dated=dated)
         ends, cut = [f"at {column.text(effect.values[j])}" for j in (first, last)], ""
     note = (
         f"{quoted(classes[moved], 24)} goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"
     )
-    note += " Other columns nearly give it, so even this direction may mislead." * effect.entangled
+    note += " Other columns nearly give it, so even this direction may mislead." * effect.collinear
     note += drawn_classes_note(p)
     if first == last:
         note = "It makes no difference to the model."

@@ -95,7 +95,7 @@ def answer_chart(
     return chart
 
 
-def curve_chart(
+def what_if_curve_chart(
     name: str,
     classes: Sequence[str],
     x: Sequence[float],
@@ -134,7 +134,9 @@ def curve_chart(
     return _what_if(name, classes, p, figure, marked)
 
 
-def levels_chart(name: str, classes: Sequence[str], levels: Sequence[str], p: Array) -> Chart:
+def what_if_levels_chart(
+    name: str, classes: Sequence[str], levels: Sequence[str], p: Array
+) -> Chart:
     labels = list(map(text, shortened_apart(levels, 24)))
     traces = [
         points(

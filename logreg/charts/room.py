@@ -20,7 +20,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
-from logreg.settings.kinds import Number
+from logreg.settings.kinds import Numeric
 from logreg.words import counted, figure
 
 _LARGE = {"font": {"size": 16}, "margin": {"l": 72, "r": 18, "t": 24, "b": 54}}  # For a projector.
@@ -79,7 +79,7 @@ def curves_chart(curves: Sequence[Curve], remark: str = "") -> Chart:
     return Chart("Everyone's cost curve", f"{note} {remark}".strip(), _projected(traces, *axes))
 
 
-def _setting_axis(label: str, kind: Number | None, dots: Sequence[Dot]) -> tuple[Figure, list]:
+def _setting_axis(label: str, kind: Numeric | None, dots: Sequence[Dot]) -> tuple[Figure, list]:
     """The axis, which holds still at the slider's whole range, and each dot's place on it."""
     if kind is None:
         names = sorted({str(dot.setting) for dot in dots})
@@ -96,7 +96,7 @@ def _setting_axis(label: str, kind: Number | None, dots: Sequence[Dot]) -> tuple
 
 
 def dots_chart(
-    dots: Sequence[Dot], label: str, kind: Number | None, measure: str, remark: str = ""
+    dots: Sequence[Dot], label: str, kind: Numeric | None, measure: str, remark: str = ""
 ) -> Chart:
     """Each learner's setting against their result, over their earlier tries."""
     across, places = _setting_axis(label.lower(), kind, dots)

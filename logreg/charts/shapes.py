@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg.analysis.shapes import FitAlong, Group, Losses
+from logreg.analysis.shapes import BinnedFit, FitAlong, Losses
 from logreg.charts.chart import Chart, Figure
 from logreg.charts.style import (
     ACCENT,
@@ -24,7 +24,7 @@ from logreg.words import quoted, shortened
 STRAIGHT, SHAPED = "all straight", "yours"
 
 
-def _interval(group: Group) -> tuple[np.ndarray, np.ndarray]:
+def _interval(group: BinnedFit) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% interval of each bin's share."""
     share, pull = group.observed, 1.96**2 / group.cases
     centre = (share + pull / 2) / (1 + pull)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
-from logreg.progress import Progress, overheard, report
+from logreg.progress import Progress, also_watched, report_progress
 
 T = TypeVar("T")
 
@@ -45,11 +45,13 @@ class SharedCache:
                         self._values.popitem()  # First, so that two large results never coexist.
                     break
             while not theirs.ended.wait(RELAY_EVERY):
-                report(**vars(theirs.progress))  # This is also where a waiter can be cancelled.
+                report_progress(
+                    **vars(theirs.progress)
+                )  # This is also where a waiter can be cancelled.
             if theirs.values:
                 return theirs.values[0]
         try:
-            with overheard(mine.note):
+            with also_watched(mine.note):
                 mine.values.append(compute())
             return mine.values[0]
         finally:

@@ -10,7 +10,7 @@ import pandas as pd
 from logreg.core import Array
 from logreg.data.missing_codes import without_codes
 from logreg.data.structure.order import as_times
-from logreg.data.structure.table import Codes, Table
+from logreg.data.structure.table import CodedTable, Codes
 from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.words import plain_number, quoted
@@ -49,7 +49,7 @@ class Cases:
 
 def cases_of(frame: pd.DataFrame, specification: "Specification") -> Cases:
     whole = without_codes(frame, specification.missing_codes)
-    groups, times = _groups(Table(frame), specification), _times(whole, specification)
+    groups, times = _groups(CodedTable(frame), specification), _times(whole, specification)
     counted = counted_cases(whole, specification.target, specification.count, specification.trials)
     if counted.counts is not None:
         groups = None if groups is None else pd.factorize(groups[counted.source])[0]
@@ -102,7 +102,7 @@ def _events_and_others(target: pd.Series, trials: pd.Series) -> Array:
     return np.column_stack([events, totals - events])
 
 
-def _groups(table: Table, specification: "Specification") -> Codes | None:
+def _groups(table: CodedTable, specification: "Specification") -> Codes | None:
     name, within = specification.group, specification.group_within
     if name is None:
         return table.patterns(specification.copies) if specification.copies else None

@@ -53,7 +53,7 @@ class Dataset:
         return self.specification.positive
 
 
-def remembered(
+def dataset_cache(
     entries: int, *, if_large: int
 ) -> Callable[[Callable[Concatenate[Dataset, P], T]], Callable[Concatenate[Dataset, P], T]]:
     """Cache a function of a data set on that data set.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg.core import Array, row_losses, scores
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.splitting import Selection, Split, held_out, split_cases
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
@@ -94,19 +94,19 @@ class Design:
         return self.test or self.train
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def target_of(dataset: Dataset, positive: tuple[str, ...]) -> Target:
     chosen = positive or dataset.positive
     given = chosen[0] if len(chosen) == 1 else list(chosen) or None
     return encode_target(dataset.cases.frame[dataset.target], given, dataset.cases.counts)
 
 
-@remembered(256, if_large=256)
+@dataset_cache(256, if_large=256)
 def _levels(dataset: Dataset, name: str) -> Values:
     return CategoryColumn.read(dataset.cases.frame[name])
 
 
-@remembered(256, if_large=1)
+@dataset_cache(256, if_large=1)
 def _numbers(dataset: Dataset, name: str, kind: type[Column]) -> Values:
     return kind.read(dataset.cases.frame[name])
 
@@ -123,7 +123,7 @@ def values_for(dataset: Dataset, specification: Specification) -> dict[str, Valu
     return {name: values_of(dataset, name, kind) for name, kind in specification.kinds.items()}
 
 
-@remembered(32, if_large=32)
+@dataset_cache(32, if_large=32)
 def _shapes(dataset: Dataset, terms: str) -> tuple[tuple[Term, ...], int]:
     """The terms that the setting's text names, and their number of matrix columns."""
     shapes = parse_terms(terms, dataset.frame, dataset.target, lambda _: dataset.features)
@@ -134,7 +134,7 @@ def _shapes(dataset: Dataset, terms: str) -> tuple[tuple[Term, ...], int]:
     return shapes, width
 
 
-@remembered(32, if_large=32)
+@dataset_cache(32, if_large=32)
 def _specification(dataset: Dataset, features: tuple[str, ...], terms: str) -> Specification:
     own = dataset.specification
     if terms:
@@ -156,7 +156,7 @@ def terms_setting(dataset: Dataset, specification: Specification) -> str:
     return write_terms(terms, dataset.frame)
 
 
-@remembered(1, if_large=1)
+@dataset_cache(1, if_large=1)
 def class_names(dataset: Dataset) -> list[str]:
     """The target's classes, before any are pooled as positive."""
     return list(as_levels(dataset.cases.frame[dataset.target]).categories)
@@ -225,7 +225,7 @@ def split_of(dataset: Dataset, recipe: Recipe) -> Split:
     return train, test
 
 
-@remembered(16, if_large=1)
+@dataset_cache(16, if_large=1)
 def design_of(dataset: Dataset, recipe: Recipe) -> Design:
     claim = None
     if recipe.terms and dataset.private:  # The table's own claim covers only its plain terms.
@@ -234,7 +234,7 @@ def design_of(dataset: Dataset, recipe: Recipe) -> Design:
     return replace(encode_split(dataset, recipe, *split_of(dataset, recipe)), claim=claim)
 
 
-@remembered(1, if_large=1)
+@dataset_cache(1, if_large=1)
 def surplus_features(dataset: Dataset, recipe: Recipe) -> list[str]:
     """The fewest to leave out for the matrix to be within its limits: the widest, then the last."""
     room = min(COLUMNS.value, CELLS.value // len(dataset.cases.frame))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.core import Array
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Recipe, design_of, values_of
 from logreg.data.splitting import Selection, held_out
 from logreg.model.columns import NumberColumn
@@ -55,7 +55,7 @@ def _monomials(axes: tuple[str, ...], degree: int) -> tuple[Monomial, ...]:
     return tuple(terms)
 
 
-@remembered(8, if_large=8)
+@dataset_cache(8, if_large=8)
 def numeric_features(dataset: Dataset, features: tuple[str, ...]) -> dict[str, int]:
     """Those that can be an axis, each with its number of distinct values, up to enough."""
     frame = dataset.cases.frame
@@ -73,7 +73,7 @@ def suggested_axes(variety: dict[str, int]) -> list[str]:
     return [first, *(name for name in others if variety[name] > 2 or variety[first] <= 2)][:2]
 
 
-@remembered(16, if_large=2)
+@dataset_cache(16, if_large=2)
 def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: int) -> Plane:
     """It keeps the data set's own split, so its test rows are the experiment's test rows."""
     design = design_of(dataset, recipe)

@@ -18,7 +18,7 @@ FEWEST_CASES = 10  # Of each class, below which intervals are too rough for a ve
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CheckedScore:
     """One score, each time with its 95% interval. NaN is for what is not known."""
 
     name: str
@@ -37,7 +37,7 @@ class Comparison:
 class Check:
     scored: Scored
     evaluation: Evaluation
-    comparisons: dict[str, Comparison]
+    comparisons: dict[str, CheckedScore]
     cases: np.ndarray  # Of each class in each row.
 
     def verdict(self) -> tuple[bool, str]:
@@ -109,7 +109,7 @@ def check_of(scored: Scored) -> Check | None:
     scores, intervals = quoted_scores(evaluation, model.threshold)
     unknown = (math.nan, math.nan)
     comparisons = {
-        name: Comparison(
+        name: CheckedScore(
             name,
             (scores[name], *intervals.get(name, unknown)),
             (model.scores.get(name, math.nan), *model.intervals.get(name, unknown)),
@@ -123,6 +123,6 @@ def _shown(name: str, value: float) -> str:
     return percent(value) if name == "accuracy" else figure(value)
 
 
-def _against(each: Comparison) -> str:
+def _against(each: CheckedScore) -> str:
     now, expected = (_shown(each.name, value[0]) for value in (each.now, each.expected))
     return f"its {NAMES[each.name]} is {now}, against {expected} when it was trained"

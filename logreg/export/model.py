@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 from typing import Any
-from logreg.errors import InputError
-from logreg.analysis.evaluation import Evaluation, validate
 
 import numpy as np
 
 from logreg.analysis.diagnosis import converged
-from logreg.data.dataset import Dataset, remembered
+from logreg.analysis.evaluation import Evaluation, validate
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import target_of
 from logreg.data.values import as_levels, learn_style
 from logreg.data.weighted import tally
+from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.model.fitted import ClassValue, Model
 from logreg.settings import Settings
 
 
-@remembered(16, if_large=2)
+@dataset_cache(16, if_large=2)
 def model_of(dataset: Dataset, settings: Settings) -> Model:
     run = run_experiment(dataset, settings)
     design = run.design
@@ -37,7 +37,7 @@ def model_of(dataset: Dataset, settings: Settings) -> Model:
     )
 
 
-@remembered(8, if_large=2)
+@dataset_cache(8, if_large=2)
 def scored_model(dataset: Dataset, settings: Settings, *, refit: bool = False) -> Model:
     """The model with its scores on unseen cases, if there are enough rows to have any.
 
@@ -67,7 +67,7 @@ def quoted_scores(
     return evaluation.summary(threshold), intervals
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def _classes(
     dataset: Dataset, positive: tuple[str, ...]
 ) -> list[tuple[ClassValue, tuple[str, ...]]]:

@@ -139,7 +139,7 @@ def score(model: Model, reading: Reading) -> Scored:
     CELLS.check(len(cells) * len(model.classes), f"The probabilities of {len(cells):,} rows are")
     rows = np.delete(np.arange(len(cells)), np.array(reading.not_data, np.intp))
     frame = cells.iloc[rows] if reading.not_data else cells
-    values, flagged = _told(model, reading.options).read(frame)
+    values, flagged = _with_options(model, reading.options).read(frame)
     places = find_columns(model.features, cells.columns)
     numbers = {
         cells.columns[place]: values[column.name]
@@ -150,7 +150,7 @@ def score(model: Model, reading: Reading) -> Scored:
     return Scored(model, cells, rows, numbers, p, flagged, sizes_of(model, frame), outcomes)
 
 
-def _told(model: Model, options: ReadOptions) -> Model:
+def _with_options(model: Model, options: ReadOptions) -> Model:
     """The model, with any reading options that were chosen in place of its own styles."""
     chosen = {
         "decimal": options.decimal,

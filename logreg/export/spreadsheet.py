@@ -26,7 +26,7 @@ WIDEST_COLUMN = 40  # Characters.
 
 
 @dataclass(frozen=True)
-class Dialect:
+class OutputDialect:
     """How someone's own tables are written, which is what their spreadsheet opens."""
 
     separator: str = ","
@@ -45,9 +45,9 @@ class Dialect:
         return ".tsv" if self.separator == "\t" else ".csv"
 
 
-def to_csv(frame: pd.DataFrame, dialect: Dialect | None = None) -> bytes:
+def to_csv(frame: pd.DataFrame, dialect: OutputDialect | None = None) -> bytes:
     """The frame without its index. Text that would run as a formula gets a leading apostrophe."""
-    dialect = dialect or Dialect()
+    dialect = dialect or OutputDialect()
     names = _inert(pa.array([str(name) for name in frame.columns], pa.string())).to_pylist()
     columns = [_csv_cells(column, dialect.decimal) for _, column in frame.items()]
     file = io.BytesIO()

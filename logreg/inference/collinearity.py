@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from logreg.analysis.overlap import NEARLY
+from logreg.analysis.inflation import NEARLY
 from logreg.inference.likelihood import row_blocks
 
 SIX_DIGITS = 5e-7  # a larger share of a column's size is never put down to how it was written

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 
 
-@remembered(16, if_large=2)
+@dataset_cache(16, if_large=2)
 def with_copies(dataset: Dataset, copies: int, together: bool) -> Dataset:
     """Each row `copies` times. If `together`, a row and its copies are one group."""
     rows, frame = np.arange(len(dataset.frame)).repeat(copies), dataset.frame

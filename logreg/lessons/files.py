@@ -14,7 +14,7 @@ from logreg.data.dataset import Dataset
 from logreg.data.design import design_of
 from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
-from logreg.lessons.knobs import CONTROLS, KINDS
+from logreg.lessons.controls import CONTROLS, SETTING_KINDS
 from logreg.lessons.lesson import COMPARISONS, Goal, Lesson, failing_solutions
 from logreg.lessons.trial import MEASURES, WORDED_MEASURES
 from logreg.lessons.views import CHARTS
@@ -28,7 +28,7 @@ from logreg.workspace.value import Roles
 
 FORMAT = 1
 LARGEST_FILE = 100_000
-BUILT_IN = Path(__file__).parent / "builtin"
+BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 FOLDER_VARIABLE = "LOGREG_LESSONS"
 
 
@@ -67,7 +67,7 @@ class _TableFile(Schema):
     target: _Text
 
 
-class _File(Schema):
+class _LessonFile(Schema):
     format: int
     title: _Text
     intro: _Text
@@ -90,7 +90,7 @@ def _settings(place: str, table: Mapping[str, Any], known: Collection[str]) -> d
     _require_among(place, table, known)
     values = {}
     for name, value in table.items():
-        kind = KINDS[name]
+        kind = SETTING_KINDS[name]
         if isinstance(kind, Names):
             value = kind.to_text(tuple(value) if isinstance(value, list) else (value,))
         try:
@@ -141,14 +141,14 @@ def _lesson(path: Path, document: Mapping[str, Any]) -> Lesson:
     # First, since another format may have other fields.
     if type(version := document.get("format")) is int and version != FORMAT:
         raise FieldError("format", f"is {version}, and this logreg reads format {FORMAT}")
-    file = validated(_File, document, first=1)
+    file = validated(_LessonFile, document, first=1)
     asked = file.prediction
     _require_among("charts", file.charts, CHARTS)
     _require_among("controls", file.controls, CONTROLS)
     _require_among("prediction.hides", asked.hides, file.charts)
     if not 1 <= asked.answer <= len(asked.options):
         raise FieldError("prediction.answer", f"must be from 1 to {len(asked.options)}")
-    start = _settings("start", file.start, KINDS)
+    start = _settings("start", file.start, SETTING_KINDS)
     if start.get("data") == UPLOAD:
         raise FieldError("start.data", "must be a built-in data set. Name your own under “table”")
     if file.table and start.keys() & {"data", "shape"}:
@@ -205,14 +205,14 @@ def read_lesson(path: Path, *, trusted: bool = False) -> Lesson:
 @lru_cache(maxsize=256)
 def _read_version(path: Path, _modified: object) -> Lesson | str:
     try:
-        return read_lesson(path, trusted=path.parent == BUILT_IN)
+        return read_lesson(path, trusted=path.parent == BUILT_IN_FOLDER)
     except InputError as error:
         return str(error)
 
 
 def author_warnings(lesson: Lesson) -> list[str]:
     """What is wrong with a lesson that still opens. The built-in ones have tests instead."""
-    if lesson.file.parent == BUILT_IN:
+    if lesson.file.parent == BUILT_IN_FOLDER:
         return []
     return [f"{lesson.file.name}: {message}" for message in failing_solutions(lesson)]
 
@@ -222,7 +222,7 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
     extra = os.environ.get(FOLDER_VARIABLE)
     paths = [
         path
-        for folder in (BUILT_IN, *([Path(extra)] if extra else []))
+        for folder in (BUILT_IN_FOLDER, *([Path(extra)] if extra else []))
         for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
         if path.is_file()
     ]
@@ -230,7 +230,9 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
     tables = [path for path in Path(extra).glob("*") if path not in paths] if extra else []
     changed = max((path.stat().st_mtime_ns for path in tables if path.is_file()), default=0)
     read = [
-        _read_version(path, 0 if path.parent == BUILT_IN else (path.stat().st_mtime_ns, changed))
+        _read_version(
+            path, 0 if path.parent == BUILT_IN_FOLDER else (path.stat().st_mtime_ns, changed)
+        )
         for path in paths
     ]
     lessons = {each.name: each for each in read if isinstance(each, Lesson)}

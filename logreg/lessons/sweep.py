@@ -3,7 +3,7 @@
 import numpy as np
 
 from logreg.core import Array, solve_path
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import design_of
 from logreg.experiment import Run, objective_of
 from logreg.settings import Settings
@@ -12,7 +12,7 @@ from logreg.settings.kinds import log_stops
 LAMS = np.array(log_stops(-3, 3)[::-1])  # A path is quickest from the top down.
 
 
-@remembered(8, if_large=1)
+@dataset_cache(8, if_large=1)
 def _losses(dataset: Dataset, settings: Settings) -> dict[str, Array]:
     design = design_of(dataset, settings.recipe)
     optima = solve_path(objective_of(design, settings), LAMS)

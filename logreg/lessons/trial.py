@@ -18,8 +18,8 @@ from logreg.data.plane import Plane, plane_of
 from logreg.data.toys import toy
 from logreg.errors import InputError
 from logreg.experiment import Run, run_experiment, run_on_plane
+from logreg.lessons.controls import CopySettings, HandSettings
 from logreg.lessons.copying import with_copies
-from logreg.lessons.knobs import CopySettings, HandSettings
 from logreg.settings import Settings
 from logreg.settings.kinds import kinds_of
 from logreg.settings.plane import CURRENT, PlaneSettings

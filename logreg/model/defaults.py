@@ -21,15 +21,15 @@ from logreg.data.structure.copies import guess_copies
 from logreg.data.structure.counts import events_column, guess_count, guess_trials, worked_out_from
 from logreg.data.structure.groups import guess_group
 from logreg.data.structure.order import guess_drift, guess_time
-from logreg.data.structure.table import Guess, Table, joined
+from logreg.data.structure.table import CodedTable, Guess, joined
 from logreg.data.target import Target, encode_target, suggest_target
 from logreg.findings import Finding
 from logreg.model import guesses
 from logreg.model.guesses import Decision
-from logreg.model.request import Request, known
+from logreg.model.request import ModelRequest, known
 from logreg.model.specification import Specification, plain_term
 
-Roles = dict[Hashable, ColumnRole]
+ColumnRoles = dict[Hashable, ColumnRole]
 _PARTS = {
     "count": "counts the cases",
     "trials": "the number of trials",
@@ -45,14 +45,14 @@ class Resolved:
     specification: Specification
     cases: Cases
     target: Target  # Of the rows of `cases.frame`.
-    roles: Roles  # As suggested, for every column but the target.
+    roles: ColumnRoles  # As suggested, for every column but the target.
     guesses: tuple[Decision, ...]
     findings: tuple[Finding, ...]
 
 
 def default_target(frame: pd.DataFrame) -> Hashable | None:
     """The likeliest column to predict: one of events beside its total, or else one of classes."""
-    table, classes = Table(frame), suggest_target(frame)
+    table, classes = CodedTable(frame), suggest_target(frame)
     if classes is not None and len(frame) > 100 and table.distinct(classes) == 2:
         return classes
     events = events_column(table, last_resort=classes is None)
@@ -82,10 +82,10 @@ def resolve(
     """
     formula = target if isinstance(target, Specification) else None
     name, features = (formula.target, formula.features) if formula else (target, features)
-    request = Request.of(
+    request = ModelRequest.of(
         frame, name, features, categorical, count=count, trials=trials, group=group, time=time
     )
-    table, chosen, predictors = Table(frame), request.features, request.predictors
+    table, chosen, predictors = CodedTable(frame), request.features, request.predictors
     by_default = chosen is None or every_column
     looked_at = list(frame.columns) if by_default else [name, *(chosen or ())]
 
@@ -139,7 +139,7 @@ def resolve(
     return Resolved(specification, cases, outcome, roles, tuple(decisions), tuple(findings))
 
 
-def _guess_counting(table: Table, request: Request) -> dict[str, Guess]:
+def _guess_counting(table: CodedTable, request: ModelRequest) -> dict[str, Guess]:
     """The count or else the trials, unless the caller has named either."""
     if request.named.keys() & {"count", "trials"}:
         return {}
@@ -160,7 +160,7 @@ def _is_tally(name: Hashable, target: Hashable, parts: Mapping[str, Hashable]) -
 
 
 def _derived_columns(
-    table: Table, target: Hashable, parts: Mapping[str, Hashable], guessed: Mapping[str, Guess]
+    table: CodedTable, target: Hashable, parts: Mapping[str, Hashable], guessed: Mapping[str, Guess]
 ) -> Sequence[Hashable]:
     if "trials" in parts:
         return worked_out_from(table, target, parts["trials"])
@@ -168,7 +168,7 @@ def _derived_columns(
 
 
 def _guess_dependence(
-    table: Table, request: Request, roles: Roles, counted: bool
+    table: CodedTable, request: ModelRequest, roles: ColumnRoles, counted: bool
 ) -> dict[str, Guess]:
     """The group or the copies, and the time, where the caller has left them open."""
     guessed: dict[str, Guess] = {}
@@ -183,7 +183,11 @@ def _guess_dependence(
 
 
 def _guess_grouping(
-    table: Table, target: Hashable, roles: Roles, predictors: set[Hashable], counted: bool
+    table: CodedTable,
+    target: Hashable,
+    roles: ColumnRoles,
+    predictors: set[Hashable],
+    counted: bool,
 ) -> dict[str, Guess]:
     """The repeated ID, or else the copies."""
     # In a table of counts every column repeats as an ID would, so only a label can be one.
@@ -235,13 +239,13 @@ def _separate_cases(cases: Cases, target: Target) -> tuple[pd.DataFrame, Target]
     return cases.frame.iloc[rows], replace(target, codes=target.codes[rows], counts=None)
 
 
-def _roles_by_values(frame: pd.DataFrame, cases: Cases, target: Target) -> Roles:
+def _roles_by_values(frame: pd.DataFrame, cases: Cases, target: Target) -> ColumnRoles:
     roles = roles_by_values(*_some_cases(cases, target))
     if cases.counts is None:
         return roles
     # What numbers the rows shows only in the rows as they were given.
     given = roles_by_values(frame, replace(target, codes=np.zeros(len(frame), np.intp)))
-    unnumbered = Table(frame).unnumbered()
+    unnumbered = CodedTable(frame).unnumbered()
     return roles | {n: r for n, r in given.items() if r.label and n not in unnumbered}
 
 

@@ -20,7 +20,7 @@ from logreg.model.columns import CategoryColumn, Column, DateColumn, NumberColum
 from logreg.model.encoder import Encoder
 from logreg.model.fitted import LARGEST, Model
 from logreg.model.specification import ROLES, Specification, plain_term
-from logreg.model.terms import KINDS, Missing, Product, Term
+from logreg.model.terms import TERM_KINDS, Missing, Product, Term
 from logreg.validation import FieldError, Schema, validated, versioned_json
 
 FORMAT = "logreg-model"
@@ -266,13 +266,13 @@ class _Version1(_Version2):
 
 
 def _factor(path: str, saved: Any, columns: dict[str, Column]) -> Term:
-    kinds = [kind for kind in KINDS if kind != Product.kind]
+    kinds = [kind for kind in TERM_KINDS if kind != Product.kind]
     if not isinstance(saved, dict) or saved.get("kind") not in kinds:
         raise FieldError(f"{path}.kind", f"must be one of {', '.join(kinds)}")
     if not isinstance(name := saved.get("column"), str) or name not in columns:
         raise FieldError(f"{path}.column", "must be one of the columns")
     try:
-        term = validated(KINDS[saved["kind"]], saved)
+        term = validated(TERM_KINDS[saved["kind"]], saved)
     except FieldError as error:
         raise FieldError(path, f"is no {saved['kind']} term. {str(error)[:-1]}") from None
     if term.reads[name] is not type(columns[name]):

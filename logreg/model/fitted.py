@@ -20,7 +20,7 @@ from logreg.model.cells import Flag, find_columns, read_cells
 from logreg.model.columns import Values
 from logreg.model.encoder import Encoder
 from logreg.model.specification import Specification
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.words import counted, listed, quoted
 
 ClassValue = str | bool | int | float
@@ -110,7 +110,7 @@ class Model:
         flagged, codes = [], dict(self.specification.missing_codes)
         places = find_columns(self.features, frame.columns)
         for column, place in zip(self.encoder.columns, places, strict=True):
-            report("Reading the columns", len(values) / len(places))
+            report_progress("Reading the columns", len(values) / len(places))
             name, cells = column.name, frame.iloc[:, place]
             style = self.styles.get(name, PLAIN)
             if not self.class_levels and column.kind == "number":
@@ -130,7 +130,7 @@ class Model:
         height, step = len(values[self.features[0]]), 1 + BLOCK_CELLS // len(self.theta)
         result = np.empty((height, len(self.classes)))
         for start in range(0, height, step):
-            report("Scoring", start / height)
+            report_progress("Scoring", start / height)
             rows = slice(start, start + step)
             result[rows] = class_probabilities(self.encoder.encode(values, rows), self.theta)
         return result

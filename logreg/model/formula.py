@@ -21,7 +21,7 @@ from logreg.data.values import holds_numbers
 from logreg.errors import InputError
 from logreg.limits import COLUMNS
 from logreg.model.specification import Specification, columns_read, in_order, is_plain
-from logreg.model.terms import KINDS, Category, Number, Term, crossed
+from logreg.model.terms import TERM_KINDS, Category, Number, Term, crossed
 from logreg.model.terms.term import BARE_NAME, spelt
 from logreg.words import listed, quoted
 
@@ -226,7 +226,7 @@ class _Parser:
 
     def call(self, *, inner: bool = False) -> Term:
         function = self.next
-        functions = {name: kind for name, kind in KINDS.items() if kind.usage}
+        functions = {name: kind for name, kind in TERM_KINDS.items() if kind.usage}
         if function not in (*functions, "C", "factor", "days"):
             self.suggest_backticks()
             usages = ["C(x)", *(kind.usage for kind in functions.values()), "days(x)"]

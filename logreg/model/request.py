@@ -11,7 +11,7 @@ from logreg.words import listed, quoted
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     target: Hashable
     features: list[Hashable] | None  # None leaves them to the defaults.
     categorical: list[Hashable] | None

@@ -39,7 +39,7 @@ class Baseline:
         rows[:, self.encoder.positions(name)] = self._means(self.encoder.only(name), {name: cells})
         return rows
 
-    def shares(self, case: Case, theta: Array) -> dict[Any, Array]:
+    def shapley_values(self, case: Case, theta: Array) -> dict[Any, Array]:
         """What each raw column adds to the scores, from the average row to the case.
 
         These are Shapley values: the columns of a product take their turn to change, in each

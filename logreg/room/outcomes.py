@@ -26,7 +26,7 @@ PATIENCE = 0.3  # Seconds. What is not ready by then is in the next picture.
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class AttemptResult:
     result: float
     steps: Array
     costs: Array
@@ -45,21 +45,21 @@ def trial_of(lesson: Lesson | None, attempt: Attempt, class_file: File | None) -
 
 def _outcome(
     lesson: Lesson | None, attempt: Attempt, measure: str, class_file: File | None
-) -> Outcome | None:
+) -> AttemptResult | None:
     try:
         trial = trial_of(lesson, attempt, class_file)
         costs, result = trial.run.trace.costs, float(MEASURES[measure][1](trial))
     except InputError:
         return None
     steps = thinned(costs, CURVE_POINTS)
-    return Outcome(result, steps.astype(np.float32), costs[steps].astype(np.float32))
+    return AttemptResult(result, steps.astype(np.float32), costs[steps].astype(np.float32))
 
 
-class Outcomes:
+class AttemptResults:
     """Worked out in one thread a room, so that a slow run never holds the teacher's screen up."""
 
     def __init__(self) -> None:
-        self._futures: LRUCache[tuple, Future[Outcome | None]] = LRUCache(KEPT)
+        self._futures: LRUCache[tuple, Future[AttemptResult | None]] = LRUCache(KEPT)
         self._worker = ThreadPoolExecutor(1, "logreg-room")
         self._lock = threading.Lock()
 
@@ -69,7 +69,7 @@ class Outcomes:
         attempts: Sequence[Attempt],
         measure: str,
         class_file: File | None = None,
-    ) -> dict[Attempt, Outcome]:
+    ) -> dict[Attempt, AttemptResult]:
         """Those that are ready within a moment, the first attempts first."""
         keys = {attempt: (lesson, attempt, measure) for attempt in attempts}
         with self._lock:

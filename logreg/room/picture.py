@@ -6,12 +6,12 @@ from typing import Any
 
 from logreg.charts.chart import Chart
 from logreg.charts.room import Curve, Dot, curves_chart, dots_chart
-from logreg.lessons.knobs import GROUPS, KINDS
+from logreg.lessons.controls import GROUPS, SETTING_KINDS
 from logreg.lessons.lesson import Lesson
 from logreg.lessons.trial import MEASURES, WORDED_MEASURES
 from logreg.room.learner import Attempt
 from logreg.room.room import Room
-from logreg.settings.kinds import Choice, Number, Toggle
+from logreg.settings.kinds import Choice, Numeric, Toggle
 from logreg.words import counted
 
 CURVES = "curves"
@@ -22,7 +22,9 @@ _DEFAULTS = {name: value for group in reversed(GROUPS) for name, value in vars(g
 
 def across_choices(lesson: Lesson | None) -> dict[str, str]:
     """What the chart can have across, by label. The first is the default."""
-    settings = {name: KINDS[name].label for name in (lesson.controls if lesson else _SLIDERS)}
+    settings = {
+        name: SETTING_KINDS[name].label for name in (lesson.controls if lesson else _SLIDERS)
+    }
     curves = {CURVES: "Iteration: cost curves"}
     if not lesson:
         return curves | settings
@@ -42,8 +44,8 @@ def _data(attempt: Attempt) -> Any:
 
 def _setting(lesson: Lesson | None, attempt: Attempt, name: str) -> float | str:
     value = {**_DEFAULTS, **(lesson.start if lesson else {}), **dict(attempt.values)}[name]
-    kind = KINDS[name]
-    if isinstance(kind, Number):
+    kind = SETTING_KINDS[name]
+    if isinstance(kind, Numeric):
         return float(value)
     if isinstance(kind, Toggle):
         return "On" if value else "Off"
@@ -75,6 +77,6 @@ def class_chart(room: Room, lesson: Lesson | None, across: str, measure: str) ->
         for attempt in own
         if (outcome := known.get(attempt)) and math.isfinite(outcome.result)
     ]
-    kind = KINDS[across]
-    number = kind if isinstance(kind, Number) else None
+    kind = SETTING_KINDS[across]
+    number = kind if isinstance(kind, Numeric) else None
     return dots_chart(dots, kind.label, number, MEASURES[measure][0], remark)

@@ -11,7 +11,7 @@ from logreg.memory import Claim
 from logreg.room.challenge import Challenge
 from logreg.room.learner import Connection, Learner, Report
 from logreg.room.names import code_of, nickname
-from logreg.room.outcomes import Outcomes
+from logreg.room.outcomes import AttemptResults
 from logreg.settings import UPLOAD
 from logreg.words import quoted
 from logreg.workspace.tables import Table
@@ -41,7 +41,7 @@ class Room:
         # For each file that the class has had, by digest: WHOLE, or which rows were hidden.
         self.handed: dict[str, str] = {}
         self.given: set[str] = set()  # The digests of the files that learners were given.
-        self.outcomes = Outcomes()
+        self.outcomes = AttemptResults()
         self._learners: dict[str, Learner] = {}  # By each one's secret.
         self._claim, self._lock = Claim(), threading.Lock()
         self._make_space(0)

@@ -11,7 +11,7 @@ from logreg.settings.kinds import (
     Choice,
     Kind,
     Names,
-    Number,
+    Numeric,
     Toggle,
     even_stops,
     log_stops,
@@ -60,7 +60,7 @@ class Settings:
     )
     test_share: float = setting(
         0.2,
-        Number(
+        Numeric(
             "Test share",
             "The share of rows held out of training, to score the model on.",
             stops=even_stops(0, 0.5, 0.05),
@@ -68,17 +68,18 @@ class Settings:
         ),
     )
     seed: int = setting(
-        42, Number("Split seed", "Another seed, another shuffle.", stops=(0, 2**32 - 1), whole=True)
+        42,
+        Numeric("Split seed", "Another seed, another shuffle.", stops=(0, 2**32 - 1), whole=True),
     )
     solver: str = setting(
         "gd", Choice("Solver", "How the weights are found.", options=SOLVER_NAMES)
     )
     learning_rate: float = setting(
-        0.01, Number("Learning rate", "The size of each step downhill.", stops=RATES)
+        0.01, Numeric("Learning rate", "The size of each step downhill.", stops=RATES)
     )
     iterations: int = setting(
         1000,
-        Number(
+        Numeric(
             "Iterations",
             "How many passes over the training rows.",
             stops=ITERATIONS,
@@ -87,7 +88,7 @@ class Settings:
     )
     batch_size: int = setting(
         32,
-        Number(
+        Numeric(
             "Batch size",
             "Rows for each step: 1 is stochastic descent, more is mini-batch.",
             stops=tuple(2**power for power in range(11)),
@@ -96,7 +97,7 @@ class Settings:
     )
     lam: float = setting(
         1.0,
-        Number(
+        Numeric(
             "Lambda",
             "How strongly large weights are penalized. scikit-learn's C is 1 / lambda.",
             stops=LAMBDAS,
@@ -105,7 +106,7 @@ class Settings:
     )
     l1_ratio: float = setting(
         0.0,
-        Number(
+        Numeric(
             "Penalty",
             "L2 shrinks every weight, L1 sets some to zero, and elastic net mixes the two.",
             stops=(0.0, 0.5, 1.0),
@@ -114,7 +115,7 @@ class Settings:
     )
     threshold: float = setting(
         0.5,
-        Number(
+        Numeric(
             "Threshold",
             "A row is called positive when its probability is above this.",
             stops=THRESHOLDS,

@@ -38,7 +38,7 @@ class Kind:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Number(Kind):
+class Numeric(Kind):
     """Any number between the first and last of `stops`, which are where its slider rests."""
 
     stops: tuple[float, ...]
@@ -101,7 +101,7 @@ class Names(Kind):
 
 
 @dataclass(frozen=True)
-class Pairs(Names):
+class NamedValues(Names):
     """name=value, separated by commas."""
 
     def parse(self, text: str) -> tuple[Any, ...]:

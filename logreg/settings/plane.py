@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from logreg.data.toys import SHAPES
-from logreg.settings.kinds import Choice, Number, even_stops, setting
+from logreg.settings.kinds import Choice, Numeric, even_stops, setting
 
 CURRENT = "current"  # In place of a toy shape: the experiment's own data.
 
@@ -28,17 +28,17 @@ class PlaneSettings:
     )
     size: int = setting(
         200,
-        Number(
+        Numeric(
             "Size",
             resets=("erased",),
             stops=(20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 500),
             whole=True,
         ),
     )
-    noise: float = setting(0.3, Number("Noise", stops=even_stops(0, 1, 0.05)))
+    noise: float = setting(0.3, Numeric("Noise", stops=even_stops(0, 1, 0.05)))
     degree: int = setting(
         3,
-        Number(
+        Numeric(
             "Degree",
             "Adds every product of the features up to this power, so the boundary can bend.",
             stops=tuple(range(1, 9)),

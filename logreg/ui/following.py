@@ -122,7 +122,7 @@ def bring_everyone(page: str, lesson: str = "") -> None:
         st.toast("Everyone is on their way.")
 
 
-def report() -> None:
+def report_to_room() -> None:
     """Tell the room where this learner is. Nothing of a table of their own is in it."""
     if not (attended := attended_room()):
         return

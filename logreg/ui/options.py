@@ -5,15 +5,15 @@ from typing import Any
 
 from logreg.data.target import MAX_CLASSES
 from logreg.data.toys import Point
-from logreg.lessons.knobs import CONTROLS, GROUPS
+from logreg.lessons.controls import CONTROLS, GROUPS
 from logreg.settings import SOLVER_NAMES, Settings
 from logreg.settings.kinds import (
     MOST_POINTS,
     Choice,
     Kind,
+    NamedValues,
     Names,
-    Number,
-    Pairs,
+    Numeric,
     Points,
     RowNumbers,
     Toggle,
@@ -72,7 +72,7 @@ class InterpretView:
     )
     add: tuple[str, ...] = setting((), Names("Columns added to the table"))
     drop: tuple[str, ...] = setting((), Names("Columns left out of the table"))
-    reference: tuple[tuple[str, str], ...] = setting((), Pairs("Reference levels"))
+    reference: tuple[tuple[str, str], ...] = setting((), NamedValues("Reference levels"))
     baseline: str = setting("", Kind("Baseline class"))
     method: str = setting(
         "",
@@ -92,8 +92,8 @@ class InterpretView:
         ),
     )
     detail: str = setting("", Kind("More about the fit"))
-    row: int = setting(0, Number("Row", stops=(0, 2**31), whole=True))
-    edits: tuple[tuple[str, str], ...] = setting((), Pairs("Changed values"))
+    row: int = setting(0, Numeric("Row", stops=(0, 2**31), whole=True))
+    edits: tuple[tuple[str, str], ...] = setting((), NamedValues("Changed values"))
     explained: str = setting("", Kind("Class to explain"))
     units: str = setting(
         "standardized",
@@ -110,8 +110,8 @@ _LAST_FEATURE = 99_999
 class BoundaryAxes:
     """Features go by their place, which keeps a visitor's column names out of the URL."""
 
-    across: int | None = setting(None, Number("Across", stops=(0, _LAST_FEATURE), whole=True))
-    up: int | None = setting(None, Number("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
+    across: int | None = setting(None, Numeric("Across", stops=(0, _LAST_FEATURE), whole=True))
+    up: int | None = setting(None, Numeric("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
 
 
 @dataclass(frozen=True)
@@ -139,15 +139,15 @@ class RaceView:
     racers: tuple[str, ...] = setting(tuple(RACERS), Names("Solvers", options=RACERS))
     passes: int = setting(
         60,
-        Number(
+        Numeric(
             "Passes",
             "How many times each solver may go through the training rows.",
             stops=tuple(filter(float.is_integer, log_stops(1, 3))),
             whole=True,
         ),
     )
-    start_across: float = setting(0.0, Number("Start across", _START_HELP, stops=_STARTS))
-    start_up: float = setting(0.0, Number("Start up", _START_HELP, stops=_STARTS))
+    start_across: float = setting(0.0, Numeric("Start across", _START_HELP, stops=_STARTS))
+    start_up: float = setting(0.0, Numeric("Start up", _START_HELP, stops=_STARTS))
     solid: bool = setting(False, Toggle("3D"))
 
 
@@ -162,15 +162,15 @@ class EvaluateView:
         Choice("Suggest one for", options={"costs": "The lowest cost", "f1": "The best F1"}),
     )
     miss_cost: float = setting(
-        1.0, Number("Cost of a miss", "A positive row called negative (FN).", stops=_COSTS)
+        1.0, Numeric("Cost of a miss", "A positive row called negative (FN).", stops=_COSTS)
     )
     false_alarm_cost: float = setting(
-        1.0, Number("Cost of a false alarm", "A negative row called positive (FP).", stops=_COSTS)
+        1.0, Numeric("Cost of a false alarm", "A negative row called positive (FP).", stops=_COSTS)
     )
     focus: int = setting(
-        0, Number("Class, against the rest", stops=(0, MAX_CLASSES - 1), whole=True)
+        0, Numeric("Class, against the rest", stops=(0, MAX_CLASSES - 1), whole=True)
     )
-    cell: int = setting(NO_CELL, Number("List rows", stops=(NO_CELL, MAX_CLASSES**2), whole=True))
+    cell: int = setting(NO_CELL, Numeric("List rows", stops=(NO_CELL, MAX_CLASSES**2), whole=True))
 
 
 PREDICT_TASKS = {
@@ -194,18 +194,18 @@ class PredictView:
         ),
     )
     ranked: int = setting(
-        FILE_ORDER, Number("Order of the rows", stops=(FILE_ORDER, MAX_CLASSES - 1), whole=True)
+        FILE_ORDER, Numeric("Order of the rows", stops=(FILE_ORDER, MAX_CLASSES - 1), whole=True)
     )
     only_flagged: bool = setting(False, Toggle("Only flagged rows"))
 
 
 @dataclass(frozen=True)
 class TypedCase:
-    typed: tuple[tuple[str, str], ...] = setting((), Pairs("The case's values"))
+    typed: tuple[tuple[str, str], ...] = setting((), NamedValues("The case's values"))
 
 
 UNSHARED = "no page"  # A shared lesson opens at its start, with nobody's answers.
-LESSON_KNOBS: tuple[Group[Any], ...] = tuple(
+LESSON_SETTINGS: tuple[Group[Any], ...] = tuple(
     Group(defaults, prefix="lesson_", only=CONTROLS, page=UNSHARED, keeps_defaults=True)
     for defaults in GROUPS
 )

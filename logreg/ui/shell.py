@@ -12,11 +12,11 @@ import logreg.ui.options  # noqa: F401  (Every setting must be declared before a
 from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
 from logreg.ui.connection import watch_connection
-from logreg.ui.following import attend, report
+from logreg.ui.following import attend, report_to_room
 from logreg.ui.internals import drop_stale_widgets
 from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
-from logreg.ui.stage.mount import hang_up
+from logreg.ui.stage.mount import stop_stage
 from logreg.ui.tab import meet_tab, write_tab
 from logreg.ui.text import plain
 from logreg.workspace.tables import FileMissing
@@ -70,7 +70,7 @@ def run_app(folder: Path) -> None:
     watch_connection()
     meet_tab()
     if st.session_state.get("page") != page.title:
-        hang_up()
+        stop_stage()
     read_url(page.title)
     attend()
     try:
@@ -80,7 +80,7 @@ def run_app(folder: Path) -> None:
     except InputError as error:
         st.error(plain(error))
     write_url()
-    report()
+    report_to_room()
     write_tab(whole_page=True)
     drop_stale_widgets()
 
@@ -104,7 +104,7 @@ def page_link(title: str, label: str) -> None:
 def end_step() -> None:
     """Close a part of a page that reruns by itself: its changes reach the address and the tab."""
     write_url()
-    report()
+    report_to_room()
     write_tab(whole_page=False)
 
 

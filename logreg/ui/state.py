@@ -14,7 +14,7 @@ from logreg.errors import InputError
 from logreg.settings import DATA_NAMES, UPLOAD, Settings
 from logreg.ui.visitors import Visitor
 from logreg.workspace import arrivals
-from logreg.workspace.changes import Outcome, PrivatePart, at_address, changed, without
+from logreg.workspace.changes import PrivatePart, Revision, at_address, changed, without
 from logreg.workspace.groups import (
     GROUP_OF,
     SettingGroup,
@@ -44,7 +44,7 @@ def workspace() -> Workspace:
     return _supposed.get() or visitor().workspace
 
 
-def apply(outcome: Workspace | Outcome) -> None:
+def apply(outcome: Workspace | Revision) -> None:
     """Make this the visitor's workspace, and leave them its notices. Every change ends here."""
     new, notices = (outcome, []) if isinstance(outcome, Workspace) else outcome
     visitor().workspace = new

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from logreg.export.spreadsheet import SHEET_COLUMNS, SHEET_ROWS, Dialect, to_csv, to_xlsx
+from logreg.export.spreadsheet import SHEET_COLUMNS, SHEET_ROWS, OutputDialect, to_csv, to_xlsx
 from logreg.memory import Claim, available_bytes
 from logreg.ui.state import current_table
 from logreg.ui.widgets import download
@@ -18,11 +18,11 @@ MOST_XLSX_CELLS = 3_000_000  # About half a minute's writing.
 MOST_SHOWN_COLUMNS = 60
 
 
-def current_dialect() -> Dialect:
+def current_dialect() -> OutputDialect:
     """That of the visitor's own table, while it is the one in use."""
     if not (table := current_table()):
-        return Dialect()
-    dialect = Dialect.of(table.reading)
+        return OutputDialect()
+    dialect = OutputDialect.of(table.reading)
     # Pasted cells were a spreadsheet's, though they arrive as text.
     return replace(dialect, workbook=True) if table.name == PASTED else dialect
 
@@ -32,7 +32,7 @@ def table_download(
     stem: str,
     build: Callable[[], pd.DataFrame],
     *,
-    dialect: Dialect | None = None,
+    dialect: OutputDialect | None = None,
     typed: Callable[[], pd.DataFrame] | None = None,
     shape: tuple[int, int] = (0, 0),
     **style: Any,

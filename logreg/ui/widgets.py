@@ -12,7 +12,7 @@ import streamlit as st
 from logreg.data.dataset import Dataset
 from logreg.data.design import class_names, target_of
 from logreg.data.values import level_key
-from logreg.settings.kinds import Choice, Number, Toggle
+from logreg.settings.kinds import Choice, Numeric, Toggle
 from logreg.ui.address import write_url
 from logreg.ui.internals import hold_download
 from logreg.ui.state import change, kind_of, value_of, visitor
@@ -78,9 +78,9 @@ def setting_widget(name: str, options: Sequence[str] = (), **extra: Any) -> None
         st.selectbox(kind.label, offered, format_func=kind.options.__getitem__, **common)
     elif isinstance(kind, Toggle):
         st.toggle(kind.label, **common)
-    elif isinstance(kind, Number) and kind.whole:
+    elif isinstance(kind, Numeric) and kind.whole:
         st.number_input(kind.label, int(kind.stops[0]), int(kind.stops[-1]), **common)
-    elif isinstance(kind, Number):
+    elif isinstance(kind, Numeric):
         stops = sorted({*kind.stops, value})
         st.select_slider(kind.label, stops, format_func=kind.describe, **common)
     else:

@@ -23,12 +23,12 @@ from logreg.workspace.tables import FileMissing
 from logreg.workspace.value import FileId, NewRows, Source, Texts, Workspace
 
 DatasetOf = Callable[[Workspace], Dataset]
-Outcome = tuple[Workspace, list[str]]  # With a sentence for each change that was refused.
+Revision = tuple[Workspace, list[str]]  # With a sentence for each change that was refused.
 
 
 def changed(
     workspace: Workspace, texts: Texts, dataset_of: DatasetOf, origin: str = "in the link"
-) -> Outcome:
+) -> Revision:
     """The workspace with each of these settings that is valid."""
     known, refusals = [name for name in texts if name in GROUP_OF], []
     # First those that reset others, and the solver before the penalty that it must support.
@@ -95,7 +95,7 @@ def _check_names(name: str, settings: Settings, workspace: Workspace, of: Datase
             raise ValueError("one or some of this data set's classes") from None
 
 
-def checked(workspace: Workspace, dataset_of: DatasetOf, origin: str) -> Outcome:
+def checked(workspace: Workspace, dataset_of: DatasetOf, origin: str) -> Revision:
     """The workspace without the settings that are unknown, or that its data does not allow."""
     aside = {name: text for name, text in workspace.set_aside.items() if _is_valid(name, text)}
     data = {"data": UPLOAD} if workspace.on_own_table else {}
@@ -129,7 +129,7 @@ class PrivatePart:
 
 def at_address(
     workspace: Workspace, query: Texts, private: PrivatePart | None, dataset_of: DatasetOf
-) -> Outcome:
+) -> Revision:
     """The workspace whose public part is `query`. Without `private`, that part stays if it can."""
     before = workspace.texts
     workspace, _ = changed(workspace, {"data": query.get("data", Settings.data)}, dataset_of)

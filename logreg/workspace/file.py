@@ -12,7 +12,7 @@ from logreg.memory import Claim
 from logreg.settings import Settings
 from logreg.validation import FieldError, versioned_json
 from logreg.words import quoted
-from logreg.workspace.changes import Outcome, checked
+from logreg.workspace.changes import Revision, checked
 from logreg.workspace.document import VERSION, from_document, to_document
 from logreg.workspace.groups import GROUP_OF, as_texts
 from logreg.workspace.shelf import PARSED_SIZE, Shelf
@@ -50,7 +50,7 @@ def is_work_file(name: str, content: bytes) -> bool:
     return name.lower().endswith(SUFFIX) or first_entry == INDEX.encode()
 
 
-def open_work(content: bytes, shelf: Shelf) -> Outcome:
+def open_work(content: bytes, shelf: Shelf) -> Revision:
     """The saved workspace, with its files put on the shelf. After an InputError, none is."""
     check_file(len(content))
     try:

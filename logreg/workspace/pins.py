@@ -14,9 +14,9 @@ from logreg.analysis.replay import Replay
 from logreg.charts.selection import thinned
 from logreg.experiment import Run
 from logreg.settings import Settings
-from logreg.settings.kinds import Choice, Number, kinds_of
+from logreg.settings.kinds import Choice, Numeric, kinds_of
 from logreg.words import figure, percent
-from logreg.workspace.changes import DatasetOf, Outcome, changed, texts_of_data, without
+from logreg.workspace.changes import DatasetOf, Revision, changed, texts_of_data, without
 from logreg.workspace.groups import as_texts
 from logreg.workspace.value import Pin, Source, Workspace
 
@@ -61,7 +61,7 @@ def _described(run: Run) -> dict[str, str]:
         value = getattr(settings, name)
         if name in known:
             described[kind.label] = known[name]
-        elif isinstance(kind, Number):
+        elif isinstance(kind, Numeric):
             described[kind.label] = kind.describe(value)
         elif isinstance(kind, Choice):
             described[kind.label] = kind.options[value]
@@ -70,7 +70,7 @@ def _described(run: Run) -> dict[str, str]:
     return described
 
 
-def restored(workspace: Workspace, pin: Pin, dataset_of: DatasetOf) -> Outcome:
+def restored(workspace: Workspace, pin: Pin, dataset_of: DatasetOf) -> Revision:
     """The workspace with the pin's data and settings."""
     texts = as_texts(vars(pin.settings))
     if pin.source and pin.source != workspace.source:

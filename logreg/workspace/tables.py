@@ -39,7 +39,7 @@ class FileMissing(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class ParsedFile:
     """A file as read. Its memory is claimed while this is held."""
 
     reading: Reading
@@ -63,7 +63,7 @@ class File:
     content: bytes = field(repr=False)
     claim: Claim = field(default_factory=Claim, init=False, repr=False)
     # What is made from it is shared for as long as anyone holds it, as in a room.
-    _cells: WeakValueDictionary[ReadOptions, Cells] = field(
+    _cells: WeakValueDictionary[ReadOptions, ParsedFile] = field(
         default_factory=WeakValueDictionary, init=False, repr=False
     )
     _tables: WeakValueDictionary[Source, "Table"] = field(
@@ -77,7 +77,7 @@ class File:
     def id(self) -> FileId:
         return FileId(self.name, hashlib.sha256(self.content).hexdigest())
 
-    def read(self, options: ReadOptions) -> Cells:
+    def read(self, options: ReadOptions) -> ParsedFile:
         if cells := self._cells.get(options):
             return cells
         claim = Claim()
@@ -87,7 +87,7 @@ class File:
         except InputError:
             claim.resize(0)  # The error's traceback would hold it.
             raise
-        self._cells[options] = cells = Cells(reading, claim)
+        self._cells[options] = cells = ParsedFile(reading, claim)
         return cells
 
 
@@ -97,7 +97,7 @@ class Table:
 
     source: Source
     file: File
-    cells: Cells
+    cells: ParsedFile
     dataset: Dataset
     claim: Claim
 

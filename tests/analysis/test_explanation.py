@@ -50,14 +50,14 @@ def test_the_pushes_add_up_to_scikit_learns_prediction(name, standardize, messy)
     average = oracle.predict_proba(train.X.mean(axis=0)[None])[0]
     for row, expected in zip(test.rows, oracle.predict_proba(test.X), strict=True):
         why = Explanation.of(run, case_of(run, row))
-        np.testing.assert_allclose(why.start + why.pushes.sum(axis=0), why.end, atol=1e-10)
+        np.testing.assert_allclose(why.start + why.contributions.sum(axis=0), why.end, atol=1e-10)
         np.testing.assert_allclose(why.probabilities, [average, expected], atol=1e-4)
 
 
 def test_the_waterfall_ends_at_the_rows_log_odds_when_columns_are_pooled():
     run = solved(built_in("breast_cancer"))
     why = Explanation.of(run, case_of(run, run.design.test.rows[3]))
-    _, down, up, ends = waterfall_chart(why, *why.contest()).figure["data"]
+    _, down, up, ends = waterfall_chart(why, *why.class_and_rival()).figure["data"]
     assert len(down["x"] + up["x"]) == 13
     assert ends["x"][0] + sum(down["x"] + up["x"]) == pytest.approx(ends["x"][1])
     assert ends["x"][1] == pytest.approx(
@@ -70,7 +70,7 @@ def test_with_three_classes_the_printed_ends_follow_from_the_bars(code):
     run = solved(built_in("wine"))
     for row in (0, 83, 150):
         why = Explanation.of(run, case_of(run, row))
-        _, down, up, ends = waterfall_chart(why, *why.contest(code)).figure["data"]
+        _, down, up, ends = waterfall_chart(why, *why.class_and_rival(code)).figure["data"]
         levels = ends["x"][0] + np.array([0, sum(down["x"] + up["x"])])
         printed = [float(re.search(r"[\d.]+(?=%)", label)[0]) for label in ends["text"]]
         assert printed == pytest.approx(100 * expit(levels), abs=0.1)
@@ -95,7 +95,7 @@ def test_unpenalized_weights_do_not_depend_on_standardizing():
 def test_every_chart_is_valid(name, messy, valid_chart):
     run = solved(messy if name == "messy" else built_in(name))
     why = Explanation.of(run, case_of(run, 0))
-    valid_chart(waterfall_chart(why, *why.contest()))
+    valid_chart(waterfall_chart(why, *why.class_and_rival()))
     valid_chart(final_weights_chart(run, standardized=False))
     for column in strongest_columns(run)[:6]:
         valid_chart(effect_chart(effect_of(run, column), run.design.classes))
@@ -107,5 +107,5 @@ def test_an_effect_is_entangled_where_statsmodels_finds_an_inflation_over_100():
     inflated = [variance_inflation_factor(X, place) > 100 for place in range(30)]
     assert 0 < sum(inflated) < 30
     effects = [effect_of(run, name) for name in run.dataset.features]
-    assert [effect.entangled for effect in effects] == inflated
+    assert [effect.collinear for effect in effects] == inflated
     assert ["mislead" in effect_chart(e, run.design.classes).note for e in effects] == inflated

@@ -12,8 +12,8 @@ from logreg.analysis.diagnosis import diagnose
 from logreg.analysis.folds import folds
 from logreg.analysis.maths import formulas
 from logreg.analysis.optimizers import (
-    Entry,
-    Problem,
+    RaceProblem,
+    Racer,
     course_of,
     course_showing,
     leaders,
@@ -94,7 +94,7 @@ def test_the_path_and_its_validation_match_scikit_learn():
 @pytest.mark.parametrize("data", ["breast_cancer", "challenger", "iris"])
 @pytest.mark.parametrize("l1_ratio", [0.0, 0.5])
 def test_the_landscape_holds_true_costs_and_the_optimum(data, l1_ratio):
-    course = course_of(built_in(data), Problem(RECIPE, 2.0, l1_ratio))
+    course = course_of(built_in(data), RaceProblem(RECIPE, 2.0, l1_ratio))
     xs, ys = course.axes
     theta = course.theta_at(np.array([xs[7], ys[30]]))
     assert course.landscape[30, 7] == pytest.approx(course.objective.cost(theta))
@@ -103,9 +103,9 @@ def test_the_landscape_holds_true_costs_and_the_optimum(data, l1_ratio):
 
 
 def test_a_race_starts_where_it_is_told():
-    dataset, problem = built_in("wine"), Problem(RECIPE, 1.0, 0.0)
+    dataset, problem = built_in("wine"), RaceProblem(RECIPE, 1.0, 0.0)
     trace, course = (
-        race(dataset, problem, Entry("adam", 0.1, 20, 32, (0.5, -1))),
+        race(dataset, problem, Racer("adam", 0.1, 20, 32, (0.5, -1))),
         course_of(dataset, problem),
     )
     assert course.project(trace.thetas)[0] / course.size == pytest.approx([0.5, -1])
@@ -114,7 +114,7 @@ def test_a_race_starts_where_it_is_told():
 @pytest.mark.parametrize("data", ["breast_cancer", "challenger"])
 def test_every_start_lies_in_the_picture(data):
     for start in itertools.product((-2, -0.65, -0.3, 0, 0.8, 1.8, 2), repeat=2):
-        course = course_showing(built_in(data), Problem(RECIPE, 1.0, 0.0), start)
+        course = course_showing(built_in(data), RaceProblem(RECIPE, 1.0, 0.0), start)
         place = course.size * np.array(start)
         assert ((course.axes[:, 0] < place) & (place < course.axes[:, -1])).all()
 
@@ -122,7 +122,7 @@ def test_every_start_lies_in_the_picture(data):
 @pytest.mark.parametrize("data", BUILT_IN)
 def test_the_race_offers_only_a_rate_that_its_chart_calls_right(data):
     dataset, view = built_in(data), RaceView(racers=("gd",))
-    rates = sweep(dataset, Problem(RECIPE, 1.0, 0.0), view.passes)
+    rates = sweep(dataset, RaceProblem(RECIPE, 1.0, 0.0), view.passes)
     called = dict(zip(rates.rates.tolist(), rates.outcomes, strict=True))
     offered = {
         rate: action.changes["race_learning_rate"]
@@ -135,21 +135,21 @@ def test_the_race_offers_only_a_rate_that_its_chart_calls_right(data):
 
 @pytest.mark.parametrize("data", BUILT_IN)
 def test_the_opening_race_goes_far_and_stays_in_view(data):
-    dataset, problem = built_in(data), Problem(RECIPE, 1.0, 0.0)
+    dataset, problem = built_in(data), RaceProblem(RECIPE, 1.0, 0.0)
     course = course_of(dataset, problem)
     for solver in ("gd", "sgd", "momentum", "adam", "newton"):
-        entry = Entry(solver, RACE_SETTINGS.defaults.learning_rate, 60, 32, (0, 0))
+        entry = Racer(solver, RACE_SETTINGS.defaults.learning_rate, 60, 32, (0, 0))
         trace = race(dataset, problem, entry)
         assert course.shows(trace)
         assert np.linalg.norm(course.project(trace.thetas)[-1]) > course.size / 3
 
 
 def test_the_race_has_ties_and_stops_newton_with_the_rest():
-    dataset, problem = built_in("challenger"), Problem(RECIPE, 1.0, 0.0)
+    dataset, problem = built_in("challenger"), RaceProblem(RECIPE, 1.0, 0.0)
     course = course_of(dataset, problem)
 
     def traces(passes, *solvers):
-        return {s: race(dataset, problem, Entry(s, 1.0, passes, 32, (0, 0))) for s in solvers}
+        return {s: race(dataset, problem, Racer(s, 1.0, passes, 32, (0, 0))) for s in solvers}
 
     assert leaders(course, traces(60, "gd", "sgd")) == ["gd", "sgd"]  # 23 rows are one batch.
     assert leaders(course, traces(60, "gd", "newton")) == ["newton"]
@@ -159,11 +159,11 @@ def test_the_race_has_ties_and_stops_newton_with_the_rest():
 
 @pytest.mark.parametrize("data", ["breast_cancer", "penguins", "wine", "challenger"])
 def test_the_sweep_shows_every_outcome_and_the_safe_rate_is_safe(data):
-    result = sweep(built_in(data), Problem(RECIPE, 1.0, 0.0), 60)
+    result = sweep(built_in(data), RaceProblem(RECIPE, 1.0, 0.0), 60)
     assert {"too slow", "right", "diverged"} <= set(result.outcomes)
     safe = np.array(result.outcomes)[result.rates < result.safe_rate]
     assert set(safe) <= {"too slow", "right"}
-    limit = course_of(built_in(data), Problem(RECIPE, 1.0, 0.0)).objective.safe_learning_rate()
+    limit = course_of(built_in(data), RaceProblem(RECIPE, 1.0, 0.0)).objective.safe_learning_rate()
     assert 0.9 * limit < result.safe_rate <= limit
 
 

@@ -11,7 +11,7 @@ from logreg.errors import InputError
 from logreg.experiment import run_experiment
 from logreg.limits import MB
 from logreg.memory import SERVER_NEEDS, Claim, free_bytes
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.settings import Settings
 from logreg.ui.stage.job import Job
 from logreg.workspace.tables import File, Table
@@ -71,7 +71,7 @@ def test_a_job_reports_its_progress_and_can_be_cancelled():
     def endless():
         try:
             while True:
-                report("Training", 0.25)
+                report_progress("Training", 0.25)
                 reported.set()
         finally:
             stopped.set()

@@ -10,7 +10,7 @@ import pytest
 
 from logreg.errors import InputError
 from logreg.lessons.files import all_lessons
-from logreg.settings.kinds import Choice, Names, Number, Toggle
+from logreg.settings.kinds import Choice, Names, Numeric, Toggle
 from logreg.ui.shell import PAGES
 from logreg.ui.state import GROUP_OF, kind_of
 from logreg.workspace.tables import File, Table
@@ -24,7 +24,7 @@ def random_text(rng, name):
     kind = kind_of(name)
     if rng.random() < 0.1:
         return rng.choice(JUNK)
-    if isinstance(kind, Number):
+    if isinstance(kind, Numeric):
         most = next((top for end, top in COSTLY.items() if name.endswith(end)), np.inf)
         stops = [stop for stop in kind.stops if stop <= most]
         return kind.to_text(rng.choice([stops[0], stops[-1], rng.choice(stops)]))

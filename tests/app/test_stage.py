@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.answers import read_packet
 from logreg.charts.chart import Chart, Frames, Slices
 from logreg.data.builtin import built_in
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.ui.stage import Plan, Scene
 from logreg.ui.stage.job import Job
 from logreg.ui.stage.pictures import kept_picture, picture_job
@@ -27,7 +27,7 @@ class Work:
         self.calls += 1
         self.running.set()
         while not self.finish.wait(0.01):
-            report("Training", 0.5)
+            report_progress("Training", 0.5)
         return Scene({"only": Chart("Title", "Note", {})})
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 import pytest
 
 from logreg.data.cache import SharedCache
-from logreg.progress import report, watched
+from logreg.progress import report_progress, watched
 
 
 def test_ten_callers_share_one_computation_and_hear_its_progress():
@@ -13,7 +13,7 @@ def test_ten_callers_share_one_computation_and_hear_its_progress():
 
     def compute():
         computed.append(1)
-        report("Training", 0.5)
+        report_progress("Training", 0.5)
         assert everyone_heard.wait(30)
         return object()
 

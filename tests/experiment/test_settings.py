@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from logreg.settings import Settings
-from logreg.settings.kinds import Names, Number, Points, kinds_of
+from logreg.settings.kinds import Names, Numeric, Points, kinds_of
 
 KINDS = kinds_of(Settings)
-NUMBERS = [name for name, kind in KINDS.items() if isinstance(kind, Number)]
+NUMBERS = [name for name, kind in KINDS.items() if isinstance(kind, Numeric)]
 
 
 @pytest.mark.parametrize("name", ["learning_rate", "iterations", "lam", "threshold"])

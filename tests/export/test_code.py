@@ -14,7 +14,7 @@ from logreg.data.builtin import BUILT_IN, built_in
 from logreg.data.dataset import Dataset
 from logreg.data.reading import read_bytes
 from logreg.experiment import run_experiment
-from logreg.export.code import Source, notebook, numpy_script, sklearn_script
+from logreg.export.code import SourceFile, notebook, numpy_script, sklearn_script
 from logreg.model.defaults import resolve
 from logreg.model.specification import Specification
 from logreg.settings import Settings
@@ -61,7 +61,7 @@ def uploaded(tmp_path, monkeypatch, dataset_of):
     def upload(content, name="my 'rows'.csv", **details):
         (tmp_path / name).write_bytes(content)
         run = run_experiment(dataset_of(content, **details), Settings("upload", solver="exact"))
-        return run, Source(name, content, read_bytes(content).options)
+        return run, SourceFile(name, content, read_bytes(content).options)
 
     return upload
 
@@ -242,6 +242,6 @@ def test_code_follows_counts_groups_time_and_missing_codes(roles, settings, tmp_
     dataset = Dataset("t", reading.frame, resolved.specification, private=True)
     run = run_experiment(dataset, Settings("upload", **settings))
     assert run.design.encoder.column("age").low >= 20
-    source = Source("t.csv", content, reading.options)
+    source = SourceFile("t.csv", content, reading.options)
     assert_reproduces(run, source)
     assert_optimal(run, execute(sklearn_script(run, source))["model"])

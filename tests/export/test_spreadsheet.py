@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from logreg.data.reading import read_bytes
-from logreg.export.spreadsheet import Dialect, to_csv, to_xlsx
+from logreg.export.spreadsheet import OutputDialect, to_csv, to_xlsx
 
 
 def cells(frame):
@@ -56,7 +56,7 @@ def test_a_csv_follows_the_uploads_separator_and_decimal_mark(content, first_row
     frame = pd.DataFrame(
         {"p": 0.25, "mixed": [1.5, "x"], "level": pd.Categorical([1.5, 2.5]), "text": "v1.5"}
     )
-    written = to_csv(frame, Dialect.of(read_bytes(content))).decode()
+    written = to_csv(frame, OutputDialect.of(read_bytes(content))).decode()
     assert written.splitlines()[1].replace('"', "") == first_row
 
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from logreg.core import probabilities, scores
+from logreg.lessons.controls import SETTING_KINDS
 from logreg.lessons.files import all_lessons
-from logreg.lessons.knobs import KINDS
 from logreg.lessons.lesson import standing
 from logreg.lessons.sweep import LAMS, losses_by_lambda
 from logreg.lessons.trial import MEASURES
 from logreg.lessons.views import CHARTS
-from logreg.settings.kinds import Number, log_stops
+from logreg.settings.kinds import Numeric, log_stops
 
 LESSONS, FAULTS = all_lessons()
 
@@ -39,7 +39,9 @@ def test_each_goal_is_unmet_until_its_solution(lesson, valid_chart):
         for name in lesson.charts:
             valid_chart(CHARTS[name](before))
         for name, value in goal.solution.items():
-            assert not isinstance(KINDS[name], Number) or value in KINDS[name].stops
+            assert (
+                not isinstance(SETTING_KINDS[name], Numeric) or value in SETTING_KINDS[name].stops
+            )
 
 
 def test_probability():

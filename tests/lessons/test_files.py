@@ -7,7 +7,7 @@ from sklearn.metrics import multilabel_confusion_matrix
 
 from logreg.errors import InputError
 from logreg.lessons.files import (
-    BUILT_IN,
+    BUILT_IN_FOLDER,
     FOLDER_VARIABLE,
     all_lessons,
     author_warnings,
@@ -69,7 +69,7 @@ def test_a_condition_may_be_infinite(tmp_path):
 
 
 def test_the_manual_shows_that_same_file():
-    assert GOOD in (BUILT_IN.parents[2] / "docs/lessons.md").read_text("utf-8")
+    assert GOOD in (BUILT_IN_FOLDER.parents[2] / "docs/lessons.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_teachers_folder_adds_lessons_and_reports_faults(tmp_path, monkeypatch
 @pytest.mark.parametrize("seed", range(150))
 def test_a_damaged_file_plays_or_gets_a_message(tmp_path, seed):
     rng = random.Random(seed)
-    text = rng.choice(sorted(BUILT_IN.glob("0*.toml"))).read_text("utf-8")
+    text = rng.choice(sorted(BUILT_IN_FOLDER.glob("0*.toml"))).read_text("utf-8")
     spot = rng.choice(list(re.finditer(r"(?m)(?<= = )[^\n]+$", text)))
     junk = ["0", "-1", "nan", "1e999", '""', "[]", "{}", "[[1]]", "true", '"x"', "1979-05-27", "["]
     junk += ['["cost"]', '["duel", "growth"]', '["weight"]', '"iris"', '"xor"', "[" * 2000]

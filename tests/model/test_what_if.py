@@ -41,8 +41,8 @@ def test_the_pushes_are_the_raw_columns_shapley_values(run):
         gain = worth[frozenset(order[: place + 1])] - worth[frozenset(order[:place])]
         expected[order[place]] += gain / len(orders)
     why = Explanation.of(run, case)
-    assert dict(zip(why.case, why.pushes[:, 1], strict=True)) == pytest.approx(expected)
-    np.testing.assert_allclose(why.start + why.pushes.sum(axis=0), why.end, atol=1e-10)
+    assert dict(zip(why.case, why.contributions[:, 1], strict=True)) == pytest.approx(expected)
+    np.testing.assert_allclose(why.start + why.contributions.sum(axis=0), why.end, atol=1e-10)
 
 
 @pytest.mark.parametrize("name", ["age", "sex", "ward"])
@@ -51,7 +51,7 @@ def test_an_effect_sets_the_raw_column_in_every_training_row(run, name):
     places = [0, len(effect.values) // 2, -1]
     expected = [mean_score(run, {name: effect.values[place]}) for place in places]
     np.testing.assert_allclose(effect.probabilities[places, 1], probabilities(np.array(expected)))
-    assert not effect.entangled
+    assert not effect.collinear
 
 
 def test_the_weights_of_a_long_product_keep_their_labels_apart():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.core import Array
-from logreg.data.structure.table import Codes, Guess, Table, agreement, joined, pairs_within
+from logreg.data.structure.table import CodedTable, Codes, Guess, agreement, joined, pairs_within
 from logreg.data.values import as_numbers
 
 _WORTHWHILE = 0.03  # The share of the rows that must be copies for scores to be flattered.
@@ -14,7 +14,7 @@ _FEWEST = 8
 _JUDGED_ROWS = 4000
 
 
-def guess_copies(table: Table, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
+def guess_copies(table: CodedTable, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
     """The columns in which rows are copies, if far more rows have one than should."""
     if not columns or _surely_distinct(table, columns):
         return None
@@ -34,7 +34,7 @@ def guess_copies(table: Table, target: Hashable, columns: Sequence[Hashable]) ->
     return Guess((*columns, target), reason)
 
 
-def _surely_distinct(table: Table, columns: Sequence[Hashable]) -> bool:
+def _surely_distinct(table: CodedTable, columns: Sequence[Hashable]) -> bool:
     """Whether a few numeric columns already tell the rows apart, which is quick to find."""
     mixed = np.zeros(len(table))
     numeric = [name for name in columns if table.is_numeric(name)]
@@ -48,7 +48,7 @@ def _surely_distinct(table: Table, columns: Sequence[Hashable]) -> bool:
     return False
 
 
-def _copied_by_chance(table: Table, columns: list[Hashable], rows: Codes) -> float:
+def _copied_by_chance(table: CodedTable, columns: list[Hashable], rows: Codes) -> float:
     """How many of the different rows should have a copy, were all of them different cases.
 
     Columns depend on each other, so each row is judged by its neighbours as well: if 30 rows

@@ -11,8 +11,8 @@ from logreg.core import Array
 from logreg.data.identifiers import AMOUNT_NAME
 from logreg.data.structure.table import (
     JUDGED_ROWS,
+    CodedTable,
     Guess,
-    Table,
     agreement,
     joined,
     pairs_within,
@@ -47,7 +47,7 @@ _UNIT_NAME = re.compile(r"\b(id|pair|stratum|subj(ect)?|patient|trial|rep(licate
 
 
 def guess_count(
-    table: Table, target: Hashable, columns: Sequence[Hashable], candidates: Sequence[Hashable]
+    table: CodedTable, target: Hashable, columns: Sequence[Hashable], candidates: Sequence[Hashable]
 ) -> Guess | None:
     """The candidate that counts cases, then any that are shares worked out from it.
 
@@ -67,13 +67,13 @@ def guess_count(
     return None
 
 
-def _is_share(table: Table, name: Hashable) -> bool:
+def _is_share(table: CodedTable, name: Hashable) -> bool:
     return table[name].dtype.kind == "f" and bool(_SHARE_NAME.search(words_of(name)))
 
 
 def _counts_cases(
-    table: Table,
-    head: Table,
+    table: CodedTable,
+    head: CodedTable,
     name: Hashable,
     target: Hashable,
     others: list[Hashable],
@@ -105,23 +105,23 @@ def _counts_cases(
     return bool(complete and varied and tabulated and not measured and _uneven(head, name))
 
 
-def _is_margin(table: Table, name: Hashable) -> bool:
+def _is_margin(table: CodedTable, name: Hashable) -> bool:
     """Whether a cross-tabulation could be by this column, which is then no ID of matched pairs."""
     amount = table[name].dtype.kind == "f" or AMOUNT_NAME.search(words_of(name))
     return table.distinct(name) <= 8 or bool(amount and table.is_numeric(name))
 
 
-def _never_repeats(table: Table, name: Hashable) -> bool:
+def _never_repeats(table: CodedTable, name: Hashable) -> bool:
     return table.distinct(name) == len(table)
 
 
-def _uneven(table: Table, name: Hashable) -> bool:
+def _uneven(table: CodedTable, name: Hashable) -> bool:
     """Whether the values are not the equally frequent levels of a designed experiment."""
     return bool(np.ptp(sizes := np.bincount(table.codes(name))) > 0 or sizes[0] == 1)
 
 
 @dataclass(frozen=True)
-class _Signs:
+class _TotalSigns:
     """That a column, which the target never exceeds, is its total."""
 
     named: bool = False  # As a total.
@@ -138,7 +138,7 @@ class _Signs:
         return (capped and self.count > 1) or (self.named and self.counted and rows <= 100)
 
 
-def guess_trials(table: Table, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
+def guess_trials(table: CodedTable, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
     """The total that the target's whole numbers are events out of."""
     events = table.whole_numbers(target)
     if events is None or np.nanmax(events) < 2:
@@ -153,14 +153,16 @@ def guess_trials(table: Table, target: Hashable, columns: Sequence[Hashable]) ->
     return Guess((best,), f"{quoted(target)} is a whole number that never exceeds it")
 
 
-def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashable) -> _Signs:
+def _signs_of_total(
+    table: CodedTable, target: Hashable, events: Array, name: Hashable
+) -> _TotalSigns:
     totals, words = table.whole_numbers(name), words_of(name)
     if totals is None or np.any(events > totals) or table.distinct(target) < 3:
-        return _Signs()
+        return _TotalSigns()
     known = ~np.isnan(events + totals)
     events, totals = events[known], totals[known]
     if not known.any() or np.mean(events == totals) > 0.8:
-        return _Signs()
+        return _TotalSigns()
     # A measurement, or one of two marks that add up, is never a small share of its bound.
     plausible = np.any(events <= totals / 4) and not AMOUNT_NAME.search(words)
     reached = plausible and np.any((events == totals) & (totals > 2))
@@ -169,7 +171,7 @@ def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashabl
         np.log(within).sum() < math.log(1e-3) or (reached and not np.ptp(totals))
     )
     named, counted = _TOTAL_NAME.fullmatch(words), _EVENTS_NAME.search(words_of(target))
-    return _Signs(
+    return _TotalSigns(
         bool(named and (counted or np.any(abs(2 * events - totals) > totals / 4))),
         bool(counted and (named or reached or follows or "total" in words)),
         bool(reached),
@@ -177,7 +179,7 @@ def _signs_of_total(table: Table, target: Hashable, events: Array, name: Hashabl
     )
 
 
-def worked_out_from(table: Table, target: Hashable, trials: Hashable) -> list[Hashable]:
+def worked_out_from(table: CodedTable, target: Hashable, trials: Hashable) -> list[Hashable]:
     """Columns that hold the events in another form: the other cases, or either's share."""
     head = table.head(JUDGED_ROWS)
     events, totals = as_numbers(head[target]), as_numbers(head[trials])
@@ -197,14 +199,14 @@ def worked_out_from(table: Table, target: Hashable, trials: Hashable) -> list[Ha
     ]
 
 
-def _could_be_classes(table: Table, target: Hashable) -> bool:
+def _could_be_classes(table: CodedTable, target: Hashable) -> bool:
     try:
         return bool(np.median(encode_target(table[target]).sizes) >= 5)
     except InputError:
         return False
 
 
-def events_column(table: Table, *, last_resort: bool) -> Hashable | None:
+def events_column(table: CodedTable, *, last_resort: bool) -> Hashable | None:
     """The column to predict in a table of events out of a total.
 
     As a `last_resort`, where no column holds classes, one sign will do and names are not needed.

@@ -10,9 +10,9 @@ import pandas as pd
 from logreg.data.identifiers import AMOUNT_NAME
 from logreg.data.structure.table import (
     JUDGED_ROWS,
+    CodedTable,
     Codes,
     Guess,
-    Table,
     agreement,
     joined,
     pairs_within,
@@ -41,7 +41,7 @@ _CODE = re.compile(r"\D{0,12}\d{2,}\D{0,2}|[0-9a-f-]{8,}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class _Signs:
+class _GroupSigns:
     together: bool  # Each value's rows are neighbours.
     visit: list[Hashable]  # Columns that never repeat within a value, as a visit's number.
     traits: list[Hashable]  # Columns that never change within a value, as a person's sex.
@@ -52,7 +52,7 @@ class _Signs:
 
 
 def guess_group(
-    table: Table, candidates: Sequence[Hashable], others: Sequence[Hashable], classes: Codes
+    table: CodedTable, candidates: Sequence[Hashable], others: Sequence[Hashable], classes: Codes
 ) -> Guess | None:
     """The repeated ID, then the column in which its numbers start again, if there is one."""
     found = []
@@ -96,7 +96,7 @@ def guess_group(
     return Guess((name, *within), reason)
 
 
-def _could_be_id(table: Table, name: Hashable, named: int) -> bool:
+def _could_be_id(table: CodedTable, name: Hashable, named: int) -> bool:
     words, head = words_of(name), table.head(JUDGED_ROWS)
     if head[name].dtype.kind in "bmM" or _NOT_WHO.search(words):
         return False
@@ -117,13 +117,13 @@ def _could_be_id(table: Table, name: Hashable, named: int) -> bool:
     return head.distinct(name) >= fewest or _has_long_runs(table, name)
 
 
-def _has_long_runs(table: Table, name: Hashable) -> bool:
+def _has_long_runs(table: CodedTable, name: Hashable) -> bool:
     """Whether a large table opens with so many rows of each value that few values show."""
     head = table.head(JUDGED_ROWS)
     return head is not table and runs(head.codes(name)) == head.distinct(name) < _MANY
 
 
-def _whole_groups(table: Table, name: Hashable) -> Codes:
+def _whole_groups(table: CodedTable, name: Hashable) -> Codes:
     """The rows to judge by: those with a value, and of a large table those of its first values."""
     head = table.head(JUDGED_ROWS)
     if _has_long_runs(table, name):
@@ -136,8 +136,8 @@ def _whole_groups(table: Table, name: Hashable) -> Codes:
 
 
 def _judge(
-    table: Table, name: Hashable, others: list[Hashable], named: int, classes: Codes
-) -> _Signs | None:
+    table: CodedTable, name: Hashable, others: list[Hashable], named: int, classes: Codes
+) -> _GroupSigns | None:
     """The signs that the column is a repeated ID, if they are enough."""
     if not len(table):
         return None
@@ -149,7 +149,7 @@ def _judge(
         return None
     numeric = table.is_numeric(name)
     coded = not numeric and all(_CODE.fullmatch(str(cell)) for cell in table[name].iloc[:50])
-    signs = _Signs(
+    signs = _GroupSigns(
         runs(codes) <= 1.05 * groups,
         [other for other in others if _never_repeats_within(codes, table.codes(other))],
         [other for other in others if _is_trait(table, name, other)],
@@ -183,7 +183,7 @@ def _is_constant_within(groups: Codes, values: Codes) -> bool:
     return by_chance >= _UNLIKELY and changed <= by_chance / 50
 
 
-def _is_trait(table: Table, name: Hashable, other: Hashable) -> bool:
+def _is_trait(table: CodedTable, name: Hashable, other: Hashable) -> bool:
     """Whether the other column is constant within the ID, and is not just worked out from it."""
     codes = table.codes(other)
     if table.distinct(other) >= table.distinct(name):
@@ -198,7 +198,7 @@ def _is_trait(table: Table, name: Hashable, other: Hashable) -> bool:
     )
 
 
-def _has_slope(table: Table, name: Hashable, classes: Codes) -> bool:
+def _has_slope(table: CodedTable, name: Hashable, classes: Codes) -> bool:
     """Whether the first class's share rises or falls along the column's values."""
     codes = table.codes(name)
     values, shares = (
@@ -208,7 +208,9 @@ def _has_slope(table: Table, name: Hashable, classes: Codes) -> bool:
     return bool(np.ptp(shares) and np.corrcoef(values, shares)[0, 1] ** 2 * len(values) > 4)
 
 
-def _numbered_within(table: Table, name: Hashable, others: list[Hashable]) -> Iterator[Hashable]:
+def _numbered_within(
+    table: CodedTable, name: Hashable, others: list[Hashable]
+) -> Iterator[Hashable]:
     """Columns, such as a centre, in each of whose values the same ID is somebody else."""
     for within in others:
         if not _is_constant_within(table.codes(name), table.codes(within)):

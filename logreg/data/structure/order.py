@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.core import Array
-from logreg.data.structure.table import Codes, Guess, Table, runs, words_of
+from logreg.data.structure.table import CodedTable, Codes, Guess, runs, words_of
 from logreg.data.values import as_numbers, learn_style, read_dates
 from logreg.words import quoted
 
@@ -32,7 +32,7 @@ def as_times(column: pd.Series) -> Array:
     return as_numbers(read_dates(column, learn_style(column)))
 
 
-def guess_time(table: Table, dates: Sequence[Hashable], classes: Codes | None) -> Guess | None:
+def guess_time(table: CodedTable, dates: Sequence[Hashable], classes: Codes | None) -> Guess | None:
     """The date column that the table is in order of, earliest or latest first."""
     for name in dates:
         if _BIRTH.search(words_of(name)):
@@ -52,7 +52,7 @@ def guess_time(table: Table, dates: Sequence[Hashable], classes: Codes | None) -
 
 
 def guess_drift(
-    table: Table, columns: Sequence[Hashable], classes: Codes, names: Sequence[str]
+    table: CodedTable, columns: Sequence[Hashable], classes: Codes, names: Sequence[str]
 ) -> Guess | None:
     """Whether a class's share changes along the rows, with any year or such that they follow."""
     classes = classes[classes >= 0]
@@ -79,7 +79,7 @@ def guess_drift(
     return Guess(tuple(calendar[:1]), reason + f"one tenth to {later:.0%} in a later one")
 
 
-def _is_sorted_by(table: Table, name: Hashable) -> bool:
+def _is_sorted_by(table: CodedTable, name: Hashable) -> bool:
     if not table.is_numeric(name):
         return 1 < runs(table.codes(name)) == table.distinct(name)
     steps = np.diff(as_numbers(table[name]))

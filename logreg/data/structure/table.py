@@ -26,10 +26,10 @@ class Guess:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class CodedTable:
     frame: pd.DataFrame
     _columns: dict[Hashable, pd.Series] = field(default_factory=dict, init=False)
-    _heads: dict[int, "Table"] = field(default_factory=dict, init=False)
+    _heads: dict[int, "CodedTable"] = field(default_factory=dict, init=False)
     _codes: dict[Hashable, Codes] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -40,10 +40,10 @@ class Table:
             self._columns[name] = self.frame[name]
         return self._columns[name]
 
-    def rows(self, rows: slice | NDArray) -> "Table":
-        return Table(self.frame.iloc[rows])
+    def rows(self, rows: slice | NDArray) -> "CodedTable":
+        return CodedTable(self.frame.iloc[rows])
 
-    def head(self, most: int) -> "Table":
+    def head(self, most: int) -> "CodedTable":
         if len(self) > most and most not in self._heads:
             self._heads[most] = self.rows(slice(most))
         return self._heads.get(most, self)

@@ -7,26 +7,26 @@ import json
 from textwrap import fill
 
 from logreg.experiment import Run
-from logreg.export.code.loading import Source, loading
+from logreg.export.code.loading import SourceFile, loading
 from logreg.export.code.preparing import encoding, splitting
 from logreg.export.code.step import WIDTH, Step, lines
 from logreg.export.code.training import numpy_steps, sklearn_steps
 
-__all__ = ["Source", "notebook", "numpy_script", "sklearn_script"]
+__all__ = ["SourceFile", "notebook", "numpy_script", "sklearn_script"]
 
 NUMPY = "Logistic regression in plain numpy: the run that logreg showed."
 SKLEARN = "Logistic regression in scikit-learn 1.9 or later: the optimum of logreg's run."
 
 
-def numpy_script(run: Run, source: Source | None) -> str:
+def numpy_script(run: Run, source: SourceFile | None) -> str:
     return _script(NUMPY, [*_data_steps(run, source), *numpy_steps(run)])
 
 
-def sklearn_script(run: Run, source: Source | None) -> str:
+def sklearn_script(run: Run, source: SourceFile | None) -> str:
     return _script(SKLEARN, [*_data_steps(run, source), *sklearn_steps(run)])
 
 
-def notebook(run: Run, source: Source | None) -> str:
+def notebook(run: Run, source: SourceFile | None) -> str:
     steps = [*_data_steps(run, source), *numpy_steps(run), *sklearn_steps(run)]
     cells = [("markdown", f"# Logistic regression\n\n{NUMPY} Then scikit-learn's optimum.")]
     cells.append(("code", _imports(steps)))
@@ -47,7 +47,7 @@ def notebook(run: Run, source: Source | None) -> str:
     return json.dumps(document, indent=1)
 
 
-def _data_steps(run: Run, source: Source | None) -> list[Step]:
+def _data_steps(run: Run, source: SourceFile | None) -> list[Step]:
     return [loading(run, source), splitting(run), encoding(run)]
 
 

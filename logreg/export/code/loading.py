@@ -32,7 +32,7 @@ _PENGUINS = """table = load_penguins().rename(columns={
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     """The file that a visitor's table came from."""
 
     name: str
@@ -45,7 +45,7 @@ class Source:
         return self.name == PASTED and self.options.separator is not None
 
 
-def loading(run: Run, source: Source | None) -> Step:
+def loading(run: Run, source: SourceFile | None) -> Step:
     return _from_file(run, source) if source else _built_in(run)
 
 
@@ -69,7 +69,7 @@ def _built_in(run: Run) -> Step:
     return Step("Load the table", dataset.about, code, imports)
 
 
-def _from_file(run: Run, source: Source) -> Step:
+def _from_file(run: Run, source: SourceFile) -> Step:
     about, opened = "Keep the file beside this code.", literal(PurePath(source.name).name)
     imports: tuple[str, ...] = ()
     spellings: Spellings = {}
@@ -97,7 +97,7 @@ def _from_file(run: Run, source: Source) -> Step:
 
 def _merged_spellings(written: pd.DataFrame, read: pd.DataFrame) -> Spellings:
     """The cells, such as "YES", that the reader took for another spelling of a level."""
-    spellings = {}
+    spellings: Spellings = {}
     for name in written.select_dtypes("str").columns.intersection(
         read.select_dtypes("str").columns
     ):
@@ -107,7 +107,7 @@ def _merged_spellings(written: pd.DataFrame, read: pd.DataFrame) -> Spellings:
     return spellings
 
 
-def _pandas_reading(run: Run, source: Source) -> tuple[dict[str, Any], Spellings] | None:
+def _pandas_reading(run: Run, source: SourceFile) -> tuple[dict[str, Any], Spellings] | None:
     """The arguments and replacements with which pandas alone gives the app's table, if any do."""
     options, frame = source.options, run.dataset.frame
     if options.separator is None or len(source.content) > LARGEST_TRIED:

@@ -62,7 +62,7 @@ _SMOOTH_STEP = """def newton_step(theta, damping):
     H += damping * np.diag(H.diagonal() + 1e-12)
     return theta - np.linalg.solve(H, gradient(theta).ravel()).reshape(theta.shape)
 """
-_SPARSE_STEP = """def newton_step(theta, damping):
+_L1_STEP = """def newton_step(theta, damping):
     slope = gradient(theta)
     side = np.where(theta == 0, -np.sign(slope), np.sign(theta))
     free = (theta != 0) | (abs(slope) > l1)  # L1 holds the other weights at zero.
@@ -171,7 +171,7 @@ def _newton(run: Run) -> str:
     )
     return lines(
         _SIGMOID_HESSIAN if binary else _SOFTMAX_HESSIAN,
-        _SPARSE_STEP if settings.l1_ratio else _SMOOTH_STEP,
+        _L1_STEP if settings.l1_ratio else _SMOOTH_STEP,
         _NEWTON,
         not binary and f"{level}  # Only differences between the classes matter.",
     )
@@ -179,16 +179,16 @@ def _newton(run: Run) -> str:
 
 def sklearn_steps(run: Run) -> list[Step]:
     settings, binary = run.settings, run.design.binary
-    sparse = settings.l1_ratio and settings.lam
+    has_l1 = settings.l1_ratio and settings.lam
     inverse = f"1 / {settings.lam!r}" if settings.lam else "np.inf"
     code = lines(
         "# Since scikit-learn 1.10, lambda is called alpha. Before that, it took C = 1 / lambda.",
         "has_alpha = hasattr(LogisticRegression(), 'alpha')",
         "model = LogisticRegression(",
         f"    **{{'alpha': {settings.lam!r}}} if has_alpha else {{'C': {inverse}}},",
-        sparse and f"    l1_ratio={settings.l1_ratio!r},",
+        has_l1 and f"    l1_ratio={settings.l1_ratio!r},",
         "    solver='saga', tol=1e-6, max_iter=200_000, random_state=0,"
-        if sparse
+        if has_l1
         else "    solver='newton-cholesky', tol=1e-10, max_iter=1000,",
         ").fit(X[train], y[train])",
         "p = model.predict_proba(X[test])",
@@ -197,7 +197,7 @@ def sklearn_steps(run: Run) -> list[Step]:
     )
     about = lines(
         "It goes to the optimum, which a run of descent may stop short of.",
-        sparse
+        has_l1
         and not settings.standardize
         and "On features that are not standardized, saga is slow and may warn that it fell short.",
         run.trace.status == "no_optimum" and _CAVEATS["no_optimum"],

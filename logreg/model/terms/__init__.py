@@ -5,10 +5,10 @@ from logreg.model.terms.number import Log, Log1p, Missing, Number
 from logreg.model.terms.polynomial import Monomial, Polynomial
 from logreg.model.terms.product import Product, crossed
 from logreg.model.terms.spline import Spline
-from logreg.model.terms.term import KINDS, Label, Term, Training
+from logreg.model.terms.term import TERM_KINDS, Label, Term, Training
 
 __all__ = [
-    "KINDS",
+    "TERM_KINDS",
     "Category",
     "Label",
     "Log",

@@ -16,7 +16,7 @@ from logreg.core import Array
 from logreg.data.weighted import take
 from logreg.model.columns import Column, DateColumn, NumberColumn, Rows
 
-KINDS: dict[str, type["Term"]] = {}  # By their names in formulas and in the model file.
+TERM_KINDS: dict[str, type["Term"]] = {}  # By their names in formulas and in the model file.
 BARE_NAME = re.compile(r"\.?[^\W\d][\w.]*")
 
 
@@ -69,7 +69,7 @@ class Term(ABC):
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
-            KINDS[cls.kind] = cls
+            TERM_KINDS[cls.kind] = cls
 
     @property
     @abstractmethod

@@ -7,7 +7,7 @@ from typing import Any
 from logreg.charts.chart import Chart, last_frame
 from logreg.charts.teaching import hidden_chart
 from logreg.data.design import class_names, target_of
-from logreg.lessons.knobs import HandSettings
+from logreg.lessons.controls import HandSettings
 from logreg.lessons.lesson import Lesson, standing
 from logreg.lessons.terms import term_choices
 from logreg.lessons.trial import Trial

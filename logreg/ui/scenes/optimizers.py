@@ -10,8 +10,8 @@ from logreg.analysis.folds import sample_remark
 from logreg.analysis.optimizers import (
     MOST_ROWS,
     Course,
-    Entry,
-    Problem,
+    RaceProblem,
+    Racer,
     Sweep,
     course_of,
     course_showing,
@@ -30,8 +30,8 @@ from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.words import counted, listed
 
 
-def _problem(settings: Settings) -> Problem:
-    return Problem(settings.recipe, settings.lam, settings.l1_ratio)
+def _problem(settings: Settings) -> RaceProblem:
+    return RaceProblem(settings.recipe, settings.lam, settings.l1_ratio)
 
 
 def race_settings() -> Settings:
@@ -99,7 +99,7 @@ def race_scene(dataset: Dataset, settings: Settings, view: RaceView) -> Scene:
     course = course_showing(dataset, problem, start)
 
     def run(solver: str, rate: float) -> Trace:
-        return race(dataset, problem, Entry(solver, rate, view.passes, settings.batch_size, start))
+        return race(dataset, problem, Racer(solver, rate, view.passes, settings.batch_size, start))
 
     able = [name for name in view.racers if supports_l1(name) or not settings.l1_ratio]
     traces = {name: run(name, rate) for name in able}

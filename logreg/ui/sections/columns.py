@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from logreg.charts.distribution import feature_chart, most_telling
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import specification_of, target_of, values_of
 from logreg.data.roles import ColumnRole
 from logreg.data.target import Target
@@ -63,7 +63,7 @@ def _set_role(name: str, picked: str) -> None:
     set_role(name, None if picked == "out" else picked)
 
 
-@remembered(256, if_large=256)
+@dataset_cache(256, if_large=256)
 def _contents(dataset: Dataset, name: str) -> str:
     """A few words on what a used column holds."""
     values = values_of(dataset, name)

@@ -16,7 +16,7 @@ from logreg.data.design import specification_of, target_of, terms_setting, value
 from logreg.errors import InputError
 from logreg.model.formula import parse_formula, write_formula
 from logreg.model.specification import Specification, plain_term
-from logreg.model.terms import KINDS, Product
+from logreg.model.terms import TERM_KINDS, Product
 from logreg.model.terms.term import spelt
 from logreg.settings import Settings
 from logreg.ui.options import DATA_VIEW
@@ -89,7 +89,7 @@ def _shape_controls(dataset: Dataset, specification: Specification, column: str)
     def bend(shape: str, *sizes: int) -> None:
         if shape == "log" and np.nanmin(values_of(dataset, column, kind), initial=1) == 0:
             shape = "log1p"
-        make: Any = KINDS[shape]
+        make: Any = TERM_KINDS[shape]
         sizes = sizes or FLEXIBILITY.get(shape, ("",))[1:]
         _use(specification.with_term(make(column, *sizes, dated=kind.kind == "date")), column)
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from logreg.ui.sections.loading import load_work
 from logreg.ui.sessions import collect_soon
-from logreg.ui.stage.mount import hang_up
+from logreg.ui.stage.mount import stop_stage
 from logreg.ui.state import apply, notify, redo, reset_experiment, undo, visitor, workspace
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
@@ -60,7 +60,7 @@ def _forget() -> None:
     pins = tuple(pin for pin in now.pins if not pin.source)
     apply(replace(now, source=None, set_aside={}, model=None, pins=pins, new_rows=None))
     forget_files(visitor())
-    hang_up()
+    stop_stage()
     for key in list(st.session_state):
         if key not in _FRAME and not str(key).endswith("_turn"):
             del st.session_state[key]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from logreg.settings.kinds import Choice, Names, Number
+from logreg.settings.kinds import Choice, Names, Numeric
 from logreg.ui.stage.pictures import Picture, cache_of
 from logreg.ui.stage.scene import Control, Message, Plan
 from logreg.ui.state import all_texts, kind_of, value_of
@@ -13,14 +13,14 @@ from logreg.ui.state import all_texts, kind_of, value_of
 @cache
 def _stops(name: str) -> list[tuple[str, str]]:
     kind = kind_of(name)
-    assert isinstance(kind, Number)
+    assert isinstance(kind, Numeric)
     return [(kind.to_text(stop), kind.describe(stop)) for stop in kind.stops]
 
 
 @lru_cache(maxsize=4096)
 def _slider(name: str, value: float) -> dict[str, Any]:
     kind = kind_of(name)
-    assert isinstance(kind, Number)
+    assert isinstance(kind, Numeric)
     index = min(range(len(kind.stops)), key=lambda i: abs(kind.stops[i] - value))
     return {"options": _stops(name), "index": index, "text": kind.describe(value)}
 
@@ -35,17 +35,17 @@ def _control(control: Control) -> dict[str, Any]:
         "disabled": control.disabled,
         "value": kind.to_text(value),
     }
-    if isinstance(kind, Number) and control.typed:
+    if isinstance(kind, Numeric) and control.typed:
         limits = {"min": kind.stops[0], "max": kind.stops[-1], "step": 1 if kind.whole else "any"}
         return sent | {"widget": "number", "limits": limits}
-    if isinstance(kind, Number) and not (control.menu or control.options):
+    if isinstance(kind, Numeric) and not (control.menu or control.options):
         return sent | _slider(control.name, value) | {"widget": "slider"}
     if isinstance(kind, Names) and not control.options:
         boxes = [item for item in (kind.options or {}).items() if item[0] not in control.without]
         return sent | {"widget": "checks", "options": boxes}
     if control.options:
         options = control.options
-    elif isinstance(kind, Number):
+    elif isinstance(kind, Numeric):
         options = {stop: kind.describe(stop) for stop in sorted({*kind.stops, value})}
     elif isinstance(kind, Choice):
         options = kind.options

@@ -25,12 +25,12 @@ THEMES = {
 def _conversation(key: str) -> Conversation:
     """The visitor's conversation with this stage. Only one stage is live at a time."""
     if st.session_state.get("conversation_with") != key:
-        hang_up()
+        stop_stage()
         st.session_state.conversation_with, st.session_state.conversation = key, Conversation()
     return st.session_state.conversation
 
 
-def hang_up() -> None:
+def stop_stage() -> None:
     """Cancel the live stage's work and free its scene."""
     st.session_state.pop("conversation_with", None)
     if conversation := st.session_state.pop("conversation", None):

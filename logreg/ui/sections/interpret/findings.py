@@ -5,7 +5,7 @@ import streamlit as st
 from logreg.data.dataset import Dataset
 from logreg.inference import Analysis
 from logreg.model.terms import Term
-from logreg.ui.sections.interpret.fitting import Request, term_picture
+from logreg.ui.sections.interpret.fitting import OddsRequest, term_picture
 from logreg.ui.sections.interpret.remedies import buttons_for
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
@@ -19,7 +19,7 @@ PICTURED = ("nonlinear", "interaction")
 QUICK_CELLS = 1_000_000  # A picture takes a refit, so beyond this size it waits to be asked for.
 
 
-def show_findings(dataset: Dataset, request: Request, analysis: Analysis) -> None:
+def show_findings(dataset: Dataset, request: OddsRequest, analysis: Analysis) -> None:
     findings = analysis.findings
     misleading = sum(finding.misleading for finding in findings)
     unfolded = min(misleading or 1, MOST_MISLEADING_OPEN)
@@ -54,7 +54,7 @@ def show_findings(dataset: Dataset, request: Request, analysis: Analysis) -> Non
                 st.caption("The report lists them all.")
 
 
-def _picture(dataset: Dataset, request: Request, term: Term, place: int) -> None:
+def _picture(dataset: Dataset, request: OddsRequest, term: Term, place: int) -> None:
     with st.spinner("Fitting it…"), progress_bar():
         chart = term_picture(dataset, request, term)
     if chart:

@@ -11,7 +11,7 @@ import streamlit as st
 from logreg.charts.chart import Chart
 from logreg.charts.odds_curves import missing_term_chart
 from logreg.data.attrs import notes_of
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import specification_of, target_of, values_of
 from logreg.errors import InputError
 from logreg.findings import Finding
@@ -21,7 +21,7 @@ from logreg.inference.sample import complete_sample, read_columns
 from logreg.model.columns import CategoryColumn
 from logreg.model.specification import Specification, columns_read, is_plain
 from logreg.model.terms import Term
-from logreg.progress import report
+from logreg.progress import report_progress
 from logreg.ui.options import InterpretView
 from logreg.ui.sections.interpret.choices import choices, choose
 from logreg.ui.stage.conversation import PATIENCE
@@ -35,7 +35,7 @@ def whole_specification(dataset: Dataset) -> Specification:
     return specification_of(dataset, replace(EXPERIMENT.read().recipe, features=()))
 
 
-@remembered(16, if_large=2)
+@dataset_cache(16, if_large=2)
 def _incomplete(dataset: Dataset, columns: tuple[str, ...]) -> IncompleteColumns:
     values = read_columns(dataset.cases.frame, dataset.specification.with_features(columns).terms)
     return IncompleteColumns.among(values, target_of(dataset, ()))
@@ -84,7 +84,7 @@ def _findings_on_data(dataset: Dataset, columns: list[str]) -> Iterator[Finding]
 
 
 @dataclass(frozen=True)
-class Request:
+class OddsRequest:
     specification: Specification
     reference: tuple[tuple[str, str], ...]
     baseline: str | None
@@ -92,7 +92,7 @@ class Request:
     findings: tuple[Finding, ...]
 
     @classmethod
-    def of(cls, dataset: Dataset, view: InterpretView) -> "Request":
+    def of(cls, dataset: Dataset, view: InterpretView) -> "OddsRequest":
         """Without the choices that no longer apply."""
         columns = table_columns(dataset)
         specification = whole_specification(dataset).with_features(columns)
@@ -110,7 +110,7 @@ class Request:
         return cls(specification, reference, baseline, "ml" if several else view.method, findings)
 
 
-def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
+def _analyze(dataset: Dataset, request: OddsRequest, *, profile: bool) -> Analysis:
     label = "Working out profile-likelihood intervals" if profile else "Fitting the table"
     outcome = target_of(dataset, request.specification.positive)
     columns = read_columns(dataset.cases.frame, request.specification.terms)
@@ -122,12 +122,12 @@ def _analyze(dataset: Dataset, request: Request, *, profile: bool) -> Analysis:
         firth=request.method == "firth",
         intervals="profile" if profile else "wald",
         findings=request.findings,
-        progress=partial(report, label),
+        progress=partial(report_progress, label),
     )
 
 
-@remembered(16, if_large=1)
-def wald_table(dataset: Dataset, request: Request) -> Analysis:
+@dataset_cache(16, if_large=1)
+def wald_table(dataset: Dataset, request: OddsRequest) -> Analysis:
     analysis = _analyze(dataset, request, profile=False)
     separated = any(each.kind in ("separation", "nearly_separated") for each in analysis.findings)
     if separated and not request.method and len(analysis.classes) == 2:
@@ -136,20 +136,20 @@ def wald_table(dataset: Dataset, request: Request) -> Analysis:
     return analysis
 
 
-@remembered(16, if_large=8)
-def term_picture(dataset: Dataset, request: Request, term: Term) -> Chart | None:
+@dataset_cache(16, if_large=8)
+def term_picture(dataset: Dataset, request: OddsRequest, term: Term) -> Chart | None:
     """None if the table cannot be fitted with the term."""
     with suppress(InputError):
         return missing_term_chart(wald_table(dataset, request), term)
     return None
 
 
-@remembered(16, if_large=1)
-def _profile_table(dataset: Dataset, request: Request) -> Analysis:
+@dataset_cache(16, if_large=1)
+def _profile_table(dataset: Dataset, request: OddsRequest) -> Analysis:
     return _analyze(dataset, request, profile=True)
 
 
-def profile_table(dataset: Dataset, request: Request) -> Analysis | None:
+def profile_table(dataset: Dataset, request: OddsRequest) -> Analysis | None:
     """None, under a progress bar, while it is worked out. The page stays usable meanwhile."""
     job = awaited_job("profile", _profile_table, dataset, request)
     if not (analysis := job.result()):

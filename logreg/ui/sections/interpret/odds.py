@@ -25,7 +25,7 @@ from logreg.settings import Settings
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
 from logreg.ui.sections.interpret.findings import show_findings
 from logreg.ui.sections.interpret.fitting import (
-    Request,
+    OddsRequest,
     choose_columns,
     profile_table,
     table_columns,
@@ -33,7 +33,7 @@ from logreg.ui.sections.interpret.fitting import (
 )
 from logreg.ui.sections.interpret.remedies import PENALIZED, show_penalized_model
 from logreg.ui.stage import show_charts
-from logreg.ui.stage.mount import hang_up
+from logreg.ui.stage.mount import stop_stage
 from logreg.ui.state import EXPERIMENT, value_of
 from logreg.ui.tables import table_download
 from logreg.ui.text import plain
@@ -85,7 +85,7 @@ def _left_out(dataset: Dataset) -> str:
 def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
     """The table, after what must be read before it. None if there can be no table."""
     view = choices()
-    request = Request.of(dataset, view)
+    request = OddsRequest.of(dataset, view)
     try:
         with progress_bar():
             analysis = wald_table(dataset, request)
@@ -105,7 +105,7 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
         _reference_levels(dataset, analysis)
     show_findings(dataset, request, analysis)
     if intervals == "wald":
-        hang_up()
+        stop_stage()
     else:
         try:
             analysis = profile_table(dataset, replace(request, method=method)) or analysis

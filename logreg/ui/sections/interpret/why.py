@@ -52,7 +52,7 @@ def why_view(run: Run) -> None:
 
     classes, wanted = design.classes, choices().explained
     chosen = classes.index(wanted) if wanted in classes and not design.binary else None
-    code, rival = explanation.contest(chosen)
+    code, rival = explanation.class_and_rival(chosen)
 
     picture, inputs = st.columns([3, 2], gap="medium")
     with picture:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from logreg.lessons.lesson import Lesson
-from logreg.ui.options import LESSON, LESSON_KNOBS, PROGRESS
+from logreg.ui.options import LESSON, LESSON_SETTINGS, PROGRESS
 from logreg.ui.scenes.lesson import PREFIX
 from logreg.ui.state import change, notify
 
@@ -40,7 +40,7 @@ def mark_reached(lesson: Lesson, goals: Iterable[int]) -> None:
 
 
 def _reset_controls() -> None:
-    for group in LESSON_KNOBS:
+    for group in LESSON_SETTINGS:
         group.reset()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.reading import Reading, ReadOptions
 from logreg.errors import InputError
 from logreg.export.check import Check, check_of
@@ -14,7 +14,7 @@ from logreg.model.fitted import Model
 from logreg.ui.sections.predict.in_use import InUse
 from logreg.ui.state import apply, notify, visitor, workspace
 from logreg.ui.waiting import progress_bar
-from logreg.workspace.tables import Cells, File, FileMissing
+from logreg.workspace.tables import File, FileMissing, ParsedFile
 from logreg.workspace.value import NewRows
 
 CELL_BYTES = 40  # A number read from its cell, shown, and written to a file that is held twice.
@@ -33,7 +33,7 @@ class Batch:
     name: str
     options: ReadOptions = field(default_factory=ReadOptions)  # As given.
     file: File | None = None
-    cells: Cells | None = None
+    cells: ParsedFile | None = None
     failure: str = ""
     _result: Result | None = field(default=None, init=False)
     _check: Check | None = field(default=None, init=False)
@@ -103,7 +103,7 @@ def current_batch() -> Batch | None:
     return batch
 
 
-@remembered(4, if_large=1)
+@dataset_cache(4, if_large=1)
 def table_result(dataset: Dataset, model: Model) -> Result:
     return _result(model, Reading(dataset.frame, ReadOptions()), private=dataset.private)
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from logreg.charts.chart import Chart
-from logreg.charts.prediction import answer_chart, curve_chart, levels_chart
+from logreg.charts.prediction import answer_chart, what_if_curve_chart, what_if_levels_chart
 from logreg.export.case import alternatives, case_flags, probabilities_if, typical_case
 from logreg.model.columns import Column
 from logreg.model.fitted import Model
@@ -66,6 +66,6 @@ def _charts(model: Model, case: Case, column: Column) -> tuple[Chart, Chart]:
     code = int(model.decide(p)[0])
     answer = answer_chart(model.target, classes, p[0], code, model.threshold)
     if column.choices:
-        return answer, levels_chart(name, classes, list(map(column.text, others)), p[1:])
+        return answer, what_if_levels_chart(name, classes, list(map(column.text, others)), p[1:])
     dated = column.kind == "date"
-    return answer, curve_chart(name, classes, others, p[1:], value, p[0], dated=dated)
+    return answer, what_if_curve_chart(name, classes, others, p[1:], value, p[0], dated=dated)

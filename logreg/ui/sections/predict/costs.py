@@ -13,7 +13,7 @@ from logreg.words import amount, counted, quoted
 
 
 def total_cost(scored: Scored, threshold: float, *, adjustable: bool) -> None:
-    """For two classes. `adjustable` is whether the threshold is the experiment's, and can change."""
+    """For two classes. `adjustable` is whether the threshold can be changed here."""
     with st.container(horizontal=True, gap="small"):
         for name in ("miss_cost", "false_alarm_cost"):
             _cost_field(name)
@@ -28,7 +28,9 @@ def total_cost(scored: Scored, threshold: float, *, adjustable: bool) -> None:
     misses, alarms = map(round, mistakes(p > threshold, hits, sizes))
     fixed = [cost_of(np.full(len(p), answer)) for answer in (False, True)]
     answer = quoted(scored.model.class_names[int(np.argmin(fixed))], 30)
-    st.metric("Expected total cost" if known is None else "Total cost", amount(cost_of(p > threshold)))
+    st.metric(
+        "Expected total cost" if known is None else "Total cost", amount(cost_of(p > threshold))
+    )
     words = (
         f"{'About ' if known is None else ''}{counted(misses, 'miss', 'misses')} and "
         f"{counted(alarms, 'false alarm')} at the threshold of {threshold:g}. Always answering "

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from logreg.data.dataset import Dataset, remembered
+from logreg.data.dataset import Dataset, dataset_cache
 from logreg.experiment import run_experiment
-from logreg.export.code import Source, notebook, numpy_script, sklearn_script
+from logreg.export.code import SourceFile, notebook, numpy_script, sklearn_script
 from logreg.model.file import model_json
 from logreg.settings import Settings
 from logreg.ui.sections.predict.in_use import InUse
@@ -48,7 +48,7 @@ def downloads(in_use: InUse) -> None:
             return
         source = None
         if table := current_table():
-            source = Source(table.name, table.file.content, table.reading.options)
+            source = SourceFile(table.name, table.file.content, table.reading.options)
         with st.container(horizontal=True):
             for label, (name, write, about) in CODE.items():
                 download(label, name, partial(write, run, source), help=about)
@@ -59,6 +59,6 @@ def downloads(in_use: InUse) -> None:
         copyable(_shown_code(run.dataset, run.settings, source), "Copy the code", height=380)
 
 
-@remembered(4, if_large=1)
-def _shown_code(dataset: Dataset, settings: Settings, source: Source | None) -> str:
+@dataset_cache(4, if_large=1)
+def _shown_code(dataset: Dataset, settings: Settings, source: SourceFile | None) -> str:
     return numpy_script(run_experiment(dataset, settings), source)

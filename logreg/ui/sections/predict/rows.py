@@ -15,7 +15,7 @@ from logreg.errors import InputError
 from logreg.export.case import typical_row
 from logreg.export.check import Check
 from logreg.export.scoring import Scored
-from logreg.export.spreadsheet import Dialect
+from logreg.export.spreadsheet import OutputDialect
 from logreg.model.cells import Flag
 from logreg.model.fitted import Model
 from logreg.ui.options import FILE_ORDER, PREDICT
@@ -53,7 +53,7 @@ def many_rows(in_use: InUse) -> None:
     try:
         if batch:
             name, (scored, check) = batch.name, batch.scored(in_use)
-            dialect = Dialect.of(batch.reading) if batch.reading else None
+            dialect = OutputDialect.of(batch.reading) if batch.reading else None
         elif scores_table and dataset:
             name, scored = dataset.title, table_result(dataset, model).scored
             check, dialect = None, None
@@ -171,7 +171,9 @@ def _verdict(scored: Scored, check: Check | None) -> None:
         st.warning(plain(strange))
 
 
-def _listing(name: str, scored: Scored, ranked_for: int | None, dialect: Dialect | None) -> None:
+def _listing(
+    name: str, scored: Scored, ranked_for: int | None, dialect: OutputDialect | None
+) -> None:
     classes, (height, width) = scored.model.class_names, scored.cells.shape
     codes = [1, 0] if len(classes) == 2 else range(len(classes))
     orders = {FILE_ORDER: "In their own order"}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from logreg.settings import Settings
-from logreg.settings.kinds import Number, Toggle, even_stops, kinds_of, setting
+from logreg.settings.kinds import Numeric, Toggle, even_stops, kinds_of, setting
 from logreg.settings.plane import PlaneSettings
 
 
@@ -14,14 +14,14 @@ class HandSettings:
 
     weight: float = setting(
         0.0,
-        Number(
+        Numeric(
             "Weight",
             "The slope of the score, per standard deviation.",
             stops=even_stops(-8, 8, 0.1),
         ),
     )
     bias: float = setting(
-        0.0, Number("Bias", "The score of an average row.", stops=even_stops(-8, 8, 0.1))
+        0.0, Numeric("Bias", "The score of an average row.", stops=even_stops(-8, 8, 0.1))
     )
 
 
@@ -31,7 +31,7 @@ class CopySettings:
 
     copies: int = setting(
         1,
-        Number("Copies of each row", "1 is the table as it is.", stops=(1, 2, 3, 4), whole=True),
+        Numeric("Copies of each row", "1 is the table as it is.", stops=(1, 2, 3, 4), whole=True),
     )
     together: bool = setting(
         False, Toggle("Keep copies together", "A row and its copies go to one side of every split.")
@@ -40,5 +40,5 @@ class CopySettings:
 
 _TYPES: tuple[Any, ...] = Settings, PlaneSettings, HandSettings, CopySettings
 GROUPS = tuple(group() for group in _TYPES)
-KINDS = {name: kind for group in _TYPES for name, kind in kinds_of(group).items()}
-CONTROLS = tuple(name for name in KINDS if name not in ("data", "features", "seed"))
+SETTING_KINDS = {name: kind for group in _TYPES for name, kind in kinds_of(group).items()}
+CONTROLS = tuple(name for name in SETTING_KINDS if name not in ("data", "features", "seed"))
