@@ -8,7 +8,7 @@ from logreg.ui.header import page_header
 from logreg.ui.options import DATA_TAB, DATA_TABS
 from logreg.ui.sections.cautions import cautions
 from logreg.ui.sections.columns import STYLE, columns_section, target_chooser
-from logreg.ui.sections.guesses import row_guesses
+from logreg.ui.sections.guesses import row_guesses, row_summary
 from logreg.ui.sections.loading import loading_failure, table_loader
 from logreg.ui.sections.read_options import reading_notes
 from logreg.ui.sections.terms import terms_section
@@ -21,25 +21,28 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
 
 page_header(__file__, "What is in your table?")
 st.html(STYLE)
-dataset = current_dataset()
+dataset, table = current_dataset(), current_table()
 target = target_of(dataset, value_of("positive"))
 
-loading, choosing, balance = st.columns([5, 7, 6], gap="medium")
+loading, choosing, balance = st.container(key="overview").columns([5, 8, 5], gap="medium")
 with loading:
     table_loader()
 with choosing:
     target_chooser(dataset)
+    if table:
+        row_summary(table)
 with balance:
-    show_charts("balance", {"balance": balance_chart(target)}, height=140)
+    show_charts("balance", {"balance": balance_chart(target)}, height=132)
 with st.container(gap="xsmall"):
     loading_failure()
-    if table := current_table():
+    if table:
         reading_notes(table.options, table.reading, reread)
         cautions(table, target)
         row_guesses(table)
 
 tab = DATA_TAB.read().tab
-st.segmented_control(
+controls, picture = st.columns([1, 2] if tab == "terms" else 2, gap="medium")
+controls.segmented_control(
     "View",
     DATA_TABS,
     format_func=DATA_TABS.__getitem__,
@@ -48,9 +51,9 @@ st.segmented_control(
     **showing("data_tab", tab, lambda picked: change(data_tab=picked)),
 )
 if tab == "terms":
-    terms_section()
+    terms_section(controls, picture)
 else:
-    columns_section(dataset, target)
+    columns_section(dataset, target, controls, picture)
 st.caption(plain(dataset.about))
 
 st.header("First rows", anchor=False)

@@ -77,7 +77,7 @@ class WeightScale:
         ticks = np.r_[-sizes, 0, sizes]
         labels = [f"{tick:,g}".replace("-", "\N{MINUS SIGN}") for tick in ticks]
         marks = {"tickvals": self.heights(ticks).tolist(), "ticktext": labels}
-        return axis("weight (log-like scale)", span.tolist(), zerolinecolor=GREY, **marks)
+        return axis("weight (log-like)", span.tolist(), zerolinecolor=GREY, **marks)
 
 
 def _bundle(curves: Array, scale: WeightScale, labels: list[str], colour: str, name: str) -> Figure:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from logreg.charts.distribution import feature_chart, most_telling
 from logreg.data.dataset import Dataset, dataset_cache
@@ -117,9 +118,7 @@ def role_table(dataset: Dataset) -> None:
         heading = f"**{len(used):,} of {counted(len(roles), 'column')} in use.**"
         st.markdown(heading + (f" Left out: {plain(out)}." if out else ""), width="stretch")
         listing = paged(list(enumerate(names)), PAGE_SIZE, width=280)
-    with st.container(
-        height=354 if len(names) > 9 else "content", border=True, gap="xxsmall", key="roles"
-    ):
+    with st.container(border=True, gap="xxsmall", key="roles"):
         for place, name in listing:
             kind = "category" if name in dataset.categorical else "number"
             now = kind if name in used else "out"
@@ -137,15 +136,16 @@ def role_table(dataset: Dataset) -> None:
                 )
 
 
-def columns_section(dataset: Dataset, target: Target) -> None:
-    roles, picture = st.columns(2, gap="medium")
-    with roles:
+def columns_section(
+    dataset: Dataset, target: Target, controls: DeltaGenerator, picture: DeltaGenerator
+) -> None:
+    with controls:
         role_table(dataset)
     with picture:
         if features := used_features(dataset):
             if (feature := value_of("data_column")) not in features:
                 feature = most_telling(dataset, features, target)
             plotted = showing("plotted", feature, lambda name: change(data_column=name))
-            st.selectbox("Feature to plot", features, **plotted)
+            st.container(key="feature_to_plot").selectbox("Feature to plot", features, **plotted)
             chart = feature_chart(dataset, feature, target)
-            show_charts("distribution", {"distribution": chart}, height=298)
+            show_charts("distribution", {"distribution": chart}, height=290)

@@ -66,17 +66,23 @@ def _show(place: int, line: _Line) -> None:
         st.button(plain(line.button), key=f"guess_{place}", on_click=line.reverse)
 
 
+def row_summary(table: Table) -> None:
+    """What the rows are taken for, and the form that says otherwise."""
+    cases = table.dataset.cases
+    size = "is one case" if cases.counts is None else "stands for many cases"
+    ties = "independent" if cases.groups is None else "in groups"
+    order = "in no order" if cases.times is None else "in order of time"
+    with st.container(horizontal=True, vertical_alignment="center", key="row_summary"):
+        st.markdown(f"Each row {size}. They are {ties}, and {order}.")
+        with st.popover("Count, group, time", key="row_roles"):
+            _role_form(table)
+
+
 def row_guesses(table: Table) -> None:
+    if not (lines := list(enumerate(_lines(table)))):
+        return
     st.html(STYLE)
-    lines, cases = list(enumerate(_lines(table))), table.dataset.cases
     with st.container(border=True, gap="xsmall", key="guesses"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            size = "is one case" if cases.counts is None else "stands for many cases"
-            ties = "independent" if cases.groups is None else "in groups"
-            order = "in no order" if cases.times is None else "in order of time"
-            st.markdown(f"**Each row {size}. They are {ties}, and {order}.**")
-            with st.popover("Count, group, time", key="row_roles"):
-                _role_form(table)
         for each in lines[:MOST_IN_VIEW]:
             _show(*each)
         if more := lines[MOST_IN_VIEW:]:

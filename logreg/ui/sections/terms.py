@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from logreg.analysis.shapes import Losses, fit_along, solved
 from logreg.charts.distribution import most_telling
@@ -42,12 +43,11 @@ def current_specification() -> Specification:
     return specification_of(current_dataset(), EXPERIMENT.read().recipe)
 
 
-def terms_section() -> None:
+def terms_section(controls: DeltaGenerator, picture: DeltaGenerator) -> None:
     dataset, specification = current_dataset(), current_specification()
     if not specification.terms:
-        st.info("No column is in use. Choose some under **Columns**.")
+        controls.info("No column is in use. Choose some under **Columns**.")
         return
-    controls, picture = st.columns([1, 2], gap="medium")
     with controls:
         column = _chosen_column(dataset, specification)
         st.selectbox(
@@ -190,7 +190,7 @@ def _apply_formula(dataset: Dataset, text: str) -> None:
 
 
 def _picture() -> None:
-    live_stage("terms", _plan, height=350)
+    live_stage("terms", _plan, height=340)
 
 
 def _plan() -> Plan:

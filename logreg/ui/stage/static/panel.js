@@ -6,6 +6,10 @@ import { Legend } from "./legend.js";
 import { Picker } from "./picker.js";
 import { Plot } from "./plot.js";
 
+const LEAST_PLOT_HEIGHT = 148; // With the margins, which leaves 100 px between the axes.
+const TITLE_MARGIN = 34;
+const CHARACTER_WIDTH = 6.2;
+
 export class Panel {
   constructor(name, link, playback) {
     this.root = element("section", "panel", null, { "data-chart": name });
@@ -39,7 +43,7 @@ export class Panel {
     this.canvas.hidden = !this.table.hidden;
     if (this.table.hidden) this.legend.update(this.withGhost(chart.figure));
     else fillTable(this.table, chart.table);
-    this.canvas.style.setProperty("--least", `${chart.least_height}px`);
+    this.canvas.style.setProperty("--least", `${leastHeight(chart)}px`);
     this.picker.enable(chart.clickable);
   }
 
@@ -63,6 +67,13 @@ export class Panel {
   dispose() {
     this.plot.dispose();
   }
+}
+
+// A plot with a titled y axis needs room for a curve's shape, and for the title, which runs up it.
+function leastHeight({ least_height, figure }) {
+  const title = figure.layout?.yaxis?.title?.text;
+  if (!title?.length) return least_height;
+  return Math.max(least_height, LEAST_PLOT_HEIGHT, TITLE_MARGIN + CHARACTER_WIDTH * title.length);
 }
 
 function createStat([name]) {
