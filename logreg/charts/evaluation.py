@@ -168,7 +168,12 @@ def scores_table(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
         interval = "–" if np.isnan(score.low) else f"{show(score.low)} to {show(score.high)}"
         overall = name in ("accuracy", "log loss") and not evaluation.binary
         rows.append(
-            [name + ", all classes" * overall, show(score.value), interval, show(score.baseline)]
+            [
+                f"{name}, all classes" if overall else name,
+                show(score.value),
+                interval,
+                show(score.baseline),
+            ]
         )
     lacking = "" if evaluation.ranking.defined else "These rows lack a class, so distrust them. "
     majority = quoted(evaluation.classes[evaluation.training_shares.argmax()], 24)

@@ -133,16 +133,16 @@ def effect_chart(effect: Effect, classes: Sequence[str]) -> Chart:
         chart = what_if_levels_chart(column.name, classes, [names[j] for j in drawn], p[drawn])
         chart = replace(chart, least_height=50 + 15 * len(drawn))
         ends = [f"for {quoted(names[j], 20)}" for j in (first, last)]
-        cut = f" The extremes of {len(names)} levels are drawn." * (len(drawn) < len(names))
+        cut = f" The extremes of {len(names)} levels are drawn." if len(drawn) < len(names) else ""
     else:
-        dated = column.kind == "date"
-        chart = what_if_curve_chart(column.name, classes, effect.values, p, None, p[0], dated=dated)
+        chart = what_if_curve_chart(column, classes, effect.values, p, None, p[0])
         ends, cut = [f"at {column.text(effect.values[j])}" for j in (first, last)], ""
     note = (
         f"{quoted(classes[moved], 24)} goes from {chance(p[first, moved])} {ends[0]} to "
         f"{chance(p[last, moved])} {ends[1]}.{cut}"
     )
-    note += " Other columns nearly give it, so even this direction may mislead." * effect.collinear
+    if effect.collinear:
+        note += " Other columns nearly give it, so even this direction may mislead."
     note += drawn_classes_note(p)
     if first == last:
         note = "It makes no difference to the model."

@@ -9,6 +9,7 @@ import pandas as pd
 
 from logreg.charts.chart import Chart
 from logreg.charts.forest import forest_of, ratio_axis
+from logreg.charts.scales import scale_of
 from logreg.charts.style import GREY, SERIES, axis, band, class_colour, figure_of, line, text
 from logreg.inference import Analysis
 from logreg.inference.wording import ratio
@@ -38,10 +39,10 @@ def curve_chart(
     if not curves:
         return None
     drawn, raw = curves[: len(SERIES)], analysis.column(column)
-    dated = raw.kind == "date"
+    scale = scale_of(raw)
 
     def across(rows: pd.DataFrame) -> np.ndarray:
-        return rows["value"].to_numpy() * (86_400_000 if dated else 1)  # Plotly counts in ms.
+        return rows["value"].to_numpy() * scale.factor
 
     def named(name: str, where: str) -> str:
         return ", ".join(filter(None, [name if len(classes) > 2 else "", where]))
@@ -91,7 +92,7 @@ def curve_chart(
         note,
         figure_of(
             traces,
-            axis(text(column, 40), zeroline=False, type="date" if dated else "linear"),
+            axis(text(column, 40), zeroline=False, type=scale.type),
             ratio_axis("odds ratio (log scale)", logs),
         ),
         least_height=190,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg.charts.chart import Chart, Figure
+from logreg.charts.scales import scale_of
 from logreg.charts.selection import largest
 from logreg.charts.style import (
     GREY,
@@ -19,6 +20,7 @@ from logreg.charts.style import (
     text,
 )
 from logreg.core import Array
+from logreg.model.columns import Column
 from logreg.words import percent, quoted, shortened, shortened_apart
 
 MOST_CLASSES = 6
@@ -96,37 +98,29 @@ def answer_chart(
 
 
 def what_if_curve_chart(
-    name: str,
+    column: Column,
     classes: Sequence[str],
     x: Sequence[float],
     p: Array,
     value: float | None,
     own: Array,
-    *,
-    dated: bool = False,
 ) -> Chart:
-    """`p` holds the probabilities at each of `x`, and `own` those at the case's `value`.
-
-    If they are `dated`, those values are days since 1970.
-    """
-    # On an axis of dates, Plotly takes a number for milliseconds.
-    scale, kind, written = (
-        (86_400_000, "date", "%{x|%Y-%m-%d}") if dated else (1, "linear", "%{x:.4~g}")
-    )
-    across = [scale * each for each in x]
+    """The probabilities `p` at each of `x`, with `own` marked at the case's `value`."""
+    name, scale = column.name, scale_of(column)
+    across = [scale.factor * each for each in x]
     traces: list[Figure] = []
     for code in _followed(p):
         colour = class_colour(classes, code)
         curve = line(
             across, p[:, code], text(classes[code], 18), color=colour, width=3, simplify=False
         )
-        traces.append(curve | {"hovertemplate": written + ": %{y:.1%}<extra></extra>"})
+        traces.append(curve | {"hovertemplate": scale.hover + ": %{y:.1%}<extra></extra>"})
         if value is not None:
             marker = class_marker(classes, code, size=13)
-            traces.append(points([scale * value], [own[code]], "", marker, hoverinfo="skip"))
+            traces.append(points([scale.factor * value], [own[code]], "", marker, hoverinfo="skip"))
     figure = figure_of(
         traces,
-        axis(text(name, 50), zeroline=False, type=kind),
+        axis(text(name, 50), zeroline=False, type=scale.type),
         axis("probability", [-0.05, 1.05], **SHARES),
         margin={"l": 60},
     )
@@ -166,7 +160,9 @@ def _followed(p: Array) -> list[int]:
 
 def drawn_classes_note(p: Array) -> str:
     count = p.shape[1]
-    return f" The {MOST_CLASSES} likeliest of {count} classes are drawn." * (count > MOST_CLASSES)
+    if count <= MOST_CLASSES:
+        return ""
+    return f" The {MOST_CLASSES} likeliest of {count} classes are drawn."
 
 
 def _what_if(name: str, classes: Sequence[str], p: Array, figure: Figure, aside: str) -> Chart:

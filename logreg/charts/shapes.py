@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from logreg.analysis.shapes import BinnedFit, FitAlong, Losses
+from logreg.analysis.intervals import wilson
+from logreg.analysis.shapes import FitAlong, Losses
 from logreg.charts.chart import Chart, Figure
+from logreg.charts.scales import scale_of
 from logreg.charts.style import (
     ACCENT,
     GREY,
@@ -24,26 +26,19 @@ from logreg.words import quoted, shortened
 STRAIGHT, SHAPED = "all straight", "yours"
 
 
-def _interval(group: BinnedFit) -> tuple[np.ndarray, np.ndarray]:
-    """Wilson's 95% interval of each bin's share."""
-    share, pull = group.observed, 1.96**2 / group.cases
-    centre = (share + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return centre - reach, centre + reach
-
-
 def fit_chart(fit: FitAlong) -> Chart:
     traces: list[Figure] = []
+    column, shown, scale = fit.column, fit.classes[fit.code], scale_of(fit.column)
     missed, bins, top = 0, 0, 0.01
     for place, group in enumerate(fit.groups):
         colour = SERIES[place] if fit.partner else class_colour(fit.classes, fit.code)
-        low, high = _interval(group)
+        _, low, high = wilson(group.observed * group.cases, group.cases)
         top = max(top, high.max(), group.curve.max())
         missed += int(np.sum((group.modelled < low - 1e-3) | (group.modelled > high + 1e-3)))
         bins += len(group.x)
         # Side by side within a level, so that the groups' bars do not hide each other.
         aside = 0.08 * (place - (len(fit.groups) - 1) / 2) if fit.levels else 0
-        x, curve_x = (group.x + aside).tolist(), (group.curve_x + aside).tolist()
+        x, curve_x = ((scale.factor * each + aside).tolist() for each in (group.x, group.curve_x))
         bars = line(
             [each for at in x for each in (at, at, None)],
             [
@@ -64,15 +59,10 @@ def fit_chart(fit: FitAlong) -> Chart:
         dots = points(x, group.observed, name, marker, hovertemplate="%{y:.1%}<extra></extra>")
         traces += [bars, curve | {"hoverinfo": "skip"}, dots]
 
-    column, shown = fit.column, fit.classes[fit.code]
-    across = axis(text(column.name), zeroline=False)
+    across = axis(text(column.name), zeroline=False, type=scale.type)
     if fit.levels:
         labels = [text(level, max(6, 64 // len(fit.levels))) for level in fit.levels]
         across |= label_axis(labels, range=[-0.5, len(labels) - 0.5], automargin=True)
-    elif column.kind == "date" and fit.groups:
-        days = np.concatenate([group.curve_x for group in fit.groups])
-        ticks = np.linspace(days.min(), days.max(), 9)[1::2].tolist()
-        across |= {"tickvals": ticks, "ticktext": list(map(column.text, ticks))}
     top = min(1, round_up(top))  # A rare class would lie flat along the floor of a full scale.
     up = axis(f"share of {text(shown, 28)}", [-0.04 * top, 1.04 * top], tickformat=".1~%")
     verdict = f"misses {missed} of the {bins}" if missed else f"passes through all {bins}"

@@ -56,7 +56,9 @@ def sigmoid_chart(replay: Replay) -> Chart:
     curve = np.r_[low, np.linspace(-7.5, 7.5, 61), high]
 
     def dots(chosen: NDArray, name: str, marker: Figure, labels: list) -> Figure:
-        hover = "row %{customdata}<br>z = %{x:.2f}" + "<br>probability %{y:.3f}" * (not crowded)
+        hover = "row %{customdata}<br>z = %{x:.2f}" + (
+            "" if crowded else "<br>probability %{y:.3f}"
+        )
         places = Frames(z[:, chosen]), Frames(heights[:, chosen])
         marker |= {"color": faded(marker["color"], 0.75), "size": 6 if crowded else 8}
         return points(*places, name, marker, customdata=labels, hovertemplate=hover)

@@ -80,9 +80,10 @@ def weight_bars(
         }
 
     if binary or by_class:
+        favours = "favours " if binary else ""
         sides = (np.minimum(shown, 0), np.maximum(shown, 0)) if binary else shown.transpose(2, 0, 1)
         traces = [
-            bars(side, "favours " * binary + text(classes[code], 18), class_colour(classes, code))
+            bars(side, favours + text(classes[code], 18), class_colour(classes, code))
             for code, side in enumerate(sides)
         ]
     else:

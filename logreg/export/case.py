@@ -1,20 +1,17 @@
 """One case, typed in by hand: a value for each of a model's columns, None where it is missing."""
 
-import math
 from collections.abc import Sequence
-from datetime import date, timedelta
 from typing import Any
 
 import pandas as pd
 
 from logreg.core import Array
-from logreg.model.cells import Flag, value_flags
+from logreg.model.cells import Flag
 from logreg.model.columns import Column
 from logreg.model.fitted import Model, class_probabilities
 from logreg.model.what_if import Baseline, Case
 
 MOST_LEVELS = 8
-EPOCH, FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(1000, 1, 1), date(9999, 12, 31)
 
 
 def typical_case(model: Model) -> dict[str, Any]:
@@ -24,22 +21,7 @@ def typical_case(model: Model) -> dict[str, Any]:
 
 def typical_row(model: Model) -> pd.DataFrame:
     """The columns that the model needs, over the typical case as a file would hold it."""
-    return pd.DataFrame(
-        [{each.name: as_cell(each, each.typical) for each in model.encoder.columns}]
-    )
-
-
-def as_cell(column: Column, value: Any) -> Any:
-    """The value as a person gives it: a date, where the model holds a number of days."""
-    if column.kind == "date" and value is not None:
-        days = min(max(math.floor(value), as_value(FIRST_DAY)), as_value(LAST_DAY))
-        return EPOCH + timedelta(days)
-    return value
-
-
-def as_value(cell: Any) -> Any:
-    """The reverse of `as_cell`."""
-    return float((cell - EPOCH).days) if isinstance(cell, date) else cell
+    return pd.DataFrame([{each.name: each.entry(each.typical) for each in model.encoder.columns}])
 
 
 def alternatives(column: Column, value: Any) -> list[Any]:
@@ -56,4 +38,4 @@ def probabilities_if(model: Model, case: Case, name: str, cells: Sequence[Any]) 
 
 
 def case_flags(column: Column, value: Any) -> list[Flag]:
-    return [flag for flag, mask in value_flags(column, column.values([value])).items() if mask[0]]
+    return [flag for flag, mask in column.flags(column.values([value])).items() if mask[0]]

@@ -9,7 +9,7 @@ from logreg.core import Array
 from logreg.data.attrs import PLAIN
 from logreg.data.values import level_name, read_numbers
 from logreg.errors import InputError
-from logreg.model.cells import find_columns, read_levels
+from logreg.model.cells import find_columns
 from logreg.model.columns import CategoryColumn
 from logreg.model.fitted import Model
 
@@ -54,7 +54,7 @@ def _classes(model: Model, frame: pd.DataFrame, cells: pd.Series) -> tuple[Array
     members = model.class_levels or [level_name(each).split(" or ") for each in model.classes]
     column = CategoryColumn(model.target, tuple(level for own in members for level in own))
     missing_codes = dict(model.specification.missing_codes).get(model.target, ())
-    levels = read_levels(column, cells, model.styles.get(model.target, PLAIN), missing_codes)
+    levels = column.read_levels(cells, model.styles.get(model.target, PLAIN), missing_codes)
     other = 0 if not model.class_levels and model.classes[0] in POOLED_NAMES else -1
     owners = np.array([*(code for code, own in enumerate(members) for _ in own), other])
     codes = np.where(levels.isna(), -1, owners[column.positions(levels)])

@@ -44,14 +44,11 @@ def level_names(design: ScaledDesign, column: Hashable) -> dict[Any, Hashable]:
     named = {each.level: each.name for each in own if is_plain(each.term)}
     if not (levels := design.levels(column)):
         return {None: named.get(None, column)}
-    texts = {level: design.encoder.column(column).text(level) for level in levels[1:]}
+    raw = design.encoder.column(column)
+    texts = {level: raw.text(level) for level in levels[1:]}
     if named and column not in design.partners:
         return {level: named[text] for level, text in texts.items() if text in named}
-    coded = design.encoder.column(column).kind != "category"  # As a number, it keeps its name.
-    return {
-        level: named.get(text, column if coded else f"{column}[{text}]")
-        for level, text in texts.items()
-    }
+    return {level: named.get(text, raw.effect_name(text)) for level, text in texts.items()}
 
 
 def comparisons(sample: Sample, design: ScaledDesign) -> list[Comparison]:

@@ -93,9 +93,10 @@ def _change(
 ) -> tuple[str, str]:
     """The words for a change in a column, and for what it is set against."""
     if level is None:
-        dated = name == column and design.encoder.column(column).kind == "date"
-        higher = f"day{'' if step == 1 else 's'} later" if dated else "higher"
-        return f"“{name}” is {figure(step, 1)} {higher}", ""
+        raw: Any = design.encoder.column(column)
+        if name == column:
+            return f"“{name}” is {raw.step_text(step)} {raw.rise_word}", ""
+        return f"“{name}” is {figure(step, 1)} higher", ""
     if column in design.bent:
         return f"“{column}” is {level}", f" as where it is {reference}"
     return (
@@ -143,10 +144,7 @@ def _coefficient_sentence(
         shape = "curve" if term.curved else "effect"
         return f"“{name}” is one part of the {shape} of {columns}, and means nothing alone."
     # A main effect is the effect where its partners' terms are zero.
-    where = tuple(
-        (partner, raw.typical if (raw := design.encoder.column(partner)).kind == "category" else 0)
-        for partner in partners
-    )
+    where = tuple((partner, design.encoder.column(partner).origin) for partner in partners)
     subject = predictor.column if is_plain(term) else name
     change = _change(design, predictor.column, subject, predictor.level, predictor.reference, step)
     return _sentence(design, name, change, where, odds, logs)
@@ -158,9 +156,8 @@ def _intercept_sentence(design: ScaledDesign, odds: str, logs: np.ndarray) -> st
         return f"The intercept has no estimate for {odds}, because of separation."
     if design.bent:
         return "The intercept is the log-odds where every term is 0, and means nothing alone."
-    kinds = {design.encoder.column(column).kind == "category" for column in design.columns}
-    conditions = {False: "every number is 0", True: "every category is at its reference level"}
-    where = " and ".join(text for kind, text in conditions.items() if kind in kinds)
+    origins = {design.encoder.column(column).origin_words for column in design.columns}
+    where = " and ".join(sorted(origins, reverse=True))  # Numbers first.
     opening = f"Where {where}" if where else "Over all rows"
     return f"{opening}, {odds} are {ratio(estimate)} to 1 {_interval(low, high)}."
 

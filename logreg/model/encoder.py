@@ -54,7 +54,7 @@ def learn_terms(
         learned.append(term.learn(training))
         for name in (name for name in term.columns if name in marked):
             marked.remove(name)
-            learned.append(Missing(name, dated=kinds[name].kind == "date").learn(training))
+            learned.append(Missing(name, dated=kinds[name].dated).learn(training))
     return tuple(columns.values()), tuple(learned)
 
 

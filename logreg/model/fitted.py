@@ -16,7 +16,7 @@ from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.data.values import learn_style
 from logreg.errors import InputError
 from logreg.findings import Finding
-from logreg.model.cells import Flag, find_columns, read_cells
+from logreg.model.cells import Flag, find_columns
 from logreg.model.columns import Values
 from logreg.model.encoder import Encoder
 from logreg.model.specification import Specification
@@ -116,7 +116,7 @@ class Model:
             if not self.class_levels and column.kind == "number":
                 # Version 1 kept no unit, and took whichever one the new rows share.
                 style = replace(style, unit=learn_style(cells).unit)
-            values[name], flags = read_cells(column, cells, style, codes.get(name, ()))
+            values[name], flags = column.read_new(cells, style, codes.get(name, ()))
             flagged += [
                 Flagged(name, flag, np.flatnonzero(mask))
                 for flag, mask in flags.items()

@@ -16,7 +16,7 @@ from logreg.export.case import typical_row
 from logreg.export.model import model_of
 from logreg.export.scoring import NOT_DATA, as_written, score
 from logreg.export.spreadsheet import to_csv, to_xlsx
-from logreg.model.cells import Flag, find_columns, read_cells
+from logreg.model.cells import Flag, find_columns
 from logreg.model.columns import CategoryColumn, DateColumn, NumberColumn
 from logreg.model.file import model_json
 from logreg.settings import Settings
@@ -100,7 +100,7 @@ def test_an_unused_column_cannot_change_a_score(trained, unused, knows_mark):
 )
 def test_with_no_mark_to_remember_the_training_range_decides(cell, low, high, value, flags):
     column = NumberColumn("x", (low + high) / 2, False, low, high)
-    values, found = read_cells(column, pd.Series([cell]), PLAIN)
+    values, found = column.read_new(pd.Series([cell]), PLAIN)
     assert values.tolist() == [value]
     assert [("x", flag, [0]) for flag, mask in found.items() if mask[0]] == flags
 
@@ -168,7 +168,7 @@ def test_what_training_took_for_missing_is_missing_in_new_rows():
     style = ColumnStyle(missing=("-99", "unknown"))
     cells = pd.Series(["-99", "unknown", "4"])
     for column in (NumberColumn("x", 4, True, 0, 9), CategoryColumn("x", ("4", None))):
-        values, flags = read_cells(column, cells, style)
+        values, flags = column.read_new(cells, style)
         assert pd.isna(values).tolist() == [True, True, False]
         assert not any(mask.any() for mask in flags.values())
 
@@ -185,11 +185,11 @@ def test_missing_codes_are_blank_in_new_rows_too(model):
 def test_dates_are_read_in_the_training_rows_order_or_else_flagged():
     column = DateColumn("day", 19_800, False, 19_700, 19_900)
     cells = pd.Series(["01/02/2024", "03/02/2024"])
-    assert read_cells(column, cells, ColumnStyle(day_first=True))[0].tolist() == [19_754, 19_756]
-    values, flags = read_cells(column, cells, PLAIN)
+    assert column.read_new(cells, ColumnStyle(day_first=True))[0].tolist() == [19_754, 19_756]
+    values, flags = column.read_new(cells, PLAIN)
     assert np.isnan(values).all()
     assert [flag for flag, mask in flags.items() if mask.any()] == [Flag.DAY_OR_MONTH]
-    serials = read_cells(column, pd.Series(["45323", "12"]), PLAIN)[0]  # A sheet's 2024-02-01.
+    serials = column.read_new(pd.Series(["45323", "12"]), PLAIN)[0]  # A sheet's 2024-02-01.
     np.testing.assert_array_equal(serials, [19_754, np.nan])
 
 
@@ -208,7 +208,7 @@ def test_a_level_is_found_under_another_spelling_but_never_another_meaning(
     levels, style, cells, places
 ):
     column = CategoryColumn("x", levels)
-    assert column.positions(read_cells(column, pd.Series(cells), style)[0]).tolist() == places
+    assert column.positions(column.read_new(pd.Series(cells), style)[0]).tolist() == places
 
 
 def test_probabilities_are_short_unless_that_would_hide_the_class():

@@ -9,7 +9,7 @@ import pandas as pd
 from logreg.data.design import values_of
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
-from logreg.model.columns import CategoryColumn, NumberColumn
+from logreg.model.columns import CategoryColumn
 
 _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every class.
     rows = order[y[order] == code]
@@ -110,7 +110,7 @@ def encoding(run: Run) -> Step:
     else:
         medians = "numbers[train].median()"
         if run.design.train.weights is not None:  # pandas has no weighted median.
-            filling = (column for column in encoder.columns if isinstance(column, NumberColumn))
+            filling: list[Any] = [encoder.column(name) for name in numbers + dates]
             medians = literal({column.name: column.fill for column in filling})
         respelt = {name: other for name in categories if (other := _respelt(run, name))}
         used = [each for term in encoder.terms for each in (*term.factors, term) if term.width]

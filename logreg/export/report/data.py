@@ -9,13 +9,11 @@ import pandas as pd
 from logreg.data.dataset import Dataset
 from logreg.data.design import target_of, values_for
 from logreg.data.target import Target
-from logreg.data.weighted import tally
 from logreg.export.report.markup import table, tag
-from logreg.model.columns import Column, Values
+from logreg.model.columns import Column
 from logreg.model.defaults import resolve
-from logreg.model.encoder import INFERENCE
 from logreg.model.specification import Specification
-from logreg.words import counted, figure, listed, percent
+from logreg.words import counted, listed, percent
 
 
 def data_parts(dataset: Dataset, specification: Specification) -> Iterator[str]:
@@ -45,26 +43,9 @@ def data_parts(dataset: Dataset, specification: Specification) -> Iterator[str]:
         yield table(["Left out", "Why"], _reasons(dataset, target, unused), "words")
 
 
-def _summary(kind: type[Column], values: Values, counts: np.ndarray) -> str:
+def _summary(kind: type[Column], values: Any, counts: np.ndarray) -> str:
     known = ~pd.isna(values)
-    values, counts = values[known], counts[known]
-    if isinstance(values, pd.Categorical):
-        sizes = tally(values.codes, counts, len(values.categories))
-        commonest = np.argsort(-sizes, kind="stable")
-        return listed((f"{values.categories[j]} ({sizes[j]:,})" for j in commonest), 5)
-    if not len(values):
-        return "no numbers"
-    text, low, high = kind.learn("", values, policy=INFERENCE).text, values.min(), values.max()
-    if ((values == low) | (values == high)).all():
-        return listed(
-            f"{text(code)} ({counts @ (values == code):,.0f})" for code in np.unique(values)
-        )
-    span = f"from {text(low)} to {text(high)}"
-    if kind.kind == "date":
-        return span
-    mean = np.average(values, weights=counts)
-    deviation = np.sqrt(counts @ (values - mean) ** 2 / (counts.sum() - 1))
-    return f"mean {figure(mean)}, SD {figure(deviation)}, {span}"
+    return kind.summary(values[known], counts[known])
 
 
 def _reasons(dataset: Dataset, target: Target, unused: pd.Index) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from logreg.export.report.markup import footnote, table
 from logreg.inference import Analysis
 from logreg.inference.wording import LOGS
 from logreg.progress import report_progress
-from logreg.words import figure, percent
+from logreg.words import percent
 
 INDENT = "\N{EM SPACE}"
 LARGEST = 9999
@@ -79,9 +79,8 @@ def _rows(analysis: Analysis, ratios: pd.DataFrame, places: int) -> Iterator[Seq
         first, *_ = rows = list(group)
         suffix, sizes = f", where {where}" if where else "", _sizes(first.cases, first.events)
         if first.level is None:
-            days = analysis.column(column).kind == "date"
-            unit = f" day{'' if first.step == 1 else 's'}" if days else ""
-            yield [f"{column}, per {figure(first.step, 1)}{unit}{suffix}", *sizes, *cells(first)]
+            raw: Any = analysis.column(column)
+            yield [f"{column}, per {raw.step_text(first.step)}{suffix}", *sizes, *cells(first)]
             continue
         # Points on a curve have no cases of their own.
         bent, none = column in analysis.curved, ["", ""]

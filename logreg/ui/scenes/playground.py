@@ -47,6 +47,8 @@ def playground_scene(dataset: Dataset, settings: Settings, rows: str) -> Scene:
     design = run.design
     test = Replay.of_test(run)
     shown = test if test and rows == "test" else Replay.of(run, design.train)
+    threshold = [Control("threshold")] if design.binary else []
+    which_rows = [Control("rows")] if test else []
     return Scene(
         {
             "cost": replace(cost_chart(run, test), button="The maths", ghost=ghost_line(run)),
@@ -59,8 +61,6 @@ def playground_scene(dataset: Dataset, settings: Settings, rows: str) -> Scene:
         messages=[
             diagnosis_message(diagnose(run, test), settings, partial(run_experiment, dataset))
         ],
-        chart_controls={
-            "sigmoid": [Control("threshold")] * design.binary + [Control("rows")] * bool(test)
-        },
+        chart_controls={"sigmoid": [*threshold, *which_rows]},
         **playback(run),
     )

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from logreg.export.case import FIRST_DAY, LAST_DAY, as_cell, as_value
 from logreg.model.columns import Column, NumberColumn
+from logreg.model.columns.date import FIRST_DAY, LAST_DAY, days_of
 from logreg.model.what_if import Case
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, showing
@@ -40,11 +41,12 @@ def case_fields(
 def _field(column: Column, value: Any, on_edit: Callable[[str, Any], None]) -> None:
     # Streamlit may log a key, so the column's name stays out of it.
     key, label = f"case_{hash((column.kind, column.name))}", plain(shortened(column.name, 48))
-    common = showing(key, as_cell(column, value), lambda cell: on_edit(column.name, as_value(cell)))
-    if column.kind == "date":
+    edit = partial(on_edit, column.name)
+    if column.dated:
+        common = showing(key, column.entry(value), lambda day: edit(day and days_of(day)))
         st.date_input(label, None, FIRST_DAY, LAST_DAY, format="YYYY-MM-DD", **common)
         return
-    common["placeholder"] = "missing"
+    common = showing(key, value, edit) | {"placeholder": "missing"}
     if isinstance(column, NumberColumn) and not column.choices:
         st.number_input(label, value=None, step=_step(column), format="%g", **common)
         return

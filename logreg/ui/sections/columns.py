@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,13 +12,13 @@ from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import specification_of, target_of, values_of
 from logreg.data.roles import ColumnRole
 from logreg.data.target import Target
-from logreg.model.columns import DateColumn, gaps_are_common
+from logreg.model.columns import gaps_are_common
 from logreg.model.specification import is_plain
 from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, change_roles, current_table, set_role, value_of
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, positive_widget, showing
-from logreg.words import counted, figure, listed, shortened
+from logreg.words import counted, listed, shortened
 
 ROLE_NAMES = {"number": "Number", "category": "Category", "out": "Left out"}
 PAGE_SIZE = 30
@@ -71,19 +70,9 @@ def _contents(dataset: Dataset, name: str) -> str:
     missing = pd.isna(values)
     if missing.all():
         return "empty"
-    if isinstance(values, pd.Categorical):
-        levels = values.categories
-        words = ", ".join(levels[:8])
-        words = words if len(levels) <= 8 and len(words) <= 36 else counted(len(levels), "level")
-        treatment = "given a level"
-    else:
-        ends = (np.nanmin(values), np.nanmax(values))
-        spelt = (f"{end:,g}" if abs(end) < 1e6 else figure(end) for end in ends)
-        dated = dataset.specification.kinds[name] is DateColumn
-        words = " to ".join(map(DateColumn.text, ends) if dated else spelt)
-        treatment = "filled in and marked"
-    if not gaps_are_common(missing.sum(), len(missing)):
-        treatment = "filled in"
+    kind = dataset.specification.kinds[name]
+    words = kind.extent(values[~missing])
+    treatment = kind.gap_words if gaps_are_common(missing.sum(), len(missing)) else "filled in"
     return words + (f"; {missing.sum():,} missing, {treatment}" if missing.any() else "")
 
 

@@ -79,7 +79,7 @@ def _use(specification: Specification, column: str) -> None:
 
 def _shape_controls(dataset: Dataset, specification: Specification, column: str) -> None:
     kind = specification.kinds[column]
-    if kind.kind == "category":
+    if column in specification.categorical:
         st.caption("A category has a weight for each level, so it needs no bending.")
         return
     term = specification.shape_of(column) or plain_term(column, kind.kind)
@@ -91,7 +91,7 @@ def _shape_controls(dataset: Dataset, specification: Specification, column: str)
             shape = "log1p"
         make: Any = TERM_KINDS[shape]
         sizes = sizes or FLEXIBILITY.get(shape, ("",))[1:]
-        _use(specification.with_term(make(column, *sizes, dated=kind.kind == "date")), column)
+        _use(specification.with_term(make(column, *sizes, dated=kind.dated)), column)
 
     st.segmented_control(
         "Shape",

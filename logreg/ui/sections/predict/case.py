@@ -67,5 +67,4 @@ def _charts(model: Model, case: Case, column: Column) -> tuple[Chart, Chart]:
     answer = answer_chart(model.target, classes, p[0], code, model.threshold)
     if column.choices:
         return answer, what_if_levels_chart(name, classes, list(map(column.text, others)), p[1:])
-    dated = column.kind == "date"
-    return answer, what_if_curve_chart(name, classes, others, p[1:], value, p[0], dated=dated)
+    return answer, what_if_curve_chart(column, classes, others, p[1:], value, p[0])
