@@ -17,6 +17,18 @@ def chart(page, name):
     return plot
 
 
+def swipe(page, box, across, down):
+    """From the middle of the box, in twelve moves of this many pixels."""
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    screen = page.context.new_cdp_session(page)
+    for step in range(12):
+        finger = [{"x": x + across * step, "y": y + down * step}]
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger})
+        page.evaluate("new Promise(requestAnimationFrame)")
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def drawn(page):
     (points,) = parse_qs(urlsplit(page.url).query)["drawn"]
     return [[float(part) for part in point.split("_")[:2]] for point in points.split(",")]
@@ -48,15 +60,18 @@ def test_a_swipe_that_starts_on_a_chart_scrolls_the_page(open_page, path, name):
     page = open_page(path, **TOUCH)
     box, address = chart(page, name).bounding_box(), page.url
     before = page.locator(".stMain").evaluate("main => main.scrollTop")
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    screen = page.context.new_cdp_session(page)
-    for step in range(12):
-        kind = "touchMove" if step else "touchStart"
-        finger = [{"x": x, "y": y - 15 * step}]
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    swipe(page, box, 0, -15)
     page.wait_for_function(
         "(y) => document.querySelector('.stMain').scrollTop > y + 80", arg=before
     )
     settle(page)
     assert page.url == address
+
+
+def test_dragging_a_slider_with_a_finger_is_one_change(open_page, afar):
+    page = open_page("/", afar.server.url, **TOUCH)
+    entries = page.evaluate("history.length")
+    swipe(page, page.get_by_role("slider", name="Lambda").bounding_box(), 10, 0)
+    expect(page).to_have_url(re.compile("lam=1000$"))
+    settle(page)
+    assert page.evaluate("history.length") == entries + 1

@@ -91,7 +91,8 @@ class Conversation:
         answer, planned = Answer(), plan()
         if request.held is None:
             picture = self._show(planned, request, answer)
-            answer.view, self.scene = describe_view(planned, picture), picture and picture.scene
+            answer.view = describe_view(planned, picture)
+            self.scene = picture.scene if picture else None
         else:
             answer.view = describe_view(planned, kept_picture(planned))
             with supposing(request.held):

@@ -33,6 +33,7 @@ export class Link {
   }
 
   click(click) {
+    this.next = null; // A click may open a dialog, which a request for look-ahead would close.
     this.step({ click });
   }
 
