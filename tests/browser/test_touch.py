@@ -71,7 +71,7 @@ def test_a_swipe_that_starts_on_a_chart_scrolls_the_page(open_page, path, name):
 def test_dragging_a_slider_with_a_finger_is_one_change(open_page, afar):
     page = open_page("/", afar.server.url, **TOUCH)
     entries = page.evaluate("history.length")
-    swipe(page, page.get_by_role("slider", name="Lambda").bounding_box(), 10, 0)
+    swipe(page, page.get_by_role("slider", name="Lambda").bounding_box(), 16, 0)
     expect(page).to_have_url(re.compile("lam=1000$"))
     settle(page)
     assert page.evaluate("history.length") == entries + 1
