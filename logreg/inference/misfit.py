@@ -26,7 +26,7 @@ from logreg.model.terms import Spline, Term, crossed
 FALSE_ALARMS = 0.005  # The share of tables with no such effect that get a curve, or an interaction.
 LEAST_GAIN = 1e-3  # Of the deviance. With enough cases, any model is provably a little wrong.
 PROMISING = 0.35  # The rough statistic errs low, so this share of the critical value earns a test.
-MOST_TESTED = 5
+MOST_TESTED, MOST_FOUND = 5, 3  # Each costs a small refit. Others show once these are added.
 SPLINE_DF = 4
 KNOT_SHARES = np.array([0.15, 0.5, 0.85])
 FAR = 20  # In units of a predictor's scale. Values are clipped here, so none swamps the rest.
@@ -98,7 +98,7 @@ class _Contest:
         theta, gradient = np.append(np.zeros(df), point.theta), np.append(slope, point.gradient)
         start = Expansion(theta, point.value, gradient, curvature)
         try:
-            top = maximize(wider, start, tolerance=max(2, chi_square / 20))
+            top = maximize(wider, start, tolerance=max(2, chi_square / 8))
         except InputError:
             return 1.0, self
         gain = 2 * (top.value - point.value) - point.gradient @ solve(
@@ -147,6 +147,8 @@ def missing_terms(sample: Sample, fit: Fit, skipped: Collection[Hashable]) -> li
             if p_value * count < FALSE_ALARMS:
                 found.setdefault(term, MissingTerm(term, p_value * count, count))
                 contest = with_it
+            if len(found) == MOST_FOUND:
+                return list(found.values())
     return list(found.values())
 
 

@@ -218,7 +218,7 @@ def test_text_that_was_made_a_number_is_a_number_in_the_table(visit, clinic):
     source = shelf.add_table(shelf.table.with_kinds({"visits": "number"}))
     page.visitor.workspace = replace(page.visitor.workspace, source=source)
     page.app.run()
-    oracle = smf.logit("outcome ~ age + ward + visits", clinic.assign(visits=visits)[visits < 4])
+    oracle = smf.logit("outcome ~ age + ward + visits", clinic.assign(visits=visits))
     estimate = oracle.fit(disp=0).params["visits"]
     shown = re.search(r"visits \S+ \S+ to \S+ \S+ (\S+)", tables(page))
     assert float(shown[1]) == pytest.approx(estimate, rel=1e-3)
