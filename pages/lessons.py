@@ -17,7 +17,7 @@ from logreg.ui.sections.lesson.words import lesson_words
 from logreg.ui.shell import live
 from logreg.ui.stage import Plan, live_stage
 from logreg.ui.text import plain
-from logreg.ui.waiting import progress_bar
+from logreg.ui.waiting import waiting
 
 lessons, faults = all_lessons()
 forget_unknown_lesson(lessons)
@@ -45,7 +45,7 @@ def classroom() -> None:
         st.rerun()
     with words, st.container(key="lesson_words"):
         lesson_words(lessons, lesson)
-        with progress_bar():
+        with waiting():
             warnings = author_warnings(lesson)
         for warning in warnings:
             st.warning(plain(f"For this lesson's author. {warning}"))

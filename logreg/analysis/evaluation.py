@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 
 from logreg.analysis.folds import folds
 from logreg.analysis.intervals import Score, design_effect, mean_score, wilson
-from logreg.analysis.metrics import Codes, confusion, decide
+from logreg.analysis.metrics import confusion, decide
 from logreg.analysis.ranking import Ranking, tenth_of
+from logreg.arrays import Codes, Mask
 from logreg.core import Array, probabilities, row_losses, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, target_of
-from logreg.data.weighted import take, tally, total
+from logreg.data.weighted import noun_for, take, tally, total
 from logreg.errors import InputError
 from logreg.experiment import Run, effective, fit, run_experiment
 from logreg.settings import Settings
 
 SMALL_TABLE = 5000  # With fewer cases, one split's scores depend too much on its seed.
 CROSS_VALIDATED = "cross-validated"
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Evaluation:
 
     @property
     def noun(self) -> str:
-        return "row" if self.weights is None else "case"
+        return noun_for(self.weights)
 
     @cached_property
     def p(self) -> Array:

@@ -5,7 +5,7 @@ the outcome is unknown, size times probability stands in for the hits, and gives
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Costs:
         """The probability at which either answer costs the same on average."""
         return self.false_alarm / (self.miss + self.false_alarm)
 
-    def total(self, misses: float, false_alarms: float) -> float:
+    def total(self, misses: Any, false_alarms: Any) -> Any:
         return self.miss * misses + self.false_alarm * false_alarms
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logreg.analysis.metrics import Z95, Codes
+from logreg.analysis.metrics import Z95
+from logreg.arrays import Codes
 from logreg.core import Array
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg.arrays import Codes
 from logreg.core import Array
 from logreg.data.weighted import tally
 
-Codes = NDArray[np.intp]
 Z95 = 1.959963984540054  # Standard errors either side of an estimate, in a 95% interval.
 
 

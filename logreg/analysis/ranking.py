@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg.analysis.intervals import Score, grouped_variance
-from logreg.analysis.metrics import Z95, Codes
+from logreg.analysis.metrics import Z95
+from logreg.arrays import Codes
 from logreg.core import Array, probabilities
 
 

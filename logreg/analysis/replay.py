@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from logreg.analysis.metrics import Codes, confusion, decide
+from logreg.analysis.metrics import confusion, decide
+from logreg.arrays import Codes
 from logreg.core import Array, binary_losses, sigmoid
 from logreg.core.model import penalty
 from logreg.data.design import Part

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis.folds import folds, sample_remark, sampled_design
-from logreg.core import Array, probabilities, row_losses, scores
+from logreg.arrays import Rows
+from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, values_for
 from logreg.data.splitting import FOLDS
 from logreg.data.weighted import quantile, take, tally
 from logreg.experiment import fit
-from logreg.model.columns import Column, Rows
+from logreg.model.columns import Column
 from logreg.model.fitted import class_probabilities
 from logreg.progress import report_progress
 from logreg.settings import Settings
@@ -39,9 +40,7 @@ def _fold_losses(dataset: Dataset, settings: Settings, most: int | None) -> Arra
     losses = []
     for done, fold in enumerate(folds(dataset, settings.recipe, most)):
         report_progress("Cross-validating the terms", done / FOLDS)
-        held = fold.scored
-        each = row_losses(scores(held.X, fit(fold, settings).theta), held.y)
-        losses.append(np.average(each, weights=held.weights))
+        losses.append(fold.scored.loss(fit(fold, settings).theta))
     return np.array(losses)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg.analysis.evaluation import cross_validate
-from logreg.analysis.metrics import Codes
+from logreg.analysis.gains import Costs
+from logreg.arrays import Codes
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.weighted import tally
 from logreg.experiment import effective
@@ -36,11 +37,9 @@ class Mistakes:
         return int(self.misses[place]), int(self.false_alarms[place])
 
     def cheapest(self, miss_cost: float, false_alarm_cost: float) -> Suggestion:
-        def cost(misses: NDArray, false_alarms: NDArray) -> NDArray:
-            return miss_cost * misses + false_alarm_cost * false_alarms
-
+        costs = Costs(miss_cost, false_alarm_cost)
         # Among equals, the one nearest to what calibrated probabilities would call for.
-        return self._lowest(cost, false_alarm_cost / (miss_cost + false_alarm_cost))
+        return self._lowest(costs.total, costs.break_even)
 
     def best_f1(self) -> Suggestion:
         def shortfall(misses: NDArray, false_alarms: NDArray) -> NDArray:

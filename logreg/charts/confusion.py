@@ -6,8 +6,9 @@ from itertools import cycle
 
 import numpy as np
 
-from logreg.analysis.metrics import Codes, rates
+from logreg.analysis.metrics import rates
 from logreg.analysis.replay import Replay
+from logreg.arrays import Codes
 from logreg.charts.chart import Chart, Frames
 from logreg.charts.style import (
     MISTAKE,

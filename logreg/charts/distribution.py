@@ -35,8 +35,7 @@ MOST_LEVELS = 12
 def balance_chart(target: Target) -> Chart:
     counts = target.sizes
     rarest, share = quoted(target.classes[counts.argmin()], 30), counts.min() / counts.sum()
-    noun = "rows" if target.counts is None else "cases"
-    note = f"The rarest, {rarest}, is {percent(share)} of the {noun}."
+    note = f"The rarest, {rarest}, is {percent(share)} of the {target.noun}s."
     return row_bars("Class balance", note, target.classes, counts)
 
 

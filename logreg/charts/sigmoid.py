@@ -45,7 +45,7 @@ def sigmoid_chart(replay: Replay) -> Chart:
     z, y, rows = (
         replay.log_odds[:, shown],
         part.y[shown],
-        replay.run.dataset.cases.source[part.rows[shown]] + 1,
+        replay.run.dataset.row_numbers(part.rows[shown]),
     )
     wrong = replay.predicted[:, shown] != y
     # Judged without the threshold, so that moving it never rearranges the chart.

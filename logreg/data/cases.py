@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import pandas as pd
 
+from logreg.arrays import Codes, Mask
 from logreg.core import Array
 from logreg.data.missing_codes import without_codes
 from logreg.data.structure.order import as_times
-from logreg.data.structure.table import CodedTable, Codes
+from logreg.data.structure.table import CodedTable
 from logreg.data.values import as_numbers
+from logreg.data.weighted import noun_for
 from logreg.errors import InputError
 from logreg.words import plain_number, quoted
 
@@ -44,7 +46,7 @@ class Cases:
     @property
     def noun(self) -> str:
         """What is counted on every page."""
-        return "row" if self.counts is None else "case"
+        return noun_for(self.counts)
 
 
 def cases_of(frame: pd.DataFrame, specification: "Specification") -> Cases:
@@ -107,11 +109,16 @@ def _groups(table: CodedTable, specification: "Specification") -> Codes | None:
     if name is None:
         return table.patterns(specification.copies) if specification.copies else None
     codes = table.patterns([name] if within is None else [name, within])
-    if (blank := table[name].isna().to_numpy()).any():  # Nothing says that they belong together.
-        codes = pd.factorize(np.where(blank, -1 - np.arange(len(codes)), codes))[0]
+    if (blank := table[name].isna().to_numpy()).any():
+        codes = with_blanks_apart(codes, blank)
     if codes.max() == 0:
         raise InputError(f"{quoted(name)} has only one value, so it cannot tell groups apart.")
     return codes
+
+
+def with_blanks_apart(groups: Codes, blank: Mask) -> Codes:
+    """The groups, with one for each blank row, since nothing says that those belong together."""
+    return pd.factorize(np.where(blank, -1 - np.arange(len(groups)), groups))[0]
 
 
 def _times(frame: pd.DataFrame, specification: "Specification") -> Codes | None:

@@ -8,6 +8,8 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 import numpy as np
 import pandas as pd
 
+from logreg.arrays import Rows
+from logreg.data.attrs import sheet_rows
 from logreg.data.cache import SharedCache
 from logreg.data.cases import Cases, cases_of
 from logreg.model.specification import Specification
@@ -35,6 +37,10 @@ class Dataset:
     def cases(self) -> Cases:
         """The table as it is modelled. `frame` is the table as it was given."""
         return cases_of(self.frame, self.specification)
+
+    def row_numbers(self, rows: Rows) -> Rows:
+        """The numbers that people know these rows of `cases` by: those of their spreadsheet."""
+        return sheet_rows(self.frame)[self.cases.source[rows]]
 
     @property
     def target(self) -> str:

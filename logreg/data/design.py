@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg.arrays import Rows
 from logreg.core import Array, row_losses, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.splitting import Selection, Split, held_out, split_cases
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
-from logreg.data.weighted import total
+from logreg.data.weighted import noun_for, total
 from logreg.errors import InputError
 from logreg.limits import CELLS, COLUMNS, MB, check_matrix
 from logreg.memory import Claim
-from logreg.model.columns import MOST_LEVELS, CategoryColumn, Column, Rows, Values
+from logreg.model.columns import MOST_LEVELS, CategoryColumn, Column, Values
 from logreg.model.encoder import Encoder, learn_terms
 from logreg.model.formula import bare_term, parse_terms, write_terms
 from logreg.model.specification import Specification, columns_read
@@ -50,7 +51,7 @@ class Part:
 
     @property
     def noun(self) -> str:
-        return "row" if self.weights is None else "case"
+        return noun_for(self.weights)
 
     @property
     def each_case(self) -> Rows:

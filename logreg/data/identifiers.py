@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.data.target import name_words
+from logreg.data.target import words_of
 from logreg.data.values import as_numbers
 
 NAMED_ID = "an ID or a row number"
@@ -21,7 +21,7 @@ _EXPECTED_REPEATS = 12  # A measurement shows none of this many repeats once in 
 _TREND = 3.5  # Standard errors. An ID's mean differs so in a class once in 2,000 times.
 
 # A name is not needed, but it settles what values cannot: 1, 2, 3 may be doses, and IDs may repeat.
-_ID_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
+ID_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
 _SERIAL_NAME = re.compile(
     r"(\b(no|nr|num|number|code|key|ref|serial|phone)|(customer|user|patient|passenger)id|#)$"
     r"|^(unnamed|index|idx|row|rownames|obs|case|subject|patient|participant|record)$"
@@ -40,13 +40,13 @@ def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bo
 
     `classes` holds the target's codes, and `first` says that the column opens its table.
     """
-    numbers, words = as_numbers(column), " ".join(name_words(column.name))
+    numbers, words = as_numbers(column), words_of(column.name)
     values = numbers[~np.isnan(numbers)]
     sample = values[:: len(values) // _SAMPLE_ROWS + 1]
     distinct = len(pd.unique(sample))
     if distinct < 3:
         return None
-    if _ID_NAME.search(words) and distinct > min(50, len(sample) / 2):
+    if ID_NAME.search(words) and distinct > min(50, len(sample) / 2):
         return "an ID"
     if distinct < 0.9 * len(sample):
         return None

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.data.identifiers import COUNTER, ROW_NUMBER, SERIAL, identifier_reason
+from logreg.data.identifiers import COUNTER, ID_NAME, ROW_NUMBER, SERIAL, identifier_reason
 from logreg.data.leaks import find_leak, rough_levels
-from logreg.data.target import Target, name_words
+from logreg.data.target import Target, words_of
 from logreg.data.values import as_levels, as_numbers, holds_numbers, level_key
 
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
@@ -22,8 +22,6 @@ _MOST_LEVELS = 100
 DATES = "dates"
 FREE_TEXT = "free text, which is not modelled"
 
-# Names that mark a label however often it repeats.
-_LABEL_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"-?\d{1,5}:\d\d(:\d\d)?([.,]\d+)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d:?\d\d)?"
 _DAY = (
@@ -44,11 +42,6 @@ class ColumnRole:
     leak: bool = False  # Whether it gives the target away, or nearly. It may be in use even so.
     label: bool = False  # Whether it names rows, or people, rather than describes them.
     plays: str | None = None  # Its part if it has one: count, trials, group or time.
-
-
-def suggest_roles(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnRole]:
-    """A role for every column but the target."""
-    return with_last_resort(with_leaks(frame, target, roles_by_values(frame, target)))
 
 
 def roles_by_values(frame: pd.DataFrame, target: Target) -> dict[Hashable, ColumnRole]:
@@ -131,13 +124,13 @@ def _number_role(column: pd.Series, sample: pd.Series, target: Target, first: bo
     if np.any(seen != np.round(seen)):
         return ColumnRole("number", True, "numbers")
 
-    words = " ".join(name_words(column.name))
+    words = words_of(column.name)
     if re.search(r"\b(date|timestamp)\b", words) and seen.min() > 10_000:
         return ColumnRole("number", False, DATES)
     if len(seen) > 2 and (reason := identifier_reason(column, target.codes, first=first)):
         counter = reason in (ROW_NUMBER, COUNTER, SERIAL)
         return ColumnRole("number", False, reason, counter=counter, label=True)
-    if _LABEL_NAME.search(words) and len(seen) > 2:
+    if ID_NAME.search(words) and len(seen) > 2:
         return ColumnRole("category", True, "named like a code", guess=True)
     if len(seen) in _CODED_CATEGORY and len(seen) < sample.count():
         if _thins_out(as_numbers(column), seen):
@@ -172,7 +165,7 @@ def _text_role(column: pd.Series, sample: pd.Series) -> ColumnRole:
     words = sum(len(name.split()) for name in some) / len(some)
     if len(names) > _MANY_LEVELS and words >= 5:
         return ColumnRole("category", False, FREE_TEXT)
-    if len(names) > _MANY_LEVELS and _LABEL_NAME.search(" ".join(name_words(column.name))):
+    if len(names) > _MANY_LEVELS and ID_NAME.search(words_of(column.name)):
         return ColumnRole("category", False, "an ID or a name", label=True)
     hardly_repeats = len(names) > max(10, filled / 2) or 3 < len(names) == filled
     if hardly_repeats and (

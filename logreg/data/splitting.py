@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg.arrays import Rows
 from logreg.core import Array
 from logreg.data.cases import Cases
 from logreg.data.weighted import take, total
 from logreg.errors import InputError
 
-Rows = NDArray[np.intp]
 FOLDS = 5
 _MOST_EXACT = 10**9  # numpy draws without replacement only from fewer cases.
 

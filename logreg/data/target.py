@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from logreg.data.attrs import style_of
 from logreg.data.meanings import event_of
 from logreg.data.values import as_levels, is_numeral_level, level_key, match_levels
-from logreg.data.weighted import take, tally, total
+from logreg.data.weighted import noun_for, take, tally, total
 from logreg.errors import InputError
 from logreg.words import quoted
 
@@ -42,6 +42,10 @@ class Target:
     def sizes(self) -> NDArray[np.intp]:
         """The cases of each class."""
         return tally(self.codes + 1, self.counts)[1:]
+
+    @property
+    def noun(self) -> str:
+        return noun_for(self.counts)
 
     @property
     def unlabelled(self) -> int:
@@ -105,6 +109,11 @@ def suggest_target(frame: pd.DataFrame) -> Hashable | None:
 def name_words(name: Hashable) -> list[str]:
     """The words of a column's name, in lower case: customerID gives customer, id."""
     return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold())
+
+
+def words_of(name: Hashable) -> str:
+    """The same as one text, for a pattern to search."""
+    return " ".join(name_words(name))
 
 
 def _classes_of(

@@ -131,7 +131,7 @@ def holds_numbers(column: pd.Series) -> bool:
     """Whether text is numbers after all, as when pandas has read a column with one stray word."""
     if not _is_text(column) or style_of(column).exact:
         return False
-    return _styled().judge(column).values.dtype.kind in "if"
+    return _styled().convert_alone(column).values.dtype.kind in "if"
 
 
 def as_numbers(column: pd.Series) -> NDArray[np.float64]:

@@ -11,6 +11,11 @@ def total(rows: NDArray, weights: Array | None) -> int:
     return len(rows) if weights is None else round(weights.sum())
 
 
+def noun_for(weights: Array | None) -> str:
+    """What is counted: rows, or the cases that they stand for."""
+    return "row" if weights is None else "case"
+
+
 def take(values: NDArray | None, rows: NDArray | slice) -> NDArray | None:
     """Some rows' weights or groups, where there are any."""
     return None if values is None else values[rows]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from logreg.core import Array
 from logreg.data.attrs import PLAIN
+from logreg.data.cases import with_blanks_apart
 from logreg.data.values import level_name, read_numbers
 from logreg.errors import InputError
 from logreg.model.cells import find_columns
@@ -46,7 +47,7 @@ def _groups(cells: pd.Series | None) -> np.ndarray | None:
     if cells is None:
         return None
     codes = pd.factorize(cells.mask(cells == ""))[0]
-    codes = pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
+    codes = with_blanks_apart(codes, codes < 0)
     return codes if codes.any() else None
 
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from logreg.analysis.gains import Gains
+from logreg.arrays import Rows
 from logreg.core import Array
 from logreg.data.attrs import PLAIN
 from logreg.data.reading import Reading, ReadOptions
@@ -20,7 +21,6 @@ from logreg.data.values import as_numbers, holds_numbers, learn_style, level_key
 from logreg.export.outcomes import Outcomes, outcomes_of, sizes_of
 from logreg.limits import CELLS
 from logreg.model.cells import find_columns
-from logreg.model.columns import Rows
 from logreg.model.fitted import Flagged, Model
 
 FLAGS_A_ROW = 3

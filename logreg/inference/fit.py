@@ -10,9 +10,10 @@ from scipy.special import chdtri
 from logreg.inference.design import ScaledDesign
 from logreg.inference.firth import FirthLikelihood
 from logreg.inference.likelihood import Likelihood, class_scores
+from logreg.inference.limit import find_limit
 from logreg.inference.newton import (
-    Evaluate,
     Expansion,
+    LogLikelihood,
     highest_peak,
     level_directions,
     maximize,
@@ -21,7 +22,6 @@ from logreg.inference.newton import (
 )
 from logreg.inference.robust import at_least, group_sums, sandwich
 from logreg.inference.sample import Sample
-from logreg.inference.separating import find_limit
 from logreg.inference.separation import Separation
 
 # Small tables have the most peaks, and can afford a wider search for them.
@@ -35,7 +35,7 @@ class Fit:
 
     design: ScaledDesign
     likelihood: Likelihood
-    objective: Evaluate
+    objective: LogLikelihood
     top: Expansion
     separation: Separation | None
     separating_columns: list[Hashable]
@@ -142,7 +142,7 @@ def fit_design(
     """Fit the design. `tick` is called between slow steps."""
     likelihood = Likelihood(design.X, sample.y, len(sample.classes), sample.counts)
     limit = find_limit(design, likelihood, tick)
-    objective: Evaluate
+    objective: LogLikelihood
     if firth:
         objective = FirthLikelihood(likelihood)
         start = objective(np.zeros(likelihood.size))

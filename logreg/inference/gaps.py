@@ -14,11 +14,6 @@ from logreg.words import counted, listed, quoted
 COSTLY_SHARE = 0.1  # of the cases
 
 
-def unit_of(outcome: Target) -> str:
-    """What is counted: rows, or the cases that they stand for."""
-    return "row" if outcome.counts is None else "case"
-
-
 def cases_in(rows: np.ndarray, outcome: Target) -> int:
     """The number of cases in a mask of rows."""
     return round(np.count_nonzero(rows) if outcome.counts is None else outcome.counts @ rows)
@@ -55,7 +50,7 @@ class IncompleteColumns:
             else:
                 missing[name] = sizes[name]
         left = cases_in(with_all, outcome)
-        return cls(dict(reversed(missing.items())), left, cases, unit_of(outcome))
+        return cls(dict(reversed(missing.items())), left, cases, outcome.noun)
 
     def findings(self) -> Iterator[Finding]:
         if not (columns := tuple(self.missing)):
@@ -76,7 +71,7 @@ def missing_rows(
     gaps: Mapping[Hashable, tuple[int, int]], outcome: Target, used: int, classes: list[str]
 ) -> Iterator[Finding]:
     """Findings on each costly column, and on the worst if small gaps add up or a class is lost."""
-    total, units = outcome.sizes.sum(), unit_of(outcome) + "s"
+    total, units = outcome.sizes.sum(), outcome.noun + "s"
     lost = listed(quoted(name) for name in outcome.classes if name not in classes)
     for place, column in enumerate(sorted(gaps, key=gaps.__getitem__, reverse=True)):
         missing, regained = gaps[column]

@@ -51,7 +51,7 @@ class _Candidate:
 
 
 @dataclass(frozen=True, eq=False)
-class _Contest:
+class _TwoClassFit:
     """Some rows of two classes, and the model at or near its best for them."""
 
     likelihood: Likelihood
@@ -70,8 +70,8 @@ class _Contest:
     def weight(self) -> np.ndarray:
         return self.likelihood.counts * self.p * (1 - self.p)
 
-    def tried_with(self, Z: np.ndarray, level: float) -> tuple[float, "_Contest"]:
-        """The p-value of more predictors and, if it is under `level`, the contest with them.
+    def tried_with(self, Z: np.ndarray, level: float) -> tuple[float, "_TwoClassFit"]:
+        """The p-value of more predictors and, if it is under `level`, the fit with them.
 
         It is the larger of the score test's, which a few odd rows can make far too small, and the
         likelihood-ratio test's, which sparse cells can.
@@ -106,7 +106,7 @@ class _Contest:
         )
         if gain - df < LEAST_GAIN * -2 * point.value:
             return 1.0, self
-        return float(chdtrc(df, min(chi_square, gain))), _Contest(wider, top, self.groups)
+        return float(chdtrc(df, min(chi_square, gain))), _TwoClassFit(wider, top, self.groups)
 
 
 @np.errstate(over="ignore", under="ignore")
@@ -129,24 +129,24 @@ def missing_terms(sample: Sample, fit: Fit, skipped: Collection[Hashable]) -> li
         for a, b in combinations(blocks, 2)
         if a.columns != b.columns and b.columns[0] not in design.partners.get(a.columns[0], ())
     ]
-    contests = list(_contests(sample, fit)) if lines or pairs else []
-    checks = {1: len(lines) * len(contests), 2: len(pairs) * len(contests)}
+    pair_fits = list(_two_class_fits(sample, fit)) if lines or pairs else []
+    checks = {1: len(lines) * len(pair_fits), 2: len(pairs) * len(pair_fits)}
     found: dict[Term, MissingTerm] = {}
-    for contest, spread in contests:
-        scaled = contest.likelihood.X
+    for pair_fit, spread in pair_fits:
+        scaled = pair_fit.likelihood.X
         if np.count_nonzero(design.unmix) > len(design.unmix):
             scaled = scores(scaled, design.mix[:, :-1])
         scaled = scaled.clip(-FAR, FAR)
         candidates = [
-            *_curves(contest, scaled, spread, lines, checks[1]),
-            *_interactions(contest, scaled, blocks, pairs, checks[2]),
+            *_curves(pair_fit, scaled, spread, lines, checks[1]),
+            *_interactions(pair_fit, scaled, blocks, pairs, checks[2]),
         ]
         for candidate in sorted(candidates, key=lambda each: -each.strength)[:MOST_TESTED]:
             term, count = candidate.term, checks[len(candidate.term.factors)]
-            p_value, with_it = contest.tried_with(candidate.predictors(), FALSE_ALARMS / count)
+            p_value, with_it = pair_fit.tried_with(candidate.predictors(), FALSE_ALARMS / count)
             if p_value * count < FALSE_ALARMS:
                 found.setdefault(term, MissingTerm(term, p_value * count, count))
-                contest = with_it
+                pair_fit = with_it
             if len(found) == MOST_FOUND:
                 return list(found.values())
     return list(found.values())
@@ -164,7 +164,7 @@ def _crossable(fit: Fit, mains: dict[Term, list[int]]) -> dict[Term, list[int]]:
     return {term: own for term, own in narrow.items() if term in chosen}
 
 
-def _contests(sample: Sample, fit: Fit) -> Iterator[tuple[_Contest, np.ndarray]]:
+def _two_class_fits(sample: Sample, fit: Fit) -> Iterator[tuple[_TwoClassFit, np.ndarray]]:
     """The commonest class against each of the next, and rows that are spread over their cases.
 
     A large class is thinned. As in a case-control study, that only shifts the log-odds.
@@ -194,15 +194,22 @@ def _contests(sample: Sample, fit: Fit) -> Iterator[tuple[_Contest, np.ndarray]]
         theta = weights[:, rival] - weights[:, first]
         theta[-1] += shift
         groups = None if sample.groups is None else sample.groups[rows]
-        yield _Contest(likelihood, likelihood(theta), groups), spread_rows(likelihood.counts, 250)
+        yield (
+            _TwoClassFit(likelihood, likelihood(theta), groups),
+            spread_rows(likelihood.counts, 250),
+        )
 
 
 def _curves(
-    contest: _Contest, scaled: np.ndarray, spread: np.ndarray, lines: dict[Term, int], checks: int
+    pair_fit: _TwoClassFit,
+    scaled: np.ndarray,
+    spread: np.ndarray,
+    lines: dict[Term, int],
+    checks: int,
 ) -> Iterator[_Candidate]:
     """The promising curves, each tried as a line that may bend at three knots."""
     terms, count = list(lines), len(KNOT_SHARES)
-    root = np.sqrt(contest.weight).clip(1e-150)
+    root = np.sqrt(pair_fit.weight).clip(1e-150)
     size = max(BLOCK_CELLS // 8 // len(root), 1)
     for chunk in (terms[start : start + size] for start in range(0, len(terms), size)):
         x = scaled.T[[lines[term] for term in chunk]]
@@ -216,7 +223,7 @@ def _curves(
         basis[:, 2:] = knots[:, :, None]
         np.maximum(basis[:, 2:], x[:, None], out=basis[:, 2:])
         basis *= root
-        gram, slope = basis @ basis.swapaxes(1, 2), basis @ (contest.residual / root)
+        gram, slope = basis @ basis.swapaxes(1, 2), basis @ (pair_fit.residual / root)
         gram += np.eye(count + 2) * (1e-9 * gram.trace(axis1=1, axis2=2))[:, None, None]
         whitened = np.linalg.solve(np.linalg.cholesky(gram), slope[:, :, None])
         strengths = (whitened[:, 2:, 0] ** 2).sum(axis=1) / chdtri(count, FALSE_ALARMS / checks)
@@ -228,7 +235,7 @@ def _curves(
 
 
 def _interactions(
-    contest: _Contest,
+    pair_fit: _TwoClassFit,
     scaled: np.ndarray,
     blocks: dict[Term, list[int]],
     pairs: list[tuple[Term, Term]],
@@ -237,7 +244,7 @@ def _interactions(
     """The promising interactions, each tried as if its two columns were independent."""
     if not pairs:
         return
-    weight, starts = contest.weight, np.cumsum([0, *map(len, blocks.values())])
+    weight, starts = pair_fit.weight, np.cumsum([0, *map(len, blocks.values())])
     x = scaled.T[[j for own in blocks.values() for j in own]]
     x -= (x @ weight / weight.sum())[:, None]
     spans = {term: slice(*starts[place : place + 2]) for place, term in enumerate(blocks)}
@@ -246,7 +253,7 @@ def _interactions(
         gram += np.eye(len(gram)) * (1e-9 * gram.trace() + 1e-100)
         x[span] = np.linalg.inv(np.linalg.cholesky(gram)) @ x[span]
     squares = x * x * np.sqrt(weight)
-    slopes = (x * (contest.residual - weight * contest.residual.sum() / weight.sum())) @ x.T
+    slopes = (x * (pair_fit.residual - weight * pair_fit.residual.sum() / weight.sum())) @ x.T
     each = slopes**2 / (squares @ squares.T + 1e-100)
     sums = np.add.reduceat(np.add.reduceat(each, starts[:-1]), starts[:-1], axis=1)
     widths, places = np.diff(starts), {term: place for place, term in enumerate(blocks)}

@@ -29,7 +29,7 @@ class Expansion:
     curvature: np.ndarray
 
 
-Evaluate = Callable[[np.ndarray], Expansion]
+LogLikelihood = Callable[[np.ndarray], Expansion]
 
 
 def solve(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -67,7 +67,7 @@ def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
     return scale[:, None] * orthogonal[:, len(held) :]
 
 
-def climb(evaluate: Evaluate, point: Expansion, step: np.ndarray) -> Expansion:
+def climb(evaluate: LogLikelihood, point: Expansion, step: np.ndarray) -> Expansion:
     """Take `step`, shortened until the value does not fall by more than rounding."""
     for _ in range(60):
         trial = evaluate(point.theta + step)
@@ -79,7 +79,7 @@ def climb(evaluate: Evaluate, point: Expansion, step: np.ndarray) -> Expansion:
 
 
 def maximize(
-    evaluate: Evaluate,
+    evaluate: LogLikelihood,
     point: Expansion,
     free: np.ndarray | None = None,
     tolerance: float = 1e-13,
@@ -101,7 +101,10 @@ def maximize(
 
 
 def highest_peak(
-    evaluate: Evaluate, known: Expansion, starts: list[np.ndarray], free: np.ndarray | None = None
+    evaluate: LogLikelihood,
+    known: Expansion,
+    starts: list[np.ndarray],
+    free: np.ndarray | None = None,
 ) -> Expansion:
     """The best of `known` and the peaks reached from `starts`."""
     peaks = [known]

@@ -13,7 +13,7 @@ from logreg.data.target import Target
 from logreg.data.values import as_levels, match_levels
 from logreg.data.weighted import take, tally, total
 from logreg.errors import InputError
-from logreg.inference.gaps import cases_in, gaps_in, unit_of
+from logreg.inference.gaps import cases_in, gaps_in
 from logreg.limits import check_matrix
 from logreg.model.columns import Values
 from logreg.model.encoder import read_values
@@ -54,7 +54,7 @@ class Sample:
 
     @property
     def unit(self) -> str:
-        return unit_of(self.target)
+        return self.target.noun
 
     @cached_property
     def spread(self) -> np.ndarray:
@@ -109,7 +109,7 @@ def complete_sample(
         raise InputError(
             f"{'The complete rows are all of one class' if present else 'No row is complete'}. "
             f"Leave out {quoted(worst)}, which has no usable value in "
-            f"{gaps[worst][0]:,} {unit_of(outcome)}s."
+            f"{gaps[worst][0]:,} {outcome.noun}s."
         )
     if baseline is not None and baseline not in present:
         raise _no_such_class(outcome.classes[baseline], (outcome.classes[code] for code in present))

@@ -21,7 +21,7 @@ from logreg.lessons.views import CHARTS
 from logreg.limits import check_file
 from logreg.settings import UPLOAD
 from logreg.settings.kinds import Names
-from logreg.validation import FieldError, Schema, validated
+from logreg.validation import FieldError, Schema, Text, validated
 from logreg.words import listed, quoted
 from logreg.workspace.tables import File, Table
 from logreg.workspace.value import Roles
@@ -32,46 +32,39 @@ BUILT_IN_FOLDER = Path(__file__).parent / "builtin"
 FOLDER_VARIABLE = "LOGREG_LESSONS"
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("is empty")
-    return text
-
-
 def _distinct(items: tuple[str, ...]) -> tuple[str, ...]:
     if len(set(items)) < len(items):
         raise ValueError("repeats an entry")
     return items
 
 
-_Text = Annotated[str, AfterValidator(_not_blank)]
 _Texts = Annotated[tuple[str, ...], Field(min_length=1), AfterValidator(_distinct)]
 _Table = Annotated[dict[str, Any], Field(min_length=1)]
 
 
 class _Prediction(Schema):
-    question: _Text
+    question: Text
     options: _Texts
     answer: int
     hides: _Texts = ()
 
 
 class _Goal(Schema):
-    text: _Text
+    text: Text
     when: Annotated[dict[str, _Table], Field(min_length=1)]
     solution: _Table
 
 
 class _TableFile(Schema):
-    file: _Text
-    target: _Text
+    file: Text
+    target: Text
 
 
 class _LessonFile(Schema):
     format: int
-    title: _Text
-    intro: _Text
-    explanation: _Text
+    title: Text
+    intro: Text
+    explanation: Text
     controls: _Texts
     charts: _Texts
     start: dict[str, Any] = Field(default_factory=dict)

@@ -1,7 +1,7 @@
 """A lesson, and the check of its goals."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -63,6 +63,10 @@ class Lesson:
     goals: tuple[Goal, ...]
     file: Path
     table: Dataset | None = None  # One that lies beside the file.
+
+    def numbers_in(self, entries: Collection[str], most: int) -> list[int]:
+        """Its answers or goals, from 1 to `most`, among entries of the form "lesson.number"."""
+        return [n for n in range(1, most + 1) if f"{self.name}.{n}" in entries]
 
     def trial(self, changes: Mapping[str, Any]) -> Trial:
         return Trial({**self.start, **changes}, "boundary" in self.charts, self.table)

@@ -15,7 +15,8 @@ LAMS = np.array(log_stops(-3, 3)[::-1])  # A path is quickest from the top down.
 @dataset_cache(8, if_large=1)
 def _losses(dataset: Dataset, settings: Settings) -> dict[str, Array]:
     design = design_of(dataset, settings.recipe)
-    optima = solve_path(objective_of(design, settings), LAMS)
+    unit = objective_of(design, settings)  # At lambda 1, which is less on a sample of the rows.
+    optima = solve_path(unit, LAMS * unit.lam)
     return {part.name: np.array([part.loss(theta) for theta in optima]) for part in design.parts}
 
 

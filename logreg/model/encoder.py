@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.arrays import Rows
 from logreg.core import Array
 from logreg.data.weighted import take
 from logreg.errors import InputError
 from logreg.limits import check_matrix
-from logreg.model.columns import INFERENCE, PREDICTION, Column, Policy, Rows, Values
+from logreg.model.columns import INFERENCE, PREDICTION, Column, Policy, Values
 from logreg.model.specification import columns_read
 from logreg.model.terms import Label, Missing, Term, Training
 from logreg.words import quoted

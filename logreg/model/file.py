@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Annotated, Any, Literal
 
 import numpy as np
-from pydantic import AfterValidator, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.data.target import MAX_CLASSES
@@ -21,7 +21,7 @@ from logreg.model.encoder import Encoder
 from logreg.model.fitted import LARGEST, Model
 from logreg.model.specification import ROLES, Specification, plain_term
 from logreg.model.terms import TERM_KINDS, Missing, Product, Term
-from logreg.validation import FieldError, Schema, validated, versioned_json
+from logreg.validation import FieldError, Schema, Text, validated, versioned_json
 
 FORMAT = "logreg-model"
 VERSION = 2
@@ -91,12 +91,6 @@ def load_model(path_or_file: str | os.PathLike[str] | IO) -> Model:
         raise InputError(f"The model file is damaged: {error} Download it again.") from None
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("is empty")
-    return text
-
-
 def _distinct(path: str, keys: list[Any]) -> None:
     if len(set(keys)) < len(keys):
         raise FieldError(path, "must be free of repeats")
@@ -108,7 +102,6 @@ def _sized(path: str, entries: list[Any], size: int) -> list[Any]:
     return entries
 
 
-Text = Annotated[str, AfterValidator(_not_blank)]
 Real = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -92,7 +92,7 @@ class Specification:
     @property
     def role_columns(self) -> tuple[Any, ...]:
         """The columns that count, group or order the rows."""
-        named = (self.count, self.trials, self.group, self.group_within, self.time)
+        named = (getattr(self, role) for role in ROLES)
         return tuple(dict.fromkeys([*(name for name in named if name is not None), *self.copies]))
 
     @property
@@ -132,9 +132,6 @@ class Specification:
             for each in self.terms
         ]
         return self._with([*swapped, term], self.features)
-
-    def without_term(self, term: Term) -> Self:
-        return replace(self, terms=tuple(each for each in self.terms if each != term))
 
     def with_shapes(self, terms: Collection[Term]) -> Self:
         """These terms in place of all others of their columns. Other columns stay as they are."""

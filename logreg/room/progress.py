@@ -18,17 +18,14 @@ def standings_of(
     """From a learner's entries of the form "lesson.number". Others come from links, and go."""
     predicted, reached, shown = set(predicted), set(reached), set(shown)
 
-    def numbers(entries: set[str], lesson: Lesson, most: int) -> frozenset[int]:
-        return frozenset(n for n in range(1, most + 1) if f"{lesson.name}.{n}" in entries)
-
     return {
         lesson.name: Standing(
             min(answers),
-            shown=numbers(shown, lesson, len(lesson.goals)),
-            reached=numbers(reached, lesson, len(lesson.goals)),
+            shown=frozenset(lesson.numbers_in(shown, len(lesson.goals))),
+            reached=frozenset(lesson.numbers_in(reached, len(lesson.goals))),
         )
         for lesson in known
-        if (answers := numbers(predicted, lesson, len(lesson.options)))
+        if (answers := lesson.numbers_in(predicted, len(lesson.options)))
     }
 
 

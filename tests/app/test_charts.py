@@ -1,7 +1,10 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from logreg import read_table
 from logreg.charts.chart import last_frame
 from logreg.charts.confusion import matrix_chart
 from logreg.charts.cost import overlay_chart
@@ -182,3 +185,12 @@ def test_long_class_names_keep_their_start_unless_they_share_it():
     chart = matrix_chart("", np.eye(3, dtype=int)[None], names)
     shown = chart.figure["layout"]["yaxis"]["ticktext"]
     assert shown == ["Billing qu…", "Techn…(app)", "Techn…(web)"]
+
+
+def test_the_sigmoid_numbers_rows_as_their_spreadsheet_does():
+    cells = "".join(f"{x}.5,{'ab'[x % 2]}\n" for x in range(30))
+    frame = read_table(io.StringIO(f"x,y\n{cells}"))
+    dataset = Dataset("own", frame, Specification.of("y", ["x"]), split="none")
+    chart = playground_scene(dataset, Settings(), "train").charts["sigmoid"]
+    numbers = [row for trace in chart.figure["data"] for row in trace.get("customdata", ())]
+    assert sorted(numbers) == list(range(2, 32))  # The header is row 1.

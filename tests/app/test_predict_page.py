@@ -7,6 +7,7 @@ import pytest
 
 from logreg.charts.prediction import answer_chart, what_if_curve_chart, what_if_levels_chart
 from logreg.data.builtin import BUILT_IN
+from logreg.model.columns import NumberColumn
 from logreg.ui.options import PREDICT_TASKS
 from logreg.workspace.arrivals import receive
 from logreg.workspace.tables import File
@@ -166,5 +167,7 @@ def test_charts_are_valid(valid_chart, classes):
     figure = valid_chart(answer_chart("y", names, p[0], 1, 0.5 if classes == 2 else None))
     assert max(figure.data[0].x) == p[0].max()
     assert all(label.startswith("&lt;b&gt;") for label in figure.layout.yaxis.ticktext)
-    valid_chart(what_if_curve_chart("x", names, [1, 2, 3, 4], p, 2, p[1]))
+    valid_chart(
+        what_if_curve_chart(NumberColumn("x", 2, False, 1, 4), names, [1, 2, 3, 4], p, 2, p[1])
+    )
     valid_chart(what_if_levels_chart("x", names, list("abcd"), p))

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logreg.data.roles import suggest_roles
+from logreg.data.roles import roles_by_values, with_last_resort, with_leaks
 from logreg.data.target import encode_target
 
 ROWS = 300
@@ -13,7 +13,8 @@ DAYS = pd.date_range("2020-01-01", periods=40)[RNG.integers(40, size=ROWS)]
 
 def roles(columns, y=Y):
     frame = pd.DataFrame({**columns, "y": y})
-    return suggest_roles(frame, encode_target(frame["y"]))
+    target = encode_target(frame["y"])
+    return with_last_resort(with_leaks(frame, target, roles_by_values(frame, target)))
 
 
 def role(values, name="x", y=Y):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.data.reading.dates import DATE_TYPE, LAST_SHORT_YEAR, Dates, iso_dates, look_like_dates
-from logreg.data.reading.decisions import Column, Decisions
+from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import (
     MISSING,
     SPREADSHEET_ERROR,
@@ -35,11 +35,11 @@ _SAMPLE_CELLS = 300
 _MOST_LEVELS = 5000  # With more, the cells are names or sentences, whose spellings stay.
 
 
-def convert_all(grid: Grid, names: list[str]) -> tuple[list[Column], str]:
+def convert_all(grid: Grid, names: list[str]) -> tuple[list[ConvertedColumn], str]:
     """The columns, and the decimal mark of the file. The grid gives up its cells."""
     cells: list[Any] = grid.columns
 
-    def take(place: int) -> Column:
+    def take(place: int) -> ConvertedColumn:
         column = convert(cells[place], Decisions(names[place], grid.options))
         if not column.doubtful:
             cells[place] = None  # Its memory serves the next column.
@@ -80,17 +80,17 @@ def _file_mark(options: ReadOptions, votes: Counter[str]) -> str:
     return "," if options.separator == ";" else "."
 
 
-def convert(cells: Cells, decisions: Decisions) -> Column:
+def convert(cells: Cells, decisions: Decisions) -> ConvertedColumn:
     values, missing = cells.values, decisions.options.missing
     if not is_text(values):
         column = _typed(cells, missing)
     elif (whole := _plain_whole_numbers(values)) is not None:
-        column = Column(whole)
+        column = ConvertedColumn(whole)
     else:
         column = _from_text(cells, decisions)
     if is_text(values) and decisions.keeps_text():
         text = _without_missing(trimmed(values).combine_chunks(), missing)
-        return Column(as_strings(text), ColumnStyle(exact=True))
+        return ConvertedColumn(as_strings(text), ColumnStyle(exact=True))
     if isinstance(column.values, np.ndarray) and column.values.dtype.kind in "if":
         column.values = _finished(column.values, decisions)
     if declared := (*cells.missing, *(each for each in missing or () if each not in MISSING)):
@@ -114,29 +114,33 @@ def as_strings(cells: pa.Array | pa.ChunkedArray) -> Any:
     return pd.array(cells.cast(pa.large_string()), dtype="str")
 
 
-def _typed(cells: Cells, missing: tuple[str, ...] | None) -> Column:
+def _typed(cells: Cells, missing: tuple[str, ...] | None) -> ConvertedColumn:
     values = cells.values
     if pa.types.is_dictionary(values.type):
         levels = values.to_pandas().array
         levels = levels.remove_categories(levels.categories.intersection(missing or []))
-        return Column(levels, ColumnStyle(codes=cells.codes))
+        return ConvertedColumn(levels, ColumnStyle(codes=cells.codes))
     if pa.types.is_temporal(values.type):
         zoned = getattr(values.type, "tz", None)
-        return Column((values if zoned else values.cast(DATE_TYPE, safe=False)).to_pandas().array)
+        return ConvertedColumn(
+            (values if zoned else values.cast(DATE_TYPE, safe=False)).to_pandas().array
+        )
     style = ColumnStyle(cells.decimal) if cells.decimal else PLAIN
-    return Column(_writable(values.cast(pa.float64())), style, proves=cells.decimal)
+    return ConvertedColumn(_writable(values.cast(pa.float64())), style, proves=cells.decimal)
 
 
-def _from_text(cells: Cells, decisions: Decisions) -> Column:
+def _from_text(cells: Cells, decisions: Decisions) -> ConvertedColumn:
     written = trimmed(cells.values).cast(pa.large_string()).combine_chunks()
     text = _without_missing(written, decisions.options.missing)
     if decisions.options.missing is None and not decisions.answer("missing"):
         text = _without_errors(text, decisions)
     filled = text.drop_null() if text.null_count else text
     if not len(filled):
-        return Column(np.full(len(text), np.nan))
+        return ConvertedColumn(np.full(len(text), np.nan))
     if not any(truths(part).null_count for part in (filled[:1], filled)):
-        return Column(pd.array(truths(text).to_pandas(), "boolean" if text.null_count else bool))
+        return ConvertedColumn(
+            pd.array(truths(text).to_pandas(), "boolean" if text.null_count else bool)
+        )
     # Not evenly spaced, which could keep step with a pattern in the rows.
     places = np.random.default_rng(0).integers(len(filled), size=_SAMPLE_CELLS)
     sample = (filled.take(places) if len(filled) > _SAMPLE_CELLS else filled).to_pylist()
@@ -171,10 +175,10 @@ def _without_errors(text: pa.Array, decisions: Decisions) -> pa.Array:
     return pc.if_else(errors, None, text)
 
 
-def _dates(text: pa.Array, decisions: Decisions) -> Column | None:
+def _dates(text: pa.Array, decisions: Decisions) -> ConvertedColumn | None:
     """The column as dates, or None if it is not that."""
     if (plain := iso_dates(text)) is not None:
-        return Column(plain.to_pandas().array)
+        return ConvertedColumn(plain.to_pandas().array)
     dates = Dates(text)
     day_first = dates.proven_order()
     if answer := decisions.answer("dates") if day_first is None else decisions.own_answer("dates"):
@@ -182,7 +186,7 @@ def _dates(text: pa.Array, decisions: Decisions) -> Column | None:
     elif day_first is None:
         day_first = decisions.options.day_first
     values = dates.parse(day_first)
-    doubts = dates.two_ways & (day_first is None)
+    doubts = dates.ambiguous & (day_first is None)
     unread = np.isnat(values) & mask(text.is_valid()) & ~doubts
     words = int((~mask(pc.match_substring_regex(text.filter(unread), PLACEHOLDER))).sum())
     read = len(text) - text.null_count - int(unread.sum())
@@ -195,7 +199,7 @@ def _dates(text: pa.Array, decisions: Decisions) -> Column | None:
     if doubts.any():
         question = f"does {example(doubts)} give the day or the month first? No cell says which."
         decisions.note("dates", question, "day first", "month first", asks=True)
-        return Column(None)
+        return ConvertedColumn(None)
     if unread.any():
         remark = f"{counted(int(unread.sum()), 'cell')} with no date, such as {example(unread)},"
         decisions.note("words", f"{remark} became missing.", "text", loses=words > 0)
@@ -205,15 +209,15 @@ def _dates(text: pa.Array, decisions: Decisions) -> Column | None:
         decisions.note("dates", remark, "text")
     if dates.zoned.any():
         decisions.note("dates", f"times such as {example(dates.zoned)} are moved to UTC.", "text")
-    return Column(pd.array(values), ColumnStyle(day_first=day_first))
+    return ConvertedColumn(pd.array(values), ColumnStyle(day_first=day_first))
 
 
-def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Column:
+def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> ConvertedColumn:
     """The column as text, with one spelling for each level."""
     if decisions.answer("missing"):
         text = _without_missing(written, ())
     if any(len(part.unique()) > _MOST_LEVELS for part in (text[: 2 * _MOST_LEVELS], text)):
-        return Column(as_strings(text))
+        return ConvertedColumn(as_strings(text))
     names, sizes = pc.value_counts(text.drop_null()).flatten()
     counts: Counter[str] = Counter(dict(zip(names.to_pylist(), sizes.to_pylist(), strict=True)))
     if decisions.options.missing is None:
@@ -224,16 +228,16 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Column:
         groups.setdefault(level_key(spelling), []).append(spelling)
     clashes = [spellings for spellings in groups.values() if len(spellings) > 1]
     if not clashes:
-        return Column(as_strings(text))
+        return ConvertedColumn(as_strings(text))
     answer = decisions.answer("case")
     example = listed(map(quoted, clashes[0]), 4)
     if answer == "apart" or (not answer and case_matters(map(level_name, counts))):
         decisions.note("case", f"{example} are different levels.", "merge")
-        return Column(as_strings(text), ColumnStyle(exact=True))
+        return ConvertedColumn(as_strings(text), ColumnStyle(exact=True))
     more = f", as are the spellings of {len(clashes) - 1:,} more" if len(clashes) > 1 else ""
     decisions.note("case", f"{example} are merged into one level{more}.", "apart")
     usual = pa.array([groups[level_key(spelling)][0] for spelling in counts], text.type)
-    return Column(as_strings(usual.take(pc.index_in(text, pa.array(counts, text.type)))))
+    return ConvertedColumn(as_strings(usual.take(pc.index_in(text, pa.array(counts, text.type)))))
 
 
 def _note_missing(absent: pa.Array, levels: Counter[str], decisions: Decisions) -> None:

@@ -88,7 +88,7 @@ class Dates:
         self._swappable = numeric & ~year_first & ~dotted
 
     @cached_property
-    def two_ways(self) -> NDArray[np.bool_]:
+    def ambiguous(self) -> NDArray[np.bool_]:
         """The cells, such as 01/02/2024, that are a different date under each order."""
         one, other = self.parse(True), self.parse(False)
         return ~np.isnat(one) & ~np.isnat(other) & (one != other)
@@ -107,7 +107,7 @@ class Dates:
             int((self._swappable & (one > 12) & (other <= 12))[self._of_cell].sum())
             for one, other in ((self._day, self._month), (self._month, self._day))
         )
-        enough = 2 if self.two_ways.sum() >= 20 else 1
+        enough = 2 if self.ambiguous.sum() >= 20 else 1
         return days > months if abs(days - months) >= enough else None
 
     def parse(self, day_first: bool | None) -> NDArray[np.datetime64]:
@@ -115,7 +115,7 @@ class Dates:
         if day_first is None:
             one, other = self.parse(True), self.parse(False)
             return np.where(
-                self.two_ways, np.datetime64("NaT"), np.where(np.isnat(one), other, one)
+                self.ambiguous, np.datetime64("NaT"), np.where(np.isnat(one), other, one)
             )
         swapped = self._swappable & (not day_first)
         day, month = np.where(swapped, [self._month, self._day], [self._day, self._month])

@@ -10,7 +10,7 @@ from logreg.words import quoted
 
 
 @dataclass
-class Column:
+class ConvertedColumn:
     """A column as read."""
 
     values: Any

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.arrays import Mask
 from logreg.data.attrs import ColumnStyle
-from logreg.data.reading.decisions import Column, Decisions
+from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import NO_ANSWER, Cells, mask
-from logreg.data.reading.numerals import Mask, Numerals, Parsed, are_lists, dashed_zeros
+from logreg.data.reading.numerals import Numerals, Parsed, are_lists, dashed_zeros
 from logreg.data.reading.shapes import OTHER_MARK
 from logreg.data.reading.units import is_currency
 from logreg.words import counted, listed, quoted
@@ -22,7 +23,7 @@ FEW = 6  # No more distinct numbers than this, beside words, are levels: 0, 1, 2
 _MOST_LISTS = 1000
 
 
-def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Column | None:
+def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> ConvertedColumn | None:
     """The column as numbers, or None if it is text. `text` is trimmed, with null for missing."""
     numerals = Numerals(text, cells.held)
     if not numerals.readable.any():
@@ -39,10 +40,10 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Col
     ):
         return None
     if decimal is None:
-        cell = _first(text, numerals.two_ways)
+        cell = _first(text, numerals.ambiguous)
         question = f"is {cell} a decimal or thousands? Nothing in the file says which."
         decisions.note("mark", question, "decimals", "thousands", asks=True)
-        return Column(None, doubtful=True)
+        return ConvertedColumn(None, doubtful=True)
 
     if decisions.answer("words") == "zero":
         values[words if words.any() else unread] = 0
@@ -61,11 +62,11 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Col
         decisions.note("mark", remark, "text")
     if doubtful:
         _note_mark(text, numerals, decimal, decisions)
-        sizes = np.abs(values[numerals.two_ways & ~np.isnan(values)])
+        sizes = np.abs(values[numerals.ambiguous & ~np.isnan(values)])
         if len(sizes):
             style = replace(style, assumed=(float(sizes.min()), float(sizes.max())))
     plain = decimal and not words.any() and _speaks_for_others(values, numerals, decimal, decisions)
-    return Column(values, style, proves=decimal if plain else None, doubtful=doubtful)
+    return ConvertedColumn(values, style, proves=decimal if plain else None, doubtful=doubtful)
 
 
 def _decimal_mark(numerals: Numerals, decisions: Decisions) -> tuple[str | None, bool]:
@@ -143,7 +144,7 @@ def _note_mark(text: pa.Array, numerals: Numerals, decimal: str, decisions: Deci
         and (decisions.others_mark or decisions.options.separator == ",")
     ):
         return  # Nobody expects anything else.
-    cell = _first(text, numerals.two_ways)
+    cell = _first(text, numerals.ambiguous)
     remark = f"the mark in numbers such as {cell} is read as "
     remark += "a decimal mark." if as_decimals else "setting off thousands."
     decisions.note("mark", remark, "thousands" if as_decimals else "decimals")

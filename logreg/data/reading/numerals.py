@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.arrays import Mask
 from logreg.data.reading.grid import mask
 from logreg.data.reading.shapes import (
     GROUP_MARKS,
@@ -33,8 +34,6 @@ EXACT_DIGITS = 15  # A float holds every whole number of this many digits.
 # A sheet's accounting formats show zero as a dash: beside the currency, or else padded just so.
 _ZERO = re.compile(rf"\s*({CURRENCY}\s*[-–]|[-–]\s*{CURRENCY})\s*| ?-   ")
 _LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +86,10 @@ class Numerals:
         shapes = [NO_NUMBER, *map(parse_shape, encoded.dictionary.filter(plausible).to_pylist())]
         self._shapes = shapes
         self._shape_of_cell = (np.cumsum(plausible) * plausible)[encoded.indices.to_numpy()]
-        if (two_ways := self._where(lambda shape: shape.two_ways)).any():
+        if (ambiguous := self._where(lambda shape: shape.ambiguous)).any():
             # No thousands start with 0, which a shape does not show. Such cells get a twin shape.
-            zero_led = mask(pc.match_substring_regex(cells.filter(two_ways), r"^\D*0"))
-            self._shape_of_cell[np.flatnonzero(two_ways)[zero_led]] += len(shapes)
+            zero_led = mask(pc.match_substring_regex(cells.filter(ambiguous), r"^\D*0"))
+            self._shape_of_cell[np.flatnonzero(ambiguous)[zero_led]] += len(shapes)
             self._shapes = shapes + [replace(each, marks=_last_mark(each)) for each in shapes]
         self._counts = np.bincount(self._shape_of_cell, minlength=len(self._shapes))
         self._shapes = [
@@ -102,14 +101,14 @@ class Numerals:
         return self._where(lambda shape: bool(shape.marks))
 
     @cached_property
-    def two_ways(self) -> Mask:
+    def ambiguous(self) -> Mask:
         """The cells, such as 1,500, that are a different number under each decimal mark."""
-        return self._where(lambda shape: shape.two_ways)
+        return self._where(lambda shape: shape.ambiguous)
 
     @cached_property
     def doubtful_mark(self) -> str | None:
         """The point or comma that most of those cells have."""
-        counts = {m: self._count(lambda s, m=m: s.two_ways and m in s.digits) for m in OTHER_MARK}
+        counts = {m: self._count(lambda s, m=m: s.ambiguous and m in s.digits) for m in OTHER_MARK}
         return max(counts, key=counts.__getitem__) if any(counts.values()) else None
 
     @cached_property
@@ -132,7 +131,7 @@ class Numerals:
     def proven_mark(self, fewest: int = 1) -> str | None:
         """The decimal mark that the weight of the cells gives, if at least `fewest` prove it."""
         mark = max(OTHER_MARK, key=self.proving)
-        proofs, doubts = self.proving(mark), int(self.two_ways.sum())
+        proofs, doubts = self.proving(mark), int(self.ambiguous.sum())
         if proofs < (fewest if doubts else 1):
             return None
         if (5 if proofs > 1 else 2) * proofs >= doubts:
@@ -156,7 +155,7 @@ class Numerals:
             if self._witnesses(each):
                 return each
         values = np.abs(self._magnitudes(mark))
-        doubtful, sure = values[self.two_ways], values[~self.two_ways]
+        doubtful, sure = values[self.ambiguous], values[~self.ambiguous]
         sure = np.unique(sure[(sure > 0) & ~np.isin(sure, (9, 99, 999))])  # Codes for no answer.
         # 983 lies next to 3,447, and far from 3.447.
         near_thousands = len(sure) and np.median(sure) > np.sqrt(1000) * np.median(doubtful)
@@ -164,7 +163,7 @@ class Numerals:
             return grouping
         if self._held is not None and len(sure) > 1:
             return mark
-        shape = self._shapes[self._shape_of_cell[self.two_ways.argmax()]]
+        shape = self._shapes[self._shape_of_cell[self.ambiguous.argmax()]]
         usual = currency_mark(shape.unit, leading=shape.unit in shape.before)
         if usual and (usual, mark, separator) != (".", ".", ";"):
             return usual
@@ -191,7 +190,7 @@ class Numerals:
         other = OTHER_MARK[decimal]
         values = self._magnitudes(decimal)
         other_mark = self._where(lambda shape: shape.marks == other)
-        grouped = self.two_ways & (self.doubtful_mark == other)
+        grouped = self.ambiguous & (self.doubtful_mark == other)
         if self._are_slips(values, grouped, decimal):
             values[grouped] /= 1000
             other_mark |= grouped
@@ -212,7 +211,7 @@ class Numerals:
         """Whether thousands such as 7,477 are decimals after all, beside 7.4 and 7.35."""
         if not grouped.any() or self._witnesses(decimal):
             return False
-        sure = np.abs(values[self.readable & ~self.two_ways])
+        sure = np.abs(values[self.readable & ~self.ambiguous])
         if min(len(sure), self.proving(decimal)) < 5:
             return False
         doubtful = np.abs(values[grouped]) / 1000

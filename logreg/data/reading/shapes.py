@@ -45,7 +45,7 @@ class Shape:
     marks: str = ""  # The decimal marks under which it is a number: none, one or both.
 
     @property
-    def two_ways(self) -> bool:
+    def ambiguous(self) -> bool:
         """Whether it is a different number under each mark, as 1,500 is."""
         return len(self.marks) == 2 and ("." in self.digits or "," in self.digits)
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from logreg.data.attrs import PLAIN, ColumnStyle, style_of
 from logreg.data.reading.columns import convert
 from logreg.data.reading.dates import Dates, iso_dates, look_like_dates
-from logreg.data.reading.decisions import Column, Decisions
+from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import Cells, trimmed, truths
 from logreg.data.reading.numerals import Numerals, dashed_zeros
 from logreg.data.reading.options import ReadOptions
@@ -20,7 +20,7 @@ from logreg.data.reading.units import factor, is_currency, named_unit
 from logreg.data.values import Numbers, as_numbers
 
 
-def judge(column: pd.Series) -> Column:
+def convert_alone(column: pd.Series) -> ConvertedColumn:
     """A column of text as the reader would take it, were it alone in a comma-separated file."""
     return convert(_cells(column), Decisions(str(column.name), ReadOptions(separator=",")))
 

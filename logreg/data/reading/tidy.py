@@ -7,10 +7,11 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg.arrays import Rows
 from logreg.data.reading.grid import PADDING, Cells, Grid, has_values, reads, rows_reading
 from logreg.data.reading.notes import Note
 from logreg.data.reading.shapes import is_numeral
-from logreg.data.reading.totals import Rows, cell_text, find_totals
+from logreg.data.reading.totals import cell_text, find_totals
 from logreg.words import counted, quoted
 
 _FOOTNOTE = re.compile(r"^(# |```|\*)|\w(: |：)|( \S+){4}")

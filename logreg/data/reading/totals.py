@@ -11,12 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.arrays import Rows
+from logreg.core import Array
 from logreg.data.reading.grid import PADDING, Cells, is_text, mask, trimmed
 from logreg.data.reading.numerals import Numerals
 from logreg.data.reading.shapes import is_numeral
-
-Rows = NDArray[np.intp]
-Values = NDArray[np.float64]
 
 _SUM = (
     "(sub-?|sous-)?totals?|sum|summe|zwischensumme|(ins)?gesamt(summe|ergebnis)?|ergebnis|totale"
@@ -87,7 +86,7 @@ def find_totals(columns: list[Cells], rows: Rows) -> list[Suspect]:
 
 
 class _Summed:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Array) -> None:
         terms = values[np.abs(values) > 0]
         self.total, self.terms = float(terms.sum()), len(terms)
         self.largest = float(np.abs(terms).max(initial=0))
@@ -115,7 +114,7 @@ def _are_sums(own: list[float], summed: list[_Summed], *, labelled: bool) -> boo
     return bool(strong and most) or len(strong) > 1
 
 
-def _are_statistics(own: list[float], columns: list[Values]) -> bool:
+def _are_statistics(own: list[float], columns: list[Array]) -> bool:
     """Whether one statistic, such as the mean, gives every number of the row."""
     known = [values[~np.isnan(values)] for values in columns]
     pairs = [pair for pair in zip(own, known, strict=True) if not np.isnan(pair[0])]
@@ -132,7 +131,7 @@ def _are_statistics(own: list[float], columns: list[Values]) -> bool:
     )
 
 
-def _rounding(values: Values | list[float]) -> float:
+def _rounding(values: Array | list[float]) -> float:
     """Half of the last decimal place that the values show."""
     some = np.asarray(values[:100])
     places = next((n for n in range(7) if np.allclose(some, some.round(n), 0, 1e-9)), 7)
@@ -181,7 +180,7 @@ def _is_numeric(cells: Cells, rows: Rows) -> bool:
     return 2 * sum(map(is_numeral, some)) > len(some)
 
 
-def _numbers(cells: Cells, rows: Rows) -> Values | None:
+def _numbers(cells: Cells, rows: Rows) -> Array | None:
     """A column's values in these rows, if it is numbers."""
     if not is_text(cells.values):
         typed = pa.types.is_floating(cells.values.type) or pa.types.is_integer(cells.values.type)

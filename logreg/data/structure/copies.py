@@ -5,8 +5,9 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 import pandas as pd
 
+from logreg.arrays import Codes
 from logreg.core import Array
-from logreg.data.structure.table import CodedTable, Codes, Guess, agreement, joined, pairs_within
+from logreg.data.structure.table import CodedTable, Guess, agreement, joined, pairs_within
 from logreg.data.values import as_numbers
 
 _WORTHWHILE = 0.03  # The share of the rows that must be copies for scores to be flattered.

@@ -16,9 +16,8 @@ from logreg.data.structure.table import (
     agreement,
     joined,
     pairs_within,
-    words_of,
 )
-from logreg.data.target import encode_target
+from logreg.data.target import encode_target, words_of
 from logreg.data.values import as_numbers
 from logreg.errors import InputError
 from logreg.words import quoted

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from logreg.arrays import Codes
 from logreg.data.identifiers import AMOUNT_NAME
 from logreg.data.structure.table import (
     JUDGED_ROWS,
     CodedTable,
-    Codes,
     Guess,
     agreement,
     joined,
     pairs_within,
     runs,
-    words_of,
 )
+from logreg.data.target import words_of
 from logreg.data.values import as_numbers
 from logreg.words import quoted
 

@@ -6,8 +6,10 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 import pandas as pd
 
+from logreg.arrays import Codes
 from logreg.core import Array
-from logreg.data.structure.table import CodedTable, Codes, Guess, runs, words_of
+from logreg.data.structure.table import CodedTable, Guess, runs
+from logreg.data.target import words_of
 from logreg.data.values import as_numbers, learn_style, read_dates
 from logreg.words import quoted
 

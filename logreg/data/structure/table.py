@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.arrays import Codes
 from logreg.core import Array
 from logreg.data.identifiers import AMOUNT_NAME
-from logreg.data.target import name_words
+from logreg.data.target import words_of
 from logreg.data.values import as_numbers
 
-Codes = NDArray[np.intp]
 JUDGED_ROWS = 5000  # Of a large table, the first so many show its structure.
 _FIRST_LOOK = 200  # Rows that rule most columns out before a pass over all of them.
 
@@ -97,10 +97,6 @@ class CodedTable:
             if np.any((part < 0) | (part > np.floor(part))):
                 return None
         return None if np.isnan(values).all() else values
-
-
-def words_of(name: Hashable) -> str:
-    return " ".join(name_words(name))
 
 
 def pairs_within(codes: Codes) -> float:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from logreg.core import Array
-from logreg.model.columns.category import MOST_LEVELS, CategoryColumn, Rows
+from logreg.model.columns.category import MOST_LEVELS, CategoryColumn
 from logreg.model.columns.date import DateColumn
 from logreg.model.columns.number import NumberColumn
 from logreg.model.columns.policy import (
@@ -26,7 +26,6 @@ __all__ = [
     "DateColumn",
     "NumberColumn",
     "Policy",
-    "Rows",
     "Values",
     "gaps_are_common",
 ]

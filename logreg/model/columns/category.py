@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.arrays import Rows
 from logreg.core import Array
 from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.data.values import as_levels, as_numbers, match_levels, read_dates, read_numbers
@@ -17,7 +18,6 @@ from logreg.model.cells import Flag, Flags, is_blank
 from logreg.model.columns.policy import PREDICTION, RARE_BELOW, Policy, gaps_are_common
 from logreg.words import MISSING_CELL, counted, listed, quoted
 
-Rows = NDArray[np.intp]
 MOST_LEVELS = 100
 
 

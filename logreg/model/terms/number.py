@@ -9,7 +9,7 @@ import numpy as np
 from logreg.core import Array
 from logreg.data.weighted import take, total
 from logreg.errors import InputError
-from logreg.model.terms.term import Label, NumericTerm, Training
+from logreg.model.terms.term import Label, NumericTerm, Term, Training
 from logreg.words import counted, quoted
 
 
@@ -33,6 +33,16 @@ class Number(NumericTerm):
     @property
     def code(self) -> str:
         return f"{self.filled_code}.to_frame()"
+
+
+@dataclass(frozen=True)
+class CurvedTerm(NumericTerm):
+    """Several columns that can make a straight line among other shapes."""
+
+    curved = True
+
+    def covers(self, other: Term) -> bool:
+        return other in (self, Number(self.column, dated=self.dated))
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 from logreg.core import Array
 from logreg.errors import InputError
 from logreg.model.columns import Column, NumberColumn
-from logreg.model.terms.number import Number
-from logreg.model.terms.term import Label, NumericTerm, Term, Training
+from logreg.model.terms.number import CurvedTerm
+from logreg.model.terms.term import Label, Term, Training
 
 MOST_DEGREE = 10
 _ROUNDING = 1e-9  # Of a polynomial's size: less than this is what cancellation leaves.
@@ -25,12 +25,11 @@ _HELPER = """def polynomial(name, x, centres, norms):
 
 
 @dataclass(frozen=True)
-class Polynomial(NumericTerm):
+class Polynomial(CurvedTerm):
     """p[k + 1] = ((x - centres[k]) p[k] - norms[k] p[k - 1]) / norms[k + 1], from 1 / norms[0]."""
 
     kind = "poly"
     usage = "poly(x, 2)"
-    curved = True
     helper = _HELPER
 
     degree: int
@@ -46,9 +45,6 @@ class Polynomial(NumericTerm):
     @property
     def arguments(self) -> tuple[int, ...]:
         return (self.degree,)
-
-    def covers(self, other: Term) -> bool:
-        return other in (self, Number(self.column, dated=self.dated))
 
     def learn(self, training: Training) -> Self:
         x, weights = training.known(self.column)

@@ -9,8 +9,8 @@ import numpy as np
 from logreg.core import Array
 from logreg.data.weighted import quantile
 from logreg.errors import InputError
-from logreg.model.terms.number import Number
-from logreg.model.terms.term import Label, NumericTerm, Term, Training
+from logreg.model.terms.number import CurvedTerm
+from logreg.model.terms.term import Label, Training
 
 MOST_DF = 20
 
@@ -28,10 +28,9 @@ _HELPER = """def spline(name, x, knots):
 
 
 @dataclass(frozen=True)
-class Spline(NumericTerm):
+class Spline(CurvedTerm):
     kind = "ns"
     usage = "ns(x, 4)"
-    curved = True
     helper = _HELPER
 
     df: int
@@ -46,9 +45,6 @@ class Spline(NumericTerm):
     @property
     def arguments(self) -> tuple[int, ...]:
         return (self.df,)
-
-    def covers(self, other: Term) -> bool:
-        return other in (self, Number(self.column, dated=self.dated))
 
     def learn(self, training: Training) -> Self:
         values, weights = training.known(self.column)

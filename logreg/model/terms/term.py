@@ -12,9 +12,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from logreg.arrays import Rows
 from logreg.core import Array
 from logreg.data.weighted import take
-from logreg.model.columns import Column, DateColumn, NumberColumn, Rows
+from logreg.model.columns import Column, DateColumn, NumberColumn
 
 TERM_KINDS: dict[str, type["Term"]] = {}  # By their names in formulas and in the model file.
 BARE_NAME = re.compile(r"\.?[^\W\d][\w.]*")

@@ -49,9 +49,8 @@ def _too_wide(dataset: Dataset) -> None:
 
 
 def _rare_classes(target: Target) -> None:
-    noun = "row" if target.counts is None else "case"
     rare = [
-        f"{quoted(name)} has only {counted(int(count), noun)}"
+        f"{quoted(name)} has only {counted(int(count), target.noun)}"
         for name, count in zip(target.classes, target.sizes, strict=True)
         if count < FEWEST_ROWS
     ]

@@ -42,7 +42,7 @@ def target_chooser(dataset: Dataset) -> None:
     else:
         words = f"The model gives a probability for each of the {len(target.classes)} classes."
     if unknown := target.unlabelled:
-        words += f" Set aside for having no target: {counted(unknown, 'row')}."
+        words += f" Set aside for having no target: {counted(unknown, target.noun)}."
     st.markdown(words)
 
 

@@ -14,7 +14,7 @@ from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.ui.tables import rows_table, sortable, table_download
 from logreg.ui.text import plain
-from logreg.ui.waiting import progress_bar
+from logreg.ui.waiting import waiting
 from logreg.words import counted
 
 
@@ -55,7 +55,7 @@ def cell_rows(run: Run, cell: int) -> None:
 @st.dialog("Is logistic regression enough here?", width="medium")
 def rivals() -> None:
     try:
-        with st.spinner("Cross-validating…"), progress_bar():
+        with waiting("Cross-validating"):
             from logreg.analysis.rivals import contest
 
             result = contest(current_dataset(), EXPERIMENT.read())

@@ -11,6 +11,7 @@ from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.state import apply, current_table, data_title, notify, reread, visitor, workspace
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
+from logreg.ui.waiting import waiting
 from logreg.words import PASTED
 from logreg.workspace.arrivals import receive
 from logreg.workspace.file import is_work_file, open_work
@@ -34,7 +35,7 @@ def load_table(name: str, content: bytes, options: ReadOptions | None = None) ->
     file = None
     try:
         file = File(name, content)
-        with st.spinner("Reading the table…"):
+        with waiting("Reading the table", bar=False):
             received, words, warnings = receive(workspace(), visitor().shelf, file, options)
     except InputError as error:
         st.session_state.failure = Failure(name, str(error), file, options or ReadOptions())
@@ -45,7 +46,7 @@ def load_table(name: str, content: bytes, options: ReadOptions | None = None) ->
 
 def load_work(name: str, content: bytes) -> None:
     try:
-        with st.spinner("Opening the work…"):
+        with waiting("Opening the work", bar=False):
             opened, warnings = open_work(content, visitor().shelf)
     except InputError as error:
         notify(f"Could not open {name}. {error} Your present work is as it was.")

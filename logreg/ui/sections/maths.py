@@ -25,7 +25,7 @@ def maths(opening_frame: int) -> None:
     )
     row = middle.number_input("Training row", 1, len(train.y), 1) - 1
     term = right.selectbox("Weight j", range(len(terms)), format_func=terms.__getitem__)
-    place = run.dataset.cases.source[train.rows[row]]
+    number = run.dataset.row_numbers(train.rows[row])
     name = plain(run.design.classes[train.y[row]])
     meaning = (
         f"so y\u00a0=\u00a0{train.y[row]}"
@@ -33,7 +33,7 @@ def maths(opening_frame: int) -> None:
         else "whose score and weight are shown"
     )
     st.markdown(
-        f"That is row {place + 1:,} of the table, of class **{name}**, {meaning}. "
+        f"That is row {number:,} of the table, of class **{name}**, {meaning}. "
         f"There are m = {train.size:,} training {train.noun}s."
     )
     for formula in formulas(run, frame, row, term):

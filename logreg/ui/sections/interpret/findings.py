@@ -9,7 +9,7 @@ from logreg.ui.sections.interpret.fitting import OddsRequest, term_picture
 from logreg.ui.sections.interpret.remedies import buttons_for
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
-from logreg.ui.waiting import progress_bar
+from logreg.ui.waiting import waiting
 from logreg.words import counted
 
 MOST_OPEN = 2
@@ -55,7 +55,7 @@ def show_findings(dataset: Dataset, request: OddsRequest, analysis: Analysis) ->
 
 
 def _picture(dataset: Dataset, request: OddsRequest, term: Term, place: int) -> None:
-    with st.spinner("Fitting it…"), progress_bar():
+    with waiting("Fitting it"):
         chart = term_picture(dataset, request, term)
     if chart:
         show_charts(f"finding{place}", {"missing": chart}, height=200)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
-import streamlit as st
 
 from logreg.charts.chart import Chart
 from logreg.charts.odds_curves import missing_term_chart
@@ -24,10 +23,8 @@ from logreg.model.terms import Term
 from logreg.progress import report_progress
 from logreg.ui.options import InterpretView
 from logreg.ui.sections.interpret.choices import choices, choose
-from logreg.ui.stage.conversation import PATIENCE
-from logreg.ui.stage.job import Job
-from logreg.ui.stage.mount import awaited_job
 from logreg.ui.state import EXPERIMENT, current_table, value_of
+from logreg.ui.waiting import in_background
 
 
 def whole_specification(dataset: Dataset) -> Specification:
@@ -151,15 +148,5 @@ def _profile_table(dataset: Dataset, request: OddsRequest) -> Analysis:
 
 def profile_table(dataset: Dataset, request: OddsRequest) -> Analysis | None:
     """None, under a progress bar, while it is worked out. The page stays usable meanwhile."""
-    job = awaited_job("profile", _profile_table, dataset, request)
-    if not (analysis := job.result()):
-        _await(job)
-    return analysis
-
-
-@st.fragment(run_every=PATIENCE)
-def _await(job: Job) -> None:
-    if job.wait(0):
-        st.rerun()
     words = "Working out profile-likelihood intervals. Until then, Wald's are shown."
-    st.progress(job.progress.fraction, words)
+    return in_background(words, _profile_table, dataset, request)

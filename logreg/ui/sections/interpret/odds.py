@@ -37,7 +37,7 @@ from logreg.ui.stage.mount import stop_stage
 from logreg.ui.state import EXPERIMENT, value_of
 from logreg.ui.tables import table_download
 from logreg.ui.text import plain
-from logreg.ui.waiting import progress_bar
+from logreg.ui.waiting import waiting
 from logreg.ui.widgets import download
 from logreg.words import listed, quoted
 
@@ -87,7 +87,7 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
     view = choices()
     request = OddsRequest.of(dataset, view)
     try:
-        with progress_bar():
+        with waiting():
             analysis = wald_table(dataset, request)
     except InputError as error:
         st.error(plain(error))
@@ -144,7 +144,7 @@ def _details(analysis: Analysis) -> None:
         label_visibility="collapsed",
         **bound("detail", detail),
     )
-    with st.spinner("Working it out…"), progress_bar():
+    with waiting("Working it out"):
         markup = details[detail][1](analysis)
     st.html(markup, width="stretch" if detail == "words" else 860)
 

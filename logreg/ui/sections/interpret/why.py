@@ -27,7 +27,7 @@ def _go_to(row: int) -> None:
 def _go_to_worst(run: Run) -> None:
     part = run.design.scored
     worst = part.rows[row_losses(scores(part.X, run.trace.theta), part.y).argmax()]
-    _go_to(int(sheet_rows(run.dataset.frame)[run.dataset.cases.source[worst]]))
+    _go_to(int(run.dataset.row_numbers(worst)))
 
 
 def _edited(run: Run, case: Case) -> Case:

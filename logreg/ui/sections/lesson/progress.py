@@ -18,12 +18,8 @@ def current_lesson(lessons: Mapping[str, Lesson]) -> Lesson:
     return lessons.get(LESSON.read().lesson) or next(iter(lessons.values()))
 
 
-def _numbers(entries: tuple[str, ...], lesson: Lesson, most: int) -> list[int]:
-    return [n for n in range(1, most + 1) if f"{lesson.name}.{n}" in entries]
-
-
 def prediction(lesson: Lesson) -> int | None:
-    return next(iter(_numbers(PROGRESS.read().predicted, lesson, len(lesson.options))), None)
+    return next(iter(lesson.numbers_in(PROGRESS.read().predicted, len(lesson.options))), None)
 
 
 def predict(lesson: Lesson, number: int) -> None:
@@ -31,7 +27,7 @@ def predict(lesson: Lesson, number: int) -> None:
 
 
 def goals_left(lesson: Lesson) -> tuple[int, ...]:
-    reached = _numbers(PROGRESS.read().reached, lesson, len(lesson.goals))
+    reached = lesson.numbers_in(PROGRESS.read().reached, len(lesson.goals))
     return tuple(index for index in range(len(lesson.goals)) if index + 1 not in reached)
 
 

@@ -13,7 +13,7 @@ from logreg.memory import Claim
 from logreg.model.fitted import Model
 from logreg.ui.sections.predict.in_use import InUse
 from logreg.ui.state import apply, notify, visitor, workspace
-from logreg.ui.waiting import progress_bar
+from logreg.ui.waiting import waiting
 from logreg.workspace.tables import File, FileMissing, ParsedFile
 from logreg.workspace.value import NewRows
 
@@ -53,7 +53,7 @@ class Batch:
                 in_use.model, replace(self.reading, options=self.options), private=True
             )
             if result.scored.known_cases is not None:
-                with progress_bar():
+                with waiting():
                     self._check = check_of(replace(result.scored, model=in_use.with_scores()))
             self._result = result
         return self._result.scored, self._check
@@ -93,7 +93,7 @@ def current_batch() -> Batch | None:
         batch = Batch(asked.file.name, asked.options)
         try:
             batch.file = visitor().shelf.file(asked.file)
-            with st.spinner("Reading the rows…"):
+            with waiting("Reading the rows", bar=False):
                 batch.cells = batch.file.read(as_written(asked.options))
         except FileMissing:
             batch.failure = "The server no longer has it. Give it again above."
@@ -112,5 +112,5 @@ def _result(model: Model, reading: Reading, *, private: bool) -> Result:
     claim, (height, width) = Claim(), reading.frame.shape
     if private:
         claim.resize(CELL_BYTES * height * (width + 2 * len(model.classes)))
-    with progress_bar():
+    with waiting():
         return Result(score(model, reading), claim)

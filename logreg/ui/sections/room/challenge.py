@@ -21,7 +21,7 @@ from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset, current_table, notify, value_of
 from logreg.ui.text import plain
-from logreg.ui.waiting import progress_bar
+from logreg.ui.waiting import waiting
 from logreg.ui.widgets import setting_widget, showing
 from logreg.words import counted, shortened
 from logreg.workspace.tables import Table
@@ -152,7 +152,7 @@ def entry_form(room: Room, challenge: Challenge, learner: Learner) -> None:
         )
     with lam:
         setting_widget("lam")
-    terms_section()
+    terms_section(*st.columns([1, 2], gap="medium"))
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Submit this model", type="primary"):
             _submit(challenge, learner)
@@ -165,7 +165,7 @@ def entry_form(room: Room, challenge: Challenge, learner: Learner) -> None:
 def _submit(challenge: Challenge, learner: Learner) -> None:
     settings = EXPERIMENT.read()
     try:
-        with progress_bar():
+        with waiting():
             terms = current_specification().terms
             challenge.submit(learner.nickname, terms, settings.lam, settings.l1_ratio)
     except InputError as error:

@@ -17,13 +17,13 @@ from logreg.inference.newton import Expansion, maximize, moved
 from logreg.inference.separation import Pairs, Separation, proves_overlap
 
 # Each column tried costs a linear program, and a longer list would help nobody.
-MOST_COLUMNS_TO_WHITTLE = 40
+MOST_COLUMNS_TO_PRUNE = 40
 # With more predictors than this, and few rows for each, a fit is quicker than a linear program.
 WIDE, FEW_ROWS_EACH = 50, 20
 
 
 @dataclass(frozen=True)
-class Limit:
+class LimitingFit:
     """The likelihood, or its limit under separation, and a point from which to climb it."""
 
     likelihood: Likelihood
@@ -32,8 +32,10 @@ class Limit:
     columns: tuple[Hashable, ...] = ()
 
 
-def find_limit(design: ScaledDesign, likelihood: Likelihood, tick: Callable[[], object]) -> Limit:
-    """`tick` is called between slow steps."""
+def find_limit(
+    design: ScaledDesign, likelihood: Likelihood, tick: Callable[[], object]
+) -> LimitingFit:
+    """The likelihood to climb, with any separation. `tick` is called between slow steps."""
     if limit := _by_empty_cells(design, likelihood):
         return limit
     start = likelihood(likelihood.solved())
@@ -41,15 +43,15 @@ def find_limit(design: ScaledDesign, likelihood: Likelihood, tick: Callable[[], 
         pairs = Pairs(likelihood, start.theta, tick)
         if (found := pairs.separate()).ruled_out.any():
             return _limit(likelihood, found, _fewest_columns(design, likelihood, pairs, found))
-    return Limit(likelihood, start)
+    return LimitingFit(likelihood, start)
 
 
-def _limit(likelihood: Likelihood, separation: Separation, columns: list[Hashable]) -> Limit:
+def _limit(likelihood: Likelihood, separation: Separation, columns: list[Hashable]) -> LimitingFit:
     limit = replace(likelihood, possible=~separation.ruled_out, flat=separation.flat)
-    return Limit(limit, limit(np.zeros(limit.size)), separation, tuple(columns))
+    return LimitingFit(limit, limit(np.zeros(limit.size)), separation, tuple(columns))
 
 
-def _by_empty_cells(design: ScaledDesign, likelihood: Likelihood) -> Limit | None:
+def _by_empty_cells(design: ScaledDesign, likelihood: Likelihood) -> LimitingFit | None:
     """The limit if some levels lack a class, and all the other pairs prove to overlap."""
     y, K = likelihood.y, likelihood.n_classes
     raising = np.vstack([-np.ones(K - 1), np.eye(K - 1)])  # What adds one to each class's score.
@@ -113,7 +115,7 @@ def _fewest_columns(
             return [column]
     enough = bisect_left(range(len(strongest)), True, key=lambda n: suffice(strongest[:n]))
     needed = strongest[:enough]
-    if len(needed) <= MOST_COLUMNS_TO_WHITTLE:
+    if len(needed) <= MOST_COLUMNS_TO_PRUNE:
         for column in needed[-2::-1]:  # the bisection has shown that the last is needed
             others = [other for other in needed if other != column]
             if len(others) > 1 and suffice(others):
