@@ -62,7 +62,7 @@ def check_table(rows: int, columns: int) -> None:
 
 
 def check_matrix(rows: int, columns: int) -> None:
-    """For the design matrix, in which a category takes one column a level."""
+    """Refuse a design matrix that is too large. A category takes one column a level."""
     COLUMNS.check(columns, f"The model would have {columns:,} columns,")
     check_table(rows, columns)
 

@@ -38,14 +38,14 @@ def amount(value: float) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """Cut from the middle, since related names tend to differ at their ends."""
+    """The text cut from the middle, since related names tend to differ at their ends."""
     if len(text) <= length:
         return text
     return f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
 
 
 def shortened_apart(names: Sequence[str], length: int) -> list[str]:
-    """Cut at the end, which reads best, except where two names would then look the same."""
+    """The names cut at the end, which reads best, unless two would then look the same."""
     starts = Counter(name[: length - 1] for name in names)
     cut = {
         name: shortened(name, length)
@@ -65,12 +65,12 @@ def shortened_apart(names: Sequence[str], length: int) -> list[str]:
 
 
 def quoted(name: object, length: int = 60) -> str:
-    """On one line, and short enough for a sentence."""
+    """The name in quotation marks, on one line and short enough for a sentence."""
     return f"“{shortened(' '.join(str(name).split()), length)}”"
 
 
 def listed(items: Iterable[str], most: int = 8) -> str:
-    """As in "a, b and c", or "a, b and 7 more"."""
+    """The items in words, as in "a, b and c", or "a, b and 7 more"."""
     words = list(items)
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]

@@ -108,7 +108,7 @@ class Evaluation:
         return confusion(self.y, self.predicted(threshold), len(self.classes), self.weights)
 
     def scores(self, threshold: float) -> dict[str, Score]:
-        """Beside a baseline that always answers the training rows' commonest class."""
+        """Each score, beside a baseline that always answers the commonest training class."""
         predicted, counts = self.predicted(threshold), self.counts(threshold)
         true, called = np.meshgrid(*[np.arange(len(counts))] * 2, indexing="ij")
         majority = np.full_like(called, self.training_shares.argmax())
@@ -126,7 +126,10 @@ class Evaluation:
         return result | {"ROC AUC": self.ranking.auc, "log loss": self.log_loss}
 
     def summary(self, threshold: float = 0.5) -> dict[str, float]:
-        """Of several classes, the AUC is the mean of each against the rest, and Brier's the sum."""
+        """The four scores that a model keeps.
+
+        Of several classes, the AUC is the mean of each against the rest, and Brier's the sum.
+        """
         codes = range(len(self.classes))
         rankings = [self.ranking] if self.binary else [self.on(code).ranking for code in codes]
         areas = [ranking.auc.value for ranking in rankings if ranking.defined]

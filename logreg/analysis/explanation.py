@@ -60,7 +60,10 @@ def case_of(run: Run, row: int) -> Case:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`start` plus all `contributions` is exactly `end`. Each array's last axis is the class."""
+    """A case's scores, column by column.
+
+    `start` plus all `contributions` is exactly `end`. Each array's last axis is the class.
+    """
 
     classes: tuple[str, ...]
     case: Case
@@ -85,7 +88,7 @@ class Explanation:
 
     @property
     def probabilities(self) -> Array:
-        """Of the average training row, and of the case."""
+        """The probabilities of the average training row, and of the case."""
         return probabilities(np.array([self.start, self.end]))
 
     def class_and_rival(self, code: int | None = None) -> tuple[int, int]:

@@ -61,7 +61,7 @@ def sample_remark(dataset: Dataset, recipe: Recipe, most: int | None = None) -> 
 
 
 def folds(dataset: Dataset, recipe: Recipe, most: int | None = None) -> Iterator[Design]:
-    """Each fold learns its own encoding, and its `test` is the part left out.
+    """A design for each fold, with its own encoding. Its `test` is the part left out.
 
     Folds have the same shares of the classes, keep each group whole, or run forwards in time.
     """

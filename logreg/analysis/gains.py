@@ -23,7 +23,7 @@ class Gains:
 
     @classmethod
     def of(cls, score: Array, hits: Array, size: Array) -> Self | None:
-        """None if there are no hits to catch."""
+        """The gains of rows ranked by `score`. None if there are no hits to catch."""
         if not hits.sum() > 0:
             return None
         # Tied rows are taken together, so that their order in the file earns nothing.

@@ -114,7 +114,7 @@ def _row(z: Array, y: int) -> _Row:
 
 
 def formulas(run: Run, frame: int, row: int, term: int) -> list[Formula]:
-    """For one recorded frame, one training row and one weight. Softmax follows the row's class."""
+    """The formulas for one frame, training row and weight. Softmax follows the row's class."""
     objective, theta = run.objective, run.trace.thetas[frame]
     y = int(objective.y[row])
     predicted = _row(scores(objective.X[row : row + 1], theta)[0], y)

@@ -64,7 +64,7 @@ class Ranking:
 
     @cached_property
     def auc(self) -> Score:
-        """With DeLong's interval, made on the logit scale so that it stays within 0 and 1."""
+        """The area, with DeLong's interval made on the logit scale to stay within 0 and 1."""
         if not self.defined:
             return Score(np.nan, np.nan, np.nan, 0.5)
         hits, others = self.true_positives[-1], self.false_positives[-1]

@@ -16,7 +16,7 @@ from logreg.experiment import Run
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """Arrays are indexed [frame, row]."""
+    """Some rows' scores at each frame of a run. Arrays are indexed [frame, row]."""
 
     run: Run
     part: Part
@@ -32,7 +32,7 @@ class Replay:
 
     @cached_property
     def log_odds(self) -> Array:
-        """Of the positive class or, with several classes, of each row's true class."""
+        """The log-odds of the positive class or, of several classes, of each row's own."""
         if self.run.design.binary:
             return self.z
         is_true = self.part.y[:, None] == np.arange(self.z.shape[-1])

@@ -30,7 +30,7 @@ BANDWIDTH = 0.1  # As a share of the rows, in the order of the column.
 
 
 def solved(settings: Settings) -> Settings:
-    """Terms are judged at the optimum, since a descent that stops early hides what they add."""
+    """These settings, standardized and solved: stopping early would hide what terms add."""
     kept: dict[str, Any] = vars(settings.recipe) | {"standardize": True}
     return Settings(solver="exact", lam=settings.lam, l1_ratio=settings.l1_ratio, **kept)
 
@@ -76,7 +76,7 @@ class Losses:
 
 @dataclass(frozen=True, eq=False)
 class BinnedFit:
-    """Some training rows along a column. For a category, x is the place of a level."""
+    """The observed and modelled shares of some rows along a column, or at its levels' places."""
 
     name: str
     x: Array  # Of each bin of rows.

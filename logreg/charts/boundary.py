@@ -43,7 +43,7 @@ def _scores_at(run: Run, plane: Plane, places: Array) -> Array:
 
 
 def _dots(run: Run, across: Array, up: Array, hover: str) -> tuple[list[Figure], str]:
-    """Training rows are filled and test rows hollow."""
+    """The rows as dots, filled for training and hollow for test, and a note on them."""
     design, cases, traces = run.design, run.dataset.cases, []
     drawn, listed = sample_cases(len(across), cases.counts), not too_many(design.classes)
     for part in design.parts:
@@ -88,7 +88,10 @@ def _contour(xs: Array, ys: Array, z: Array, start: float, end: float, **look: o
 
 
 def boundary_chart(run: Run, plane: Plane, replays: list[Replay], reach: float | None) -> Chart:
-    """`reach` fixes both axes around zero. Without it, they fit the data."""
+    """The boundary among the rows.
+
+    `reach` fixes both axes around zero, or else they fit the data.
+    """
     if len(plane.axes) == 1:
         return _s_curve(run, plane, replays)
     classes, spans = run.design.classes, _spans(plane, reach)

@@ -77,7 +77,7 @@ def _most_confused(counts: Codes, most: int) -> list[int]:
 def matrix_chart(
     title: str, frames: Codes, classes: Sequence[str], most: int | None = None
 ) -> Chart:
-    """`frames` holds counts indexed [frame, true class, predicted class]."""
+    """The confusion matrix of counts that are indexed [frame, true class, predicted class]."""
     order, notes = shown_order(len(classes)), _commonest_mistake(frames, classes)
     if most and len(classes) > most:
         order = _most_confused(frames[-1], most)

@@ -144,7 +144,7 @@ def _levels(values: pd.Categorical, target: Target) -> tuple[str, Figure]:
 
 
 def _extremes(by_class: Array, spell: Callable[[float], str], target: Target) -> str:
-    """As in: 2.1 for “low” and 7.4 for “high”."""
+    """The lowest and highest class in words, as in: 2.1 for “low” and 7.4 for “high”."""
     ranked = np.argsort(by_class)[: np.count_nonzero(~np.isnan(by_class))]
     return " and ".join(
         f"{spell(by_class[code])} for {quoted(target.classes[code], 24)}"

@@ -36,10 +36,8 @@ MOST_LEVELS = 12
 
 def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     """The log-odds of one class against another, from the average row to this one."""
-    classes, cells = (
-        explanation.classes,
-        list(zip(explanation.case, explanation.texts, strict=True)),
-    )
+    classes = explanation.classes
+    cells = list(zip(explanation.case, explanation.texts, strict=True))
     contributions = explanation.contributions[:, code] - explanation.contributions[:, rival]
     order = np.argsort(-np.abs(contributions), kind="stable")
     drawn = order if len(order) <= MOST_STEPS + 1 else order[:MOST_STEPS]
@@ -88,10 +86,8 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
     room = 0.18 * (high - low) or 1
     name, other = classes[code], classes[rival]
     change = f"goes from {before} for the average row to {after} here"
-    note, title = (
-        f"The probability of {quoted(name, 24)} {change}.",
-        f"log-odds of {text(name, 24)}",
-    )
+    note = f"The probability of {quoted(name, 24)} {change}."
+    title = f"log-odds of {text(name, 24)}"
     if len(classes) > 2:
         note = (
             f"Against {quoted(other, 24)} alone, the probability of {quoted(name, 24)} {change} "
@@ -116,7 +112,7 @@ def waterfall_chart(explanation: Explanation, code: int, rival: int) -> Chart:
 
 
 def _level_names(effect: Effect) -> list[str]:
-    """Empty for a measurement."""
+    """The names of the effect's levels. A measurement has none."""
     column = effect.column
     if not column.choices:
         return []

@@ -16,7 +16,7 @@ FEWEST_FOR_A_TENTH = 20  # Cases.
 def gains_chart(
     classes: Sequence[str], code: int, expected: Gains | None, actual: Gains | None
 ) -> Chart:
-    """`expected` is by the model's own probabilities, and `actual` by the rows' outcomes."""
+    """The gains of a class: `expected` by its probabilities, and `actual` by the outcomes."""
     name, colour = quoted(classes[code], 30), class_colour(classes, code)
     hover = {"hovertemplate": "the top %{x:.1%} holds %{y:.1%}"}
     traces = [line([0, 1], [0, 1], "at random", color=GREY, width=1, dash="dash")]

@@ -29,7 +29,7 @@ SHARES = {"tickvals": [0, 0.25, 0.5, 0.75, 1], "ticktext": ["0%", "25%", "50%", 
 
 
 def chance(p: float) -> str:
-    """Never 0% or 100%, since the model is never certain."""
+    """A probability in words: never 0% or 100%, since the model is never certain."""
     return "under 0.1%" if p < 0.001 else "over 99.9%" if p > 0.999 else percent(p)
 
 
@@ -78,7 +78,7 @@ def row_bars(title: str, note: str, classes: Sequence[str], counts: np.ndarray) 
 def answer_chart(
     target: str, classes: Sequence[str], p: Array, code: int, threshold: float | None
 ) -> Chart:
-    """`code` is the predicted class."""
+    """One case's probabilities as bars. `code` is the predicted class."""
     if threshold is None:
         note = f"It is the likeliest of the {len(classes)} classes, at {chance(p[code])}."
     else:

@@ -46,7 +46,7 @@ def _projected(traces: list[Figure], x: Figure, y: Figure) -> Figure:
 
 
 def _result_axis(title: str, values: Array) -> Figure:
-    """Logarithmic once a few runs are far above the rest, whom they would flatten."""
+    """The axis of results: logarithmic once a few far above would flatten the rest."""
     if not len(values):
         return axis(title, [0, 1])
     low, high = values.min(), values.max()

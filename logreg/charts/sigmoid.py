@@ -42,11 +42,8 @@ def _strips(on_top: NDArray) -> Array:
 def sigmoid_chart(replay: Replay) -> Chart:
     design, part = replay.run.design, replay.part
     classes, shown = design.classes, sample_cases(len(part.y), part.weights)
-    z, y, rows = (
-        replay.log_odds[:, shown],
-        part.y[shown],
-        replay.run.dataset.row_numbers(part.rows[shown]),
-    )
+    z, y = replay.log_odds[:, shown], part.y[shown]
+    rows = replay.run.dataset.row_numbers(part.rows[shown])
     wrong = replay.predicted[:, shown] != y
     # Judged without the threshold, so that moving it never rearranges the chart.
     crowded = ((z[-1] > 0) != y if design.binary else wrong[-1]).sum() > MOST_MISTAKES_ON_CURVE

@@ -41,7 +41,7 @@ def text(value: object, length: int = 60) -> str:
 
 
 def _rank(classes: Sequence[str], code: int) -> int:
-    """By name, so that a class keeps its look when another is made the positive one."""
+    """The class's place by name, so that it keeps its look when another is made positive."""
     return sorted(classes, key=str.casefold).index(classes[code])
 
 

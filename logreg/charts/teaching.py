@@ -36,10 +36,8 @@ def hidden_chart() -> Chart:
 
 
 def row_loss_chart(replay: Replay) -> Chart:
-    classes, shown = (
-        replay.run.design.classes,
-        sample_cases(len(replay.part.y), replay.part.weights),
-    )
+    classes = replay.run.design.classes
+    shown = sample_cases(len(replay.part.y), replay.part.weights)
     losses, y = replay.row_losses[:, shown], replay.part.y[shown]
     top = round_up(max(losses.max() * 1.05, 3))
     curve = np.linspace(0, 1, 120) ** 2 * top
@@ -87,7 +85,7 @@ def duel_chart(own: Run, trained: Run) -> Chart:
 
 
 def lambda_chart(lams: Array, losses: Mapping[str, Array], lam: float) -> Chart:
-    """`losses` are by the name of the rows, with the test rows last if there are any."""
+    """The loss over lambda. `losses` are by the name of the rows, with any test rows last."""
     curves = np.array(list(losses.values())).clip(1e-4)
     low, high = curves.min() / 1.3, curves.max() * 1.3
     traces = [

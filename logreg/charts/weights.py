@@ -34,7 +34,7 @@ def weights_chart(run: Run, most: int = MOST_BARS) -> Chart:
 
 
 def _term_text(name: str, length: int) -> str:
-    """A product keeps each factor's level or number, since those tell its columns apart."""
+    """A term's name, shortened. A product keeps the levels that tell its columns apart."""
     factors = [part.partition("[") for part in name.split(":")]
     if len(name) <= length or len(factors) == 1:
         return text(name, length)
@@ -47,7 +47,7 @@ def _term_text(name: str, length: int) -> str:
 def weight_bars(
     weights: Array, terms: Sequence[str], classes: Sequence[str], title: str, most: int = MOST_BARS
 ) -> Chart:
-    """`weights` is indexed [frame, term], and then by class if there are three or more."""
+    """Bars of `weights`, indexed [frame, term] and then by class if there are three or more."""
     binary, by_class = weights.ndim == 2, weights.ndim == 3 and not too_many(classes)
     note = _weights_note(weights[-1].reshape(len(terms), -1), terms, classes)
     if by_class:

@@ -18,9 +18,7 @@ class ColumnStyle:
     decimal: str | None = None  # The mark under which 1.500 or 1,500 is read.
     unit: str = ""  # Such as kg, $ or %.
     day_first: bool | None = None  # Whether 01/02/2024 is in February.
-    exact: bool = (
-        False  # Whether its cells are text to the letter, so that case tells levels apart.
-    )
+    exact: bool = False  # Whether its cells are text to the letter, so that case matters.
     codes: tuple[tuple[str, float], ...] = ()  # Each value label, with the number that it names.
     missing: tuple[str, ...] = ()  # What the person or the file declared to mean "no value".
     # Where the mark was only the likelier one, the least and greatest size that depend on it.
@@ -58,7 +56,10 @@ PLAIN = ColumnStyle()
 
 
 class _Uncopied(dict):
-    """pandas copies `attrs` deeply for each column taken, which is quadratic on a wide table."""
+    """A dict that is its own deep copy.
+
+    pandas copies `attrs` deeply for each column taken, which is quadratic on a wide table.
+    """
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

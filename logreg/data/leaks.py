@@ -64,7 +64,7 @@ def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bo
 def _gives_by_absence(
     values: NDArray[np.float64], classes: NDArray[np.intp], kind: str
 ) -> Leak | None:
-    """A refund, or a lifeboat's number: there is one only after the outcome."""
+    """The leak of a column that is filled in only after the outcome, as a refund is."""
     if np.count_nonzero(abs(values) > 0) > len(values) - _FEWEST_ROWS:
         return None
     blank, sizes = np.isnan(values), np.bincount(classes)
@@ -73,11 +73,8 @@ def _gives_by_absence(
         zero = values == 0
         rules["blank or zero" if blank.any() else "zero"] = blank | zero
     for words, absent in rules.items():
-        if (
-            not _FEWEST_ROWS
-            <= (present := len(values) - absent.sum())
-            <= len(values) - _FEWEST_ROWS
-        ):
+        present = len(values) - absent.sum()
+        if not _FEWEST_ROWS <= present <= len(values) - _FEWEST_ROWS:
             continue
         held = np.bincount(classes[~absent], minlength=len(sizes))
         flag = words != "blank" and np.ptp(values[~absent]) == 0
@@ -126,7 +123,7 @@ def _nearly_gives(values: NDArray[np.float64], classes: NDArray[np.intp], kind: 
 
 
 def _kappa(hits: NDArray, called: ArrayLike, size: ArrayLike, rows: int) -> NDArray[np.float64]:
-    """Of a rule that picks `called` rows, `hits` of them in a class, or of its opposite."""
+    """Cohen's kappa of a rule that picks `called` rows, `hits` in a class, or of its opposite."""
     picked, actual = np.divide(called, rows), np.divide(size, rows)
     excess = 2 * (hits / rows - picked * actual)
     wrong_by_chance = picked + actual - 2 * picked * actual

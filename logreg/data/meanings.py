@@ -69,13 +69,13 @@ def event_of(first: str, second: str) -> int | None:
 
 
 def _words(name: str) -> list[str]:
-    """In lower case. NoDisease and no_disease are both two words."""
+    """The name's words in lower case. NoDisease and no_disease are both two words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
     return re.findall(r"-?\d[\d.]*|[^\s_\-.,:;=()\[\]/'’]+", spaced.casefold())
 
 
 def _are_opposites(event: str, other: str) -> bool:
-    """As wholes, or in a word that sets them apart: tested_positive and tested_negative."""
+    """Whether the names are opposites, whole or in one word: tested_positive, tested_negative."""
     if (event.casefold(), other.casefold()) in _OPPOSITES:
         return True
     if event.endswith("+") and other in (f"{event[:-1]}-", f"{event[:-1]}−"):  # HIV+ and HIV-.

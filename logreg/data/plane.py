@@ -31,12 +31,12 @@ class Plane:
 
     @property
     def share(self) -> float:
-        """Of the data set's rows, which are sampled if there are many."""
+        """Its share of the data set's rows, which are sampled if there are many."""
         return self.expanded.share
 
 
 def _factor_names(axes: tuple[str, ...], degree: int) -> list[str]:
-    """Short enough for a product of two to fit a label, and never mistakable for a product."""
+    """The axes' names, short enough for a product to fit a label, and never mistakable for one."""
     if degree == 1:
         return list(axes)
     short = [shortened(name.partition(" (")[0] or name, 15) for name in axes]  # Without units.
@@ -75,7 +75,7 @@ def suggested_axes(variety: dict[str, int]) -> list[str]:
 
 @dataset_cache(16, if_large=2)
 def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: int) -> Plane:
-    """It keeps the data set's own split, so its test rows are the experiment's test rows."""
+    """The data set on these axes, with monomials up to `degree` and the experiment's split."""
     design = design_of(dataset, recipe)
     parts = [Selection(part.rows, part.weights) for part in design.parts]
     surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.rows) for part in parts))

@@ -69,7 +69,7 @@ def with_leaks(
 
 
 def with_last_resort(roles: dict[Hashable, ColumnRole]) -> dict[Hashable, ColumnRole]:
-    """If no column is usable, the leaks are used, or else what may be no row number after all."""
+    """The roles, where no column is usable with the leaks or else the row numbers in use."""
     if any(role.used for role in roles.values()):
         return roles
     leaks = [name for name, role in roles.items() if role.leak]

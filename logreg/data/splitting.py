@@ -64,7 +64,7 @@ def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.nd
 
 
 def split_at_random(selection: Selection, classes: Rows, share: float, seed: int) -> Split:
-    """With the same share of each class's cases taken. `classes` is for the whole table."""
+    """A split that takes the same share of each class. `classes` is for the whole table."""
     y, weights = classes[selection.rows], selection.weights
     if weights is None:
         return selection.divided(held_out(y, share, seed, stratified=True))

@@ -56,7 +56,10 @@ class Target:
 def encode_target(
     column: pd.Series, positive: Any = None, counts: NDArray[np.float64] | None = None
 ) -> Target:
-    """`positive` is a class or a list of them. Without it, three or more classes stay apart."""
+    """The column's classes, with `positive`, a class or a list of them, set against the rest.
+
+    Without it, three or more classes stay apart.
+    """
     name = "target" if column.name is None else str(column.name)
     levels = _classes_of(column, name, counts)
     names, codes = list(levels.categories), levels.codes

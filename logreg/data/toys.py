@@ -64,7 +64,10 @@ def toy(
     drawn: tuple[Point, ...] = (),
     erased: tuple[int, ...] = (),
 ) -> Dataset:
-    """Drawn points come last and are training rows. The index is each point's lasting number."""
+    """A toy data set, whose index is each point's lasting number.
+
+    Drawn points come last, and are training rows.
+    """
     title, place, orange = SHAPES[shape]
     rng = np.random.default_rng(0)
     y = (np.arange(size) < max(3, round(orange * size))).astype(np.intp)

@@ -88,7 +88,7 @@ class Check:
 
 
 def check_of(scored: Scored) -> Check | None:
-    """None if no row's outcome is known."""
+    """The model's scores on the rows of known outcome, or None if there are none."""
     model, cases = scored.model, scored.known_cases
     if cases is None or scored.outcomes is None:
         return None

@@ -34,7 +34,7 @@ def sizes_of(model: Model, frame: pd.DataFrame) -> Array:
 
 
 def outcomes_of(model: Model, frame: pd.DataFrame) -> Outcomes | None:
-    """None if the table has no column for them, or leaves it blank."""
+    """The rows' outcomes, or None if the table has no column for them or leaves it blank."""
     if (cells := _column(frame, model.target)) is None:
         return None
     cases, strange = (_classes if model.trials is None else _events)(model, frame, cells)

@@ -67,14 +67,13 @@ class Scored:
         return np.log(self.p[:, code].clip(1e-300)) - np.log(others.clip(1e-300))
 
     def gains(self, code: int) -> tuple[Gains | None, Gains | None]:
-        """As expected and as they came out, on the rows of known outcome if there are any."""
+        """The expected and the actual gains, on the rows of known outcome if there are any."""
         score, cases = self.log_odds(code), self.known_cases
         if cases is None:
             return Gains.of(score, self.sizes * self.p[:, code], self.sizes), None
         sizes = cases.sum(axis=1)
-        return Gains.of(score, sizes * self.p[:, code], sizes), Gains.of(
-            score, cases[:, code], sizes
-        )
+        expected = Gains.of(score, sizes * self.p[:, code], sizes)
+        return expected, Gains.of(score, cases[:, code], sizes)
 
     def table(self, ranked_for: int | None = None, *, typed: bool = False) -> pd.DataFrame:
         """The rows with the added columns: in their own order, or likeliest first for a class.
@@ -174,7 +173,10 @@ def _rounded(p: Array, threshold: float | None) -> Array:
 
 
 def _significant(p: Array) -> Array:
-    """Through text, as dividing by a large power of ten would bring the digits back."""
+    """The probabilities to DIGITS significant digits.
+
+    Through text, as dividing by a large power of ten would bring the digits back.
+    """
     power = np.floor(np.log10(p.clip(1e-300))).astype(int) - (DIGITS - 1)
     digits = np.rint(p / 10.0**power).astype(int)
     parts = (pa.array(part).cast(pa.string()) for part in (digits, power))

@@ -1,6 +1,5 @@
 """A paper's table: each level's cases and events, and its crude and adjusted odds ratios."""
 
-
 import numpy as np
 
 from logreg.data.weighted import tally

@@ -53,7 +53,7 @@ class Overlap:
 
 @dataclass(frozen=True)
 class ScaledDesign:
-    """`X` is what is fitted; `unmix` turns its weights into those of the scaled `predictors`.
+    """The scaled matrix `X` that is fitted. `unmix` turns its weights into the `predictors`'.
 
     The two differ only where predictors are very nearly collinear. Both put the bias last.
     """

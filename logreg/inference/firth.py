@@ -44,7 +44,7 @@ class FirthLikelihood:
 
 
 def _cholesky(information: np.ndarray) -> np.ndarray | None:
-    """None where the information is so near singular that its determinant is rounding error."""
+    """The Cholesky factor, or None where the determinant is only rounding error."""
     try:
         root = np.linalg.cholesky(information)
     except np.linalg.LinAlgError:

@@ -31,7 +31,7 @@ SCATTERED = 8
 
 @dataclass(frozen=True)
 class Fit:
-    """`top` is the highest point of `objective`, which is `likelihood` unless it is Firth's."""
+    """A fit: the highest point, `top`, of `objective`, which is `likelihood` or Firth's."""
 
     design: ScaledDesign
     likelihood: Likelihood

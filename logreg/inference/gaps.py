@@ -37,7 +37,7 @@ class IncompleteColumns:
 
     @classmethod
     def among(cls, columns: Mapping[Hashable, Values], outcome: Target) -> "IncompleteColumns":
-        """Columns are taken in, the fullest first, unless they would cost too many cases."""
+        """Those left over once the others are taken in, fullest first, at a bearable cost."""
         gaps, labelled = gaps_in(columns, outcome), outcome.codes >= 0
         sizes = {name: cases_in(rows, outcome) for name, rows in gaps.items()}
         kept, with_all, missing, cases = labelled, labelled, {}, cases_in(labelled, outcome)

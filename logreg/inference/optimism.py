@@ -78,7 +78,9 @@ def _refit(fit: Fit, likelihood: Likelihood, counts: np.ndarray) -> np.ndarray:
     return theta.ravel()
 
 
-def _measures(z: np.ndarray, table: Likelihood, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _measures(
+    z: np.ndarray, table: Likelihood, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The AUC and Brier score under these counts, and all three measures on the table.
 
     Several classes are each set against the rest.

@@ -16,7 +16,7 @@ RATIOS = ["odds_ratio", "ci_low", "ci_high"]
 
 
 def ignore_progress(_: float) -> None:
-    """For callers who do not watch."""
+    """Do nothing, for callers who do not watch."""
 
 
 def coefficient_table(

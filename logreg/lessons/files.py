@@ -180,7 +180,7 @@ def _check_start(lesson: Lesson) -> None:
 
 
 def read_lesson(path: Path, *, trusted: bool = False) -> Lesson:
-    """Unless it is trusted, its start is also checked against its data, which takes a moment."""
+    """The file's lesson. Unless it is trusted, its start is checked against its data too."""
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"The file is over {LARGEST_FILE // 1000} kB.")

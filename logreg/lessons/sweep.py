@@ -21,6 +21,6 @@ def _losses(dataset: Dataset, settings: Settings) -> dict[str, Array]:
 
 
 def losses_by_lambda(run: Run) -> dict[str, Array]:
-    """At each of LAMS, for the training rows and any test rows."""
+    """The loss at each of LAMS, for the training rows and any test rows."""
     settings = Settings(solver="exact", l1_ratio=run.settings.l1_ratio, **vars(run.settings.recipe))
     return _losses(run.dataset, settings)

@@ -231,10 +231,8 @@ def _separate_cases(cases: Cases, target: Target) -> tuple[pd.DataFrame, Target]
         return _some_cases(cases, target)
     # A row at random, since a group's first rows of each class may differ by their order.
     cells = joined(cases.groups, target.codes + 1)
-    order, rows = (
-        np.random.default_rng(0).permutation(len(cells)),
-        np.empty(cells.max() + 1, np.intp),
-    )
+    order = np.random.default_rng(0).permutation(len(cells))
+    rows = np.empty(cells.max() + 1, np.intp)
     rows[cells[order]] = order
     return cases.frame.iloc[rows], replace(target, codes=target.codes[rows], counts=None)
 

@@ -108,7 +108,7 @@ class Encoder:
 
     @property
     def names(self) -> list[Any]:
-        """Of the matrix's columns."""
+        """The names of the matrix's columns."""
         return [label.name for label in self.labels]
 
     @cached_property

@@ -247,7 +247,7 @@ class _Version2(_Part):
 
 
 class _Version1(_Version2):
-    """Each column made its own terms, and "terms" held their coefficients."""
+    """The first format, in which each column made its own terms and "terms" held coefficients."""
 
     coefficients: list[_Coefficient] = Field(alias="terms")
 

@@ -36,7 +36,7 @@ _TOKEN = re.compile(rf"`(?:[^`\\]|\\.)*`|{BARE_NAME.pattern}|\d[\w.]*|\S", re.DO
 
 
 def is_formula(text: Any, frame: pd.DataFrame) -> bool:
-    """A column whose name is exactly the text is a target, never a formula."""
+    """Whether the text is a formula. The exact name of a column never is."""
     return isinstance(text, str) and "~" in text and text not in frame.columns
 
 

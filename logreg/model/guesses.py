@@ -26,7 +26,7 @@ class Decision:
 def role_decisions(
     specification: Specification, cases: Cases, guessed: Mapping[str, Guess]
 ) -> Iterator[Decision]:
-    """For the count, trials, group and time in force, whether guessed or given."""
+    """A decision for each of count, trials, group and time in force, guessed or given."""
 
     def why(role: str) -> str:
         return f": {guessed[role].reason}" if role in guessed else ""
@@ -94,7 +94,7 @@ def code_decisions(
 def leak_decisions(
     roles: Mapping[Hashable, ColumnRole], used: Sequence[Hashable], *, by_default: bool
 ) -> Iterator[Decision]:
-    """`by_default` says that the columns were not listed, so those left out need a reason."""
+    """A decision for each leak. Those left out get one only if the columns were not listed."""
     for name, role in roles.items():
         if role.leak and name in used:
             message = (

@@ -72,7 +72,7 @@ class Specification:
         categorical: Collection[Hashable] = (),
         **others: Any,
     ) -> Self:
-        """With one plain term for each feature."""
+        """A specification with one plain term for each feature."""
         terms = (Category(name) if name in categorical else Number(name) for name in features)
         return cls(target, tuple(terms), **others)
 
@@ -101,11 +101,11 @@ class Specification:
 
     @property
     def formula(self) -> str:
-        """With every category in C(), so that it means the same on any table."""
+        """Its formula, with every category in C() so that it means the same on any table."""
         return f"{spelt(self.target)} ~ {' + '.join(term.formula for term in self.terms) or 1}"
 
     def with_features(self, features: Iterable[Hashable]) -> Self:
-        """Without the terms of other columns, and with a plain number for each new one."""
+        """The same with only these columns' terms, and a plain number for each new column."""
         names = dict.fromkeys(features)
         kept = [term for term in self.terms if all(name in names for name in term.columns)]
         read = columns_read(kept)
@@ -117,9 +117,10 @@ class Specification:
         return self._with(kept, names)
 
     def with_term(self, term: Term) -> Self:
-        """A term of one column replaces that column's others, in products too.
+        """The same with one more term, which if it is of one column replaces that column's.
 
-        A product is added, and its plain columns take the shape that they have in the model.
+        It does so in products too. In an added product, plain columns take the shape that they have
+        in the model.
         """
         if len(term.factors) > 1:
             product = crossed(
@@ -134,7 +135,7 @@ class Specification:
         return self._with([*swapped, term], self.features)
 
     def with_shapes(self, terms: Collection[Term]) -> Self:
-        """These terms in place of all others of their columns. Other columns stay as they are."""
+        """The same with these terms in place of all others of their columns."""
         shaped = columns_read(terms)
         kept = [term for term in self.terms if shaped.keys().isdisjoint(term.columns)]
         return self._with([*kept, *terms], self.features)

@@ -56,7 +56,7 @@ def _outcome(
 
 
 class AttemptResults:
-    """Worked out in one thread a room, so that a slow run never holds the teacher's screen up."""
+    """A room's results, worked out in a thread so that no slow run holds up the teacher."""
 
     def __init__(self) -> None:
         self._futures: LRUCache[tuple, Future[AttemptResult | None]] = LRUCache(KEPT)

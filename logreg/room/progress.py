@@ -31,7 +31,7 @@ def standings_of(
 
 @dataclass(frozen=True)
 class LessonTally:
-    """Of the learners who are here, and those who have begun the lesson and gone."""
+    """A lesson's votes and goals, among those who are here or have begun it and gone."""
 
     learners: int
     votes: tuple[int, ...]  # For each option.

@@ -78,7 +78,7 @@ class Room:
         return learner
 
     def _drop_one_who_never_began(self) -> None:
-        """Scanning twice leaves a closed tab behind, which must not cost someone else a place."""
+        """Free the place of one closed tab, such as scanning the code twice leaves behind."""
         for secret, learner in self._learners.items():
             entered = self.challenge and self.challenge.entries_of(learner.nickname)
             if not (learner.connection.is_open() or learner.report.standings or entered):

@@ -39,7 +39,7 @@ def penalty_name(l1_ratio: float) -> str:
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the reference run."""
+    """An experiment's settings. The defaults are the reference run."""
 
     data: str = setting(
         "breast_cancer",

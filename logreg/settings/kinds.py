@@ -18,7 +18,7 @@ _POINT = r"(-?[0-3](?:\.[0-9]+)?)_(-?[0-3](?:\.[0-9]+)?)_([01])"
 
 @dataclass(frozen=True)
 class Kind:
-    """Free text. Every kind's `parse` raises ValueError with what it would have accepted."""
+    """A kind of setting, itself free text. `parse` raises ValueError with what it accepts."""
 
     label: str
     help: str = ""

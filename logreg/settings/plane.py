@@ -10,7 +10,7 @@ CURRENT = "current"  # In place of a toy shape: the experiment's own data.
 
 class ShapeChoice(Choice):
     def outdated(self, before: str, after: str) -> tuple[str, ...]:
-        """A model that was tuned to toy points says nothing of real data, nor the reverse."""
+        """The settings to reset. What suits toy points says nothing of real data."""
         crosses = (before == CURRENT) != (after == CURRENT)
         tuned = ("degree", "toy_lam", "toy_threshold") if crosses else ()
         return (*super().outdated(before, after), *tuned)

@@ -20,6 +20,6 @@ def _component() -> Callable[..., Any]:
 
 
 def watch_connection() -> None:
-    """Call this outside any fragment, so that its trigger reruns the whole page."""
+    """Mount the connection's watcher. Call it outside any fragment, so it reruns the page."""
     data = {"stateAttribute": CONNECTION_STATE, "heartbeat": list(HEARTBEAT)}
     _component()(key="connection", data=data, on_reconnected_change=lambda: None)

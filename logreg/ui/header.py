@@ -30,7 +30,7 @@ Tool = Callable[[], None]
 def page_header(
     script: str, question: str, tools: Mapping[str, Tool] | None = None, *, data: bool = True
 ) -> None:
-    """Each of `tools` becomes a button, and is called when that is pressed."""
+    """Draw the header. Each of `tools` becomes a button, and is called when that is pressed."""
     enter(script)
     with st.container(key="heading", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(question, anchor=False, width="content")
@@ -61,7 +61,7 @@ def page_header(
 
 
 def _folded(label: str, key: str, panel: Tool, icon: str | None = None) -> None:
-    """Filled only when open, so it is never stale and costs nothing while shut."""
+    """A popover that is filled only when open, so it is never stale and costs nothing shut."""
     popover = st.popover(label, key=key, icon=icon, on_change="rerun")
     if popover.open:
         with popover, st.container(width=400):

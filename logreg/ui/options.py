@@ -108,7 +108,7 @@ _LAST_FEATURE = 99_999
 
 @dataclass(frozen=True)
 class BoundaryAxes:
-    """Features go by their place, which keeps a visitor's column names out of the URL."""
+    """The features to plot, by their place, which keeps a visitor's names out of the URL."""
 
     across: int | None = setting(None, Numeric("Across", stops=(0, _LAST_FEATURE), whole=True))
     up: int | None = setting(None, Numeric("Up", stops=(NO_FEATURE, _LAST_FEATURE), whole=True))
@@ -218,7 +218,7 @@ class LessonView:
 
 @dataclass(frozen=True)
 class LessonProgress:
-    """Each entry is a lesson's name, a dot, and the number of an answer or of a goal."""
+    """A learner's progress, as entries of a lesson's name, a dot, and an answer or a goal."""
 
     predicted: tuple[str, ...] = setting((), Names("Predictions made"))
     reached: tuple[str, ...] = setting((), Names("Goals reached"))

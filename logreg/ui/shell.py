@@ -86,10 +86,10 @@ def run_app(folder: Path) -> None:
 
 
 def enter(script: str) -> None:
-    """Every page calls this first.
+    """Set the navigation up if app.py has not. Every page calls this first.
 
-    Until `st.navigation` has run once in a server, Streamlit runs a deep link's file in pages/
-    by itself, without app.py. So set the navigation up from here, and start again.
+    Until `st.navigation` has run once in a server, Streamlit runs a deep link's file in pages/ by
+    itself, without app.py.
     """
     if "pages" not in st.session_state:
         _navigation(Path(script).parent)

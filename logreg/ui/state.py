@@ -134,7 +134,7 @@ def _travel(move: Callable[[History], History], done: str, nothing: str) -> None
 
 
 def current_dataset() -> Dataset:
-    """Raises FileMissing if that is a table which the server does not hold."""
+    """The data in use. Raises FileMissing if that is a table which the server does not hold."""
     return visitor().shelf.dataset_of(workspace())
 
 

@@ -120,7 +120,7 @@ def _adopt(arrived: Visitor, remembered: Workspace, step: int) -> None:
 
 
 def _unaddressed(workspace: Workspace) -> Workspace:
-    """Without the settings that the address brings, so a slider does not rewrite the record."""
+    """The workspace less what the address brings, so a slider does not rewrite the record."""
     data = {"data": workspace.data} if workspace.on_own_table else {}
     return replace(
         workspace, texts=data | private_texts(workspace) | lasting_texts(workspace.texts)

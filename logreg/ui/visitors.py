@@ -71,7 +71,7 @@ class _Tab:
         return [each for session, each in list(self.sessions.items()) if is_connected(session)]
 
     def clear_absent_sessions(self) -> None:
-        """Streamlit keeps a disconnected session for two minutes, with all that it refers to."""
+        """Empty its disconnected sessions, which Streamlit would keep whole for two minutes."""
         for session in list(self.sessions):
             if not is_connected(session):
                 self.sessions.pop(session, None)

@@ -68,7 +68,7 @@ def _store(name: str, value: Any) -> None:
 
 
 def setting_widget(name: str, options: Sequence[str] = (), **extra: Any) -> None:
-    """`options` are those of a list of names, or else the choices that are on offer."""
+    """Show a setting's widget. `options` are a list's names, or else the choices on offer."""
     kind, value = kind_of(name), value_of(name)
     shown = list(value) if isinstance(value, tuple) else value
     common = showing(f"setting_{name}", shown, partial(_store, name))

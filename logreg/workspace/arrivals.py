@@ -66,7 +66,7 @@ def _turned_to_own(workspace: Workspace, shelf: Shelf) -> Workspace:
 
 
 def on_new_table(workspace: Workspace, source: Source, dataset_of: DatasetOf) -> Workspace:
-    """The experiment starts afresh: what suited the last data would silently spoil this model."""
+    """The workspace started afresh: what suited the last data would silently spoil this model."""
     fresh = without(workspace, {*kinds_of(Settings), *texts_of_data(workspace)})
     fresh = replace(fresh, source=source, set_aside={}, model=None, new_rows=None)
     return changed(fresh, {"data": UPLOAD, "solver": "exact", "shape": CURRENT}, dataset_of)[0]

@@ -71,7 +71,7 @@ def _with_text(workspace: Workspace, name: str, text: str, dataset_of: DatasetOf
 
 
 def _leaving_data(workspace: Workspace, *, for_own_table: bool) -> Workspace:
-    """What goes with a person's own table waits for their return to it."""
+    """The workspace without this data's settings, which for an own table are set aside."""
     leaving = texts_of_data(workspace)
     left = replace(without(workspace, leaving), model=None, new_rows=None)
     if for_own_table:

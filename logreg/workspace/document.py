@@ -143,7 +143,7 @@ def _table_json(source: Source | None) -> dict[str, Any] | None:
 
 
 def from_document(document: Any) -> Workspace:
-    """Raises FieldError. The settings are still to be `checked`, which takes the data."""
+    """The workspace, or a FieldError. Its settings are still to be `checked` against the data."""
     work = validated(_Work, document)
     return Workspace(
         work.settings,

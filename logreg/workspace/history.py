@@ -12,7 +12,10 @@ MOST_STEPS = 100
 
 @dataclass(frozen=True)
 class History:
-    """Changes gather in `present`, and become one step when they are settled."""
+    """The workspaces to undo and redo.
+
+    Changes gather in `present`, and become one step when they are settled.
+    """
 
     present: Workspace = field(default_factory=Workspace)
     settled: Workspace = field(default_factory=Workspace)
@@ -22,10 +25,8 @@ class History:
     def settle(self) -> Self:
         if self.present is self.settled:
             return self
-        if (
-            with_progress(self.settled, of=self.present) == self.present
-        ):  # There is nothing to undo.
-            return self.amend()
+        if with_progress(self.settled, of=self.present) == self.present:
+            return self.amend()  # There is nothing to undo.
         past = (*self.past, self.settled)[-MOST_STEPS:]
         return replace(self, settled=self.present, past=past, future=())
 

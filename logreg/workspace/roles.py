@@ -51,7 +51,7 @@ def kinds_in(specification: Specification) -> dict[str, str | None]:
 
 
 def with_kinds(frame: pd.DataFrame, roles: Roles, kinds: Mapping[str, str | None]) -> Roles:
-    """A column that becomes a feature no longer counts or groups the rows."""
+    """The roles with these columns' kinds. A new feature no longer counts or groups the rows."""
     for name, kind in kinds.items():
         if kind == "number" and not _holds_a_number(frame[name]):
             raise InputError(

@@ -36,7 +36,10 @@ class OpenedModel:
 
 @dataclass(eq=False)
 class Shelf:
-    """Only the table and the model last asked for are kept ready. Others are read again."""
+    """A tab's files.
+
+    Only the table and the model last asked for are kept ready. Others are read again.
+    """
 
     files: dict[str, File] = field(default_factory=dict)  # By digest, the latest last.
     table: Table | None = None

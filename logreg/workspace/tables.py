@@ -167,7 +167,7 @@ class Table:
 
     @property
     def options(self) -> ReadOptions:
-        """As given. `reading.options` has them as resolved."""
+        """The reading options as given. `reading.options` has them as resolved."""
         return self.source.options
 
     @property
@@ -188,7 +188,7 @@ class Table:
         return self._resolving(self.file, self.options, fitting, self)
 
     def held_to_specification(self) -> Self:
-        """With roles that keep the specification through later edits, if the defaults would not."""
+        """The table with roles that keep its specification through later edits."""
         source = self.source
         if self.resolved.specification == source.specification:
             return self

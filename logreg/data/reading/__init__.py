@@ -129,7 +129,7 @@ def read_bytes(
 
 
 def _read_grid(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Grid:
-    """Each format's library is loaded only when such a file arrives."""
+    """The file's raw cells. Each format's library is loaded only when such a file arrives."""
     if file.format in ("xlsx", "xls", "ods"):
         from logreg.data.reading.workbook import read_workbook
 

@@ -89,7 +89,7 @@ def _dense(row: str, zeros: list[str]) -> str:
 
 
 def _nominal(cells: Cells, levels: list[str]) -> Cells:
-    """Declared words keep their order, and none of them is missing, not even NA."""
+    """The cells as their declared levels, in order. None of those is missing, not even NA."""
     if not is_text(cells.values) or all(map(is_numeral, levels)):
         return cells
     text, declared = trimmed(cells.values).combine_chunks(), pa.array(levels)

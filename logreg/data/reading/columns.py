@@ -36,7 +36,7 @@ _MOST_LEVELS = 5000  # With more, the cells are names or sentences, whose spelli
 
 
 def convert_all(grid: Grid, names: list[str]) -> tuple[list[ConvertedColumn], str]:
-    """The columns, and the decimal mark of the file. The grid gives up its cells."""
+    """The converted columns, and the decimal mark of the file. The grid gives up its cells."""
     cells: list[Any] = grid.columns
 
     def take(place: int) -> ConvertedColumn:
@@ -241,7 +241,7 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Converte
 
 
 def _note_missing(absent: pa.Array, levels: Counter[str], decisions: Decisions) -> None:
-    """Among words, NA may be a word too: North America, Namibia or "not applicable"."""
+    """Note the spellings taken for missing, since NA may be North America or Namibia."""
     spelt = absent.filter(pc.is_in(absent, pa.array(MISSING - {""}, absent.type)))
     if len(spelt):
         spellings = spelt.unique().to_pylist()
@@ -252,7 +252,10 @@ def _note_missing(absent: pa.Array, levels: Counter[str], decisions: Decisions) 
 
 
 def _writable(cells: pa.ChunkedArray) -> NDArray:
-    """Arrow lends one chunk read-only, but nothing else uses it and a DataFrame may be edited."""
+    """The cells as an array that may be edited, without a copy where possible.
+
+    Arrow lends one chunk read-only, but nothing else uses it and a DataFrame may be edited.
+    """
     values = cells.to_numpy()
     if not values.flags.writeable and cells.num_chunks == 1:
         chunk = cells.chunk(0)
@@ -277,7 +280,7 @@ def _plain_whole_numbers(cells: pa.ChunkedArray) -> NDArray[np.int64] | None:
 
 
 def _finished(values: NDArray, decisions: Decisions) -> NDArray:
-    """Infinities and numbers listed as missing become NaN, and whole numbers integers."""
+    """The values with NaN for infinities and declared gaps, and as integers if all are whole."""
     values = without_declared(values, decisions.options.missing or ())
     if values.dtype.kind == "i":
         return values

@@ -128,7 +128,7 @@ class Dates:
 
     @cached_property
     def _seconds(self) -> NDArray[np.float64]:
-        """Since midnight, in UTC if a zone is given. NaN for a time that no clock shows."""
+        """Seconds since midnight, in UTC if a zone is given. NaN for a time that no clock shows."""
         hour, minute, seconds = map(self._number, ("hour", "minute", "seconds"))
         hour = np.where(self._is("half", "m"), hour % 12 + 12 * self._is("half", "p"), hour)
         total = 3600 * hour + 60 * (minute - self._zone) + seconds

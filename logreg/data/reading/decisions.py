@@ -41,11 +41,11 @@ class Decisions:
         )
 
     def own_answer(self, topic: str) -> str | None:
-        """Only this overrules what the column's cells prove."""
+        """The answer for this very column, which alone overrules what its cells prove."""
         return self.options.answer(f"{topic}:{self.name}")
 
     def note(self, topic: str, remark: str, *offers: str, **flags: Any) -> None:
-        """`remark` completes "In the column X, ...". An answered topic needs no more saying."""
+        """Leave a note, unless its topic is answered. `remark` completes "In X, ..."."""
         if not self.answer(topic):
             text = f"In {quoted(self.name)}, {remark}"
             self.notes.append(Note(text, topic, offers, self.name, **flags))

@@ -70,7 +70,7 @@ def encoding_notes(utf8: bytes, encoding: str) -> list[Note]:
 
 
 def read_cells(content: bytes, dialect: Dialect, options: ReadOptions, reserve: Reserve) -> Grid:
-    """`content` is in UTF-8."""
+    """The header and raw cells of delimited text in UTF-8."""
     unbalanced, strays = unbalanced_lines(content, dialect.quote), list[str]()
     if unbalanced and dialect.separator != " " and not options.answer("quotes"):
         reserve(2 * len(content))
@@ -134,7 +134,7 @@ def read_cells(content: bytes, dialect: Dialect, options: ReadOptions, reserve: 
 
 
 def _count(body: pa.Buffer, byte: bytes) -> int:
-    """Three times as quick as bytes.count."""
+    """How often the byte occurs, found three times as quickly as by bytes.count."""
     values = np.frombuffer(body, np.uint8)
     blocks = (values[start : start + MB // 4] for start in range(0, len(values), MB // 4))
     return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
@@ -167,7 +167,7 @@ def _fraction_columns(sample: list[Row], width: int, separator: str) -> tuple[st
 def _parse_regular(
     body: pa.Buffer, parsing: csv.ParseOptions, width: int, typed: dict[int, NDArray], decimal: str
 ) -> list[Cells]:
-    """No columns if any row has another width, or a `typed` column has a cell that is no number.
+    """The columns, or none if a row has another width or a `typed` cell is no number.
 
     The typed columns go into the given arrays a piece at a time, so Arrow never holds a full copy.
     """
@@ -203,7 +203,7 @@ def _parse_regular(
 def _parse_irregular(
     body: pa.Buffer, dialect: Dialect, width: int, widest: int, first_row: int
 ) -> list[Cells]:
-    """Short rows are padded. A long row is refused, as its cells may be in the wrong columns."""
+    """The columns, with short rows padded. A long row is refused: its cells may be misplaced."""
     try:
         frame = pd.read_csv(
             pa.BufferReader(body),

@@ -45,7 +45,10 @@ class _Sheet:
 
 
 def bytes_to_open(file: Unpacked) -> int:
-    """Raises InputError for a workbook that is over a limit, or out of proportion to its file."""
+    """The memory that opening the workbook takes.
+
+    Raises InputError for a workbook that is over a limit, or out of proportion to its file.
+    """
     measure = {"xlsx": _xlsx_sheets, "xls": _xls_sheets, "ods": _ods_sheets}[file.format]
     sheets, stored = measure(file.content)
     cells, text = 0, sum(sheet.text for sheet in sheets)
@@ -79,7 +82,7 @@ def _xlsx_sheets(content: bytes) -> tuple[list[_Sheet], int]:
 
 
 def _text_lengths(shared: bytes) -> NDArray[np.intp]:
-    """Of each shared text, markup included, and then a zero for any that the file lacks."""
+    """The length of each shared text with its markup, then a zero for any that the file lacks."""
     starts = np.fromiter((match.start() for match in _TEXT_START.finditer(shared)), np.intp)
     return np.diff(starts, append=[len(shared)] * 2)
 
@@ -115,7 +118,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _xls_sheets(content: bytes) -> tuple[list[_Sheet], int]:
-    """By xlrd, which keeps only the cells that are there, and one copy of each text."""
+    """The sheets and the file's size, by xlrd, which keeps only real cells and shares text."""
     import xlrd
 
     try:

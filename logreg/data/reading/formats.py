@@ -131,7 +131,7 @@ def _opened(content: bytes) -> zipfile.ZipFile:
 
 
 def _workbook_format(content: bytes) -> Format | None:
-    """None for a zip archive of files."""
+    """The kind of workbook that a zip archive is, or None if it only holds files."""
     names = set(_opened(content).namelist())
     for part, name in _REFUSED_PARTS.items():
         if part in names:
@@ -176,7 +176,7 @@ def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
 
 
 def _decompressed(content: bytes, module: str, reserve: Reserve) -> bytes:
-    """A piece at a time, since the size that such a file declares cannot be trusted."""
+    """The file unpacked a piece at a time, since the size that it declares cannot be trusted."""
     library, unpacked = import_module(module), io.BytesIO()
     try:
         with library.open(io.BytesIO(content)) as stream:

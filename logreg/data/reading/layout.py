@@ -93,7 +93,7 @@ def _is_word(cell: str) -> bool:
 
 
 def _numeric_columns(rows: list[Row]) -> set[int]:
-    """Judged on the later rows, which are clear of titles and headers."""
+    """The columns that are numbers in the later rows, which are clear of titles and headers."""
     numeric = set()
     for place, column in enumerate(zip_longest(*rows[len(rows) // 2 :][-30:], fillvalue="")):
         cells = [cell for cell in column if cell not in MISSING]
@@ -188,9 +188,8 @@ def _is_unlike_data(row: Row, below: list[Row], numeric: set[int], *, spanned: b
     if spanned and unlike:
         return True
     if not over_numbers and not any(" " in cell for cell in unlike):
-        return (
-            len(below) >= 20 and len(set(unlike)) == len(row) > 1
-        )  # Or else they are rare levels.
+        # Or else they are rare levels.
+        return len(below) >= 20 and len(set(unlike)) == len(row) > 1
     return len(set(unlike)) > 1 and (len(below) > 8 or all(" " in cell for cell in unlike))
 
 

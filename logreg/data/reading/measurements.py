@@ -170,7 +170,7 @@ def _first(text: pa.Array, rows: Mask) -> str:
 
 
 def _such(text: pa.Array, rows: Mask, telling: Mask | None = None) -> str:
-    """As in "3 cells such as “x”". The example is one of the `telling` rows, if there are any."""
+    """The rows in words, as in "3 cells such as “x”", with a `telling` row for example."""
     count = int(rows.sum())
     example = _first(text, telling if telling is not None and telling.any() else rows)
     return f"the cell {example}" if count == 1 else f"{counted(count, 'cell')} such as {example}"

@@ -254,9 +254,8 @@ class Numerals:
         unit = self._shapes[place].unit
         if not unit.endswith("9"):
             return unit
-        return (
-            unit[:-1] + self.cells[int((self._shape_of_cell == place).argmax())].as_py()[-1]
-        )  # m2
+        first = self.cells[int((self._shape_of_cell == place).argmax())].as_py()
+        return unit[:-1] + first[-1]  # The 2 of m2, which its shape has lost.
 
     def _each(self, value: Callable[[Shape], Any]) -> NDArray:
         return np.array(list(map(value, self._shapes)))[self._shape_of_cell]

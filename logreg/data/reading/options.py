@@ -47,7 +47,7 @@ Reserve = Callable[[int], None]
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None leaves a choice to the reader."""
+    """How to read a file. None leaves a choice to the reader."""
 
     sheet: str | int | None = None  # A name, or a position from 0.
     separator: str | None = None  # A space stands for any run of spaces.

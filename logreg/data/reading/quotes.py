@@ -34,7 +34,10 @@ def unbalanced_lines(content: bytes, quote: str) -> list[int]:
 
 
 class StrayQuotes:
-    """A quoted cell may span lines, but not lines that are each a whole row of the table."""
+    """Finds and mends the cells that open with a quotation mark by accident.
+
+    A quoted cell may span lines, but not lines that are each a whole row of the table.
+    """
 
     def __init__(self, content: bytes, dialect: Dialect) -> None:
         self._content, self._quote = content, dialect.quote.encode()
@@ -51,15 +54,8 @@ class StrayQuotes:
         self._width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
         # A row whose quoted cells are closed, and go on in no line that has a row's separators.
         inside, wide = self._inside.pattern, rb"(?:[^%b\n]*+%b){%d}" % (s, s, self._width - 1)
-        closed = rb" *%b(?:[^%b\r\n]++|%b%b)*+(?:\r?\n(?!%b)%b)?%b *" % (
-            q,
-            q,
-            q,
-            q,
-            wide,
-            inside,
-            q,
-        )
+        first_line = rb"(?:[^%b\r\n]++|%b%b)*+" % (q, q, q)
+        closed = rb" *%b%b(?:\r?\n(?!%b)%b)?%b *" % (q, first_line, wide, inside, q)
         cell = rb"(?:%b|(?! *%b)%b)" % (closed, q, self._plain.pattern)
         self._sound_row = re.compile(rb"%b(?:%b%b)*(?![^\r\n])" % (cell, s, cell))
         columns = zip(*(row for row in rows if len(row) == self._width), strict=True)

@@ -78,7 +78,7 @@ def parse_shape(shape: str) -> Shape:
 
 
 def shape_of(cell: str) -> Shape:
-    """The cell must be trimmed."""
+    """The shape of a trimmed cell."""
     return parse_shape(cell.encode().translate(NINES).decode()) if len(cell) < 80 else NO_NUMBER
 
 

@@ -59,7 +59,7 @@ def _as_prose(content: bytes) -> bytes:
 
 
 def _is_utf8(content: bytes) -> bool:
-    """Checked in place, since decoding would copy the file."""
+    """Whether the bytes are UTF-8, checked in place since decoding would copy the file."""
     ends = pa.array([0, len(content)]).buffers()[1]
     text = pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(content)])
     try:

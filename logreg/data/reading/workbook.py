@@ -70,7 +70,7 @@ def _is_hidden(sheet: SheetMetadata) -> bool:
 def _choose_sheet(
     book: CalamineWorkbook, names: tuple[str, ...], wanted: str | int | None
 ) -> CalamineSheet:
-    """By default the first sheet that is not small beside the others, as a cover sheet is."""
+    """The wanted sheet, or else the first that is not small beside the others, as a cover is."""
     if isinstance(wanted, int) and 0 <= wanted < len(names):
         wanted = names[wanted]
     if not names or wanted not in (None, *names):

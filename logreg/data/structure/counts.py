@@ -121,7 +121,7 @@ def _uneven(table: CodedTable, name: Hashable) -> bool:
 
 @dataclass(frozen=True)
 class _TotalSigns:
-    """That a column, which the target never exceeds, is its total."""
+    """The signs that a column, which the target never exceeds, is its total."""
 
     named: bool = False  # As a total.
     counted: bool = False  # The target is named as events are.

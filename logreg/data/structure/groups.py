@@ -66,21 +66,9 @@ def guess_group(
         part = head if is_head else table.rows(rows)
         beside = [other for other in others if other != name][:_JUDGED_COLUMNS]
         if signs := _judge(part, name, beside, named, classes[rows]):
-            found.append(
-                (
-                    (
-                        signs.together or bool(signs.traits),
-                        named,
-                        signs.together,
-                        signs.count,
-                        -place,
-                    ),
-                    name,
-                    signs,
-                    part,
-                    beside,
-                )
-            )
+            is_sure = signs.together or bool(signs.traits)
+            rank = is_sure, named, signs.together, signs.count, -place
+            found.append((rank, name, signs, part, beside))
     if not found:
         return None
     _, name, signs, part, beside = max(found, key=lambda each: each[0])

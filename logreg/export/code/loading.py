@@ -82,10 +82,8 @@ def _from_file(run: Run, source: SourceFile) -> Step:
     cells = ""
     if source.pasted:
         about, opened = "This is the table that was pasted.", "io.StringIO(CELLS)"
-        imports, text = (
-            ("import io", *imports),
-            source.content.decode(source.options.encoding or "utf-8"),
-        )
+        imports = ("import io", *imports)
+        text = source.content.decode(source.options.encoding or "utf-8")
         cells = f"CELLS = {literal(text) if len(text) < LONGEST_SPREAD else repr(text)}"
         arguments.pop("encoding", None)
     given = [opened, *(f"{name}={literal(value)}" for name, value in arguments.items())]

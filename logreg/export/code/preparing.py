@@ -93,11 +93,8 @@ def _splitting_cases(run: Run, roles: dict[str, Any], classes: dict[str, int], a
 
 
 def encoding(run: Run) -> Step:
-    frame, encoder, specification = (
-        run.dataset.cases.frame,
-        run.design.encoder,
-        run.design.specification,
-    )
+    frame = run.dataset.cases.frame
+    encoder, specification = run.design.encoder, run.design.specification
     kinds: dict[str, list[str]] = {"number": [], "date": [], "category": []}
     for column in encoder.columns:
         kinds[column.kind].append(column.name)

@@ -34,7 +34,7 @@ def _drawn(chart: Chart) -> str:
 
 
 def figures(*charts: Chart) -> str:
-    """Side by side, two to a line."""
+    """The charts as HTML, two to a line."""
     return f'<div class="figures">{"".join(map(_drawn, charts))}</div>'
 
 

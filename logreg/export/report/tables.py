@@ -16,7 +16,7 @@ from logreg.words import figure
 
 
 def intercepts(analysis: Analysis) -> pd.DataFrame:
-    """Their rows of the coefficients, with their words."""
+    """The intercepts' rows of the coefficients, with their words."""
     table = pd.concat([analysis.coefficients, analysis.terms], axis=1)
     return table[table["column"].isna()]
 

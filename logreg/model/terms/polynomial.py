@@ -26,7 +26,10 @@ _HELPER = """def polynomial(name, x, centres, norms):
 
 @dataclass(frozen=True)
 class Polynomial(CurvedTerm):
-    """p[k + 1] = ((x - centres[k]) p[k] - norms[k] p[k - 1]) / norms[k + 1], from 1 / norms[0]."""
+    """Orthogonal powers of a number, by a recurrence from p[0] = 1 / norms[0].
+
+    p[k + 1] = ((x - centres[k]) p[k] - norms[k] p[k - 1]) / norms[k + 1]
+    """
 
     kind = "poly"
     usage = "poly(x, 2)"

@@ -70,7 +70,10 @@ class Product(Term):
         return replace(self, parts=tuple(part.attached(columns) for part in self.parts))
 
     def learn(self, training: Training) -> Self:
-        """As in R, a category keeps its reference only if the model has the rest of the product."""
+        """The product of its learned parts.
+
+        As in R, a category keeps its reference only if the model has the rest of the product.
+        """
         parts = []
         for part in self.parts:
             rest = crossed(other for other in self.parts if other != part)
@@ -84,7 +87,7 @@ class Product(Term):
 
     @property
     def labels(self) -> list[Label]:
-        """The first part's columns change fastest."""
+        """A label for each combination, with the first part's columns changing fastest."""
         combinations = itertools.product(*(part.labels for part in reversed(self.parts)))
         return [Label(":".join(str(each.name) for each in reversed(c))) for c in combinations]
 

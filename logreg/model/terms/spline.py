@@ -61,7 +61,7 @@ class Spline(CurvedTerm):
 
     @cached_property
     def _basis(self) -> Any:
-        """On a scale from 0 to 1 between the outer knots, so that no unit can overflow it."""
+        """The basis, scaled from 0 to 1 between the outer knots so that no unit overflows it."""
         from scipy.interpolate import BSpline  # Slow to import, and most models do without.
 
         t = np.r_[0, 0, 0, self._scaled(np.array(self.knots)), 1, 1, 1]

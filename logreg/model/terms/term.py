@@ -89,11 +89,11 @@ class Term(ABC):
     @property
     @abstractmethod
     def formula(self) -> str:
-        """As a formula spells it, whatever the table."""
+        """Its spelling in a formula, whatever the table."""
 
     @property
     def name(self) -> str:
-        """As people read it."""
+        """Its name as people read it."""
         return self.formula
 
     def covers(self, other: "Term") -> bool:
@@ -124,7 +124,7 @@ class Term(ABC):
         """Fill its matrix columns from raw values."""
 
     def to_json(self) -> dict[str, Any]:
-        """Its fields' names are those of the model file."""
+        """Its entry in the model file, which uses its fields' names."""
         own = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "raw"}
         return {"kind": self.kind, **own}
 
@@ -180,5 +180,5 @@ class NumericTerm(ColumnTerm):
 
     @property
     def filled_code(self) -> str:
-        """Generated code has `table`, and `filled` for its numbers with no gaps."""
+        """The expression for its column with no gaps, from generated code's `filled`."""
         return f"filled[{self.column!r}]"

@@ -42,7 +42,7 @@ def shows_toys() -> bool:
 
 
 def read_boundary() -> tuple[Dataset, Settings, BoundaryView, tuple[str, ...]]:
-    """The page's controls never change the experiment, though its data opens at its settings."""
+    """The page's data, settings, view and axes. Its controls never change the experiment."""
     dataset, scratch = current_dataset(), SCRATCH.read()
     if shows_toys():
         return dataset, scratch, BOUNDARY.read(BoundaryView()), AXES

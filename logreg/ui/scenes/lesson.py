@@ -62,7 +62,10 @@ def _still(chart: Chart) -> Chart:
 
 
 def lesson_scene(lesson: Lesson, changes: Mapping[str, Any], left: tuple[int, ...] | None) -> Scene:
-    """`left` are the goals to reach, or None before the prediction. The result lists those met."""
+    """The lesson's charts and message, with the goals that are met as its result.
+
+    `left` are the goals to reach, or None before the prediction.
+    """
     trial = lesson.trial(changes)
     met = [index for index in left or () if lesson.goals[index].met(trial)]
     message = Message(

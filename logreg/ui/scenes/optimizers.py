@@ -83,7 +83,7 @@ def _message(
 
 
 def _remedies(settings: Settings, rates: Sweep, descend: Callable[[float], Trace]) -> list[Action]:
-    """For a rate at which the sweep shows gradient descent overshooting."""
+    """The buttons to offer if the sweep shows gradient descent overshooting at this rate."""
     rate = settings.learning_rate
     if not settings.standardize and rate > rates.safe_rate:
         return [Action("Standardize on every page", {"standardize": True})]

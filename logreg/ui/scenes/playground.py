@@ -30,7 +30,7 @@ def playground_controls(settings: Settings) -> list[Control]:
 
 
 def _with_headline(chart: Chart, run: Run) -> Chart:
-    """On one's own small table, the note gives the score that does not hang on one split."""
+    """The chart with the cross-validated accuracy as its note, on one's own small table."""
     # Five more descents would hold up every move of a slider.
     if not (run.dataset.private and run.settings.solves):
         return chart

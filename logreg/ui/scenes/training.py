@@ -54,7 +54,7 @@ def diagnosis_message(
 
 
 def unconverged_messages(run: Run) -> list[Message]:
-    """For the pages that show the model without its training."""
+    """A warning if the run has not converged, for the pages that do not show its training."""
     if converged(run):
         return []
     if run.optimum.status == "no_optimum":

@@ -92,7 +92,7 @@ def row_guesses(table: Table) -> None:
 
 
 def _role_form(table: Table) -> None:
-    """A form, since a target of events makes sense only together with its trials."""
+    """Show the roles as one form, since a target of events needs its trials with it."""
     specification, columns = table.dataset.specification, list(table.dataset.frame.columns)
     now = {"target": specification.target}
     now |= {part: getattr(specification, part) or False for part in PARTS}

@@ -141,7 +141,7 @@ def _icon(note: Note) -> str:
 
 
 def reading_popover(given: ReadOptions, reading: Reading | None, reread: Reread) -> None:
-    """`reading` is None if the file could not be read, and then every option is offered."""
+    """Show the reading options: all of them if `reading` is None, as after a failure."""
     controls = _Controls("read" if reading else "failed", given, reading, reread)
     label = "How it was read" if reading else "Try reading it another way"
     with st.popover(label), st.container(width=420):

@@ -34,7 +34,7 @@ def toy_tools() -> dict[str, Callable[[], None]]:
 
 @st.dialog("Add a point to the toy data")
 def _type_a_point() -> None:
-    """For those who cannot click on the chart."""
+    """Show a form for a point, for those who cannot click on the chart."""
     with st.form("point", border=False):
         x, y = (st.number_input(name, -REACH, REACH, 0.0, 0.1) for name in "xy")
         colour = st.radio("Colour", CLASSES, horizontal=True)

@@ -19,7 +19,7 @@ PLOTLY = f"plotly-{version('plotly')}.js.gz"  # Browsers keep it for good, under
 
 @cache
 def packed_plotly() -> TemporaryDirectory:
-    """Compressed once. Streamlit would spend a tenth of a second doing it for every visitor."""
+    """A folder with plotly.js compressed, which Streamlit would do anew for every visitor."""
     folder = TemporaryDirectory(prefix="logreg-")
     script = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     Path(folder.name, PLOTLY).write_bytes(gzip.compress(script, 4))

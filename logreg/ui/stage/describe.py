@@ -56,7 +56,7 @@ def _control(control: Control) -> dict[str, Any]:
 
 
 def _is_hidden(name: str, hidden: Sequence[str]) -> bool:
-    """A lesson's controls never are, since its goals need them."""
+    """Whether the link hides this control. It never hides a lesson's, whose goals need them."""
     return name.removeprefix("toy_").removeprefix("race_").removeprefix("path_") in hidden
 
 

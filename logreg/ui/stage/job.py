@@ -23,7 +23,7 @@ def call_key(work: Callable[..., Any], arguments: tuple[Any, ...]) -> Hashable:
 
 
 class Job:
-    """Runs while anyone wants it. Until someone waits for it, it gives way to all other work."""
+    """A call that runs while anyone wants it. Until someone waits, it gives way to all others."""
 
     def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
         self.key, self._work, self._arguments = call_key(work, arguments), work, arguments

@@ -59,7 +59,7 @@ def table_columns(dataset: Dataset) -> list[str]:
 
 
 def choose_columns(dataset: Dataset, names: list[str]) -> None:
-    """Kept as changes, so that the table goes on following the Data page."""
+    """Store the table's columns as changes, so that it goes on following the Data page."""
     start = _starting_columns(dataset)
     choose(
         add=tuple(name for name in names if name not in start),
@@ -90,7 +90,7 @@ class OddsRequest:
 
     @classmethod
     def of(cls, dataset: Dataset, view: InterpretView) -> "OddsRequest":
-        """Without the choices that no longer apply."""
+        """The request for the view's choices, less those that no longer apply."""
         columns = table_columns(dataset)
         specification = whole_specification(dataset).with_features(columns)
         reference = tuple(
@@ -135,7 +135,7 @@ def wald_table(dataset: Dataset, request: OddsRequest) -> Analysis:
 
 @dataset_cache(16, if_large=8)
 def term_picture(dataset: Dataset, request: OddsRequest, term: Term) -> Chart | None:
-    """None if the table cannot be fitted with the term."""
+    """The chart of what the term would change, or None if it cannot be fitted."""
     with suppress(InputError):
         return missing_term_chart(wald_table(dataset, request), term)
     return None
@@ -147,6 +147,6 @@ def _profile_table(dataset: Dataset, request: OddsRequest) -> Analysis:
 
 
 def profile_table(dataset: Dataset, request: OddsRequest) -> Analysis | None:
-    """None, under a progress bar, while it is worked out. The page stays usable meanwhile."""
+    """The table with profile intervals, or None under a progress bar until it is ready."""
     words = "Working out profile-likelihood intervals. Until then, Wald's are shown."
     return in_background(words, _profile_table, dataset, request)

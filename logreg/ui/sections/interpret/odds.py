@@ -133,7 +133,7 @@ def _reference_levels(dataset: Dataset, analysis: Analysis) -> None:
 
 
 def _details(analysis: Analysis) -> None:
-    """Only the chosen one is worked out."""
+    """Show the chosen detail, which alone is worked out."""
     details = details_of(analysis)
     detail = choices().detail if choices().detail in details else next(iter(details))
     st.segmented_control(

@@ -94,9 +94,7 @@ def _verdict(run: Run, place: int, row: int, explanation: Explanation, *, edited
     verdict = f"is called {names[called]}"
     if edited:
         return f"Row {row:,}, as edited, {verdict}"
-    if (
-        cases.counts is not None
-    ):  # Its cases may be of both classes, and on both sides of the split.
+    if cases.counts is not None:  # Its cases may differ in class, and in side of the split.
         return f"Row {row:,}, of {counted(round(cases.counts[own].sum()), 'case')}, {verdict}"
     if (true := design.target.codes[place]) < 0:
         return f"Row {row:,}, which has no target, {verdict}"

@@ -28,7 +28,7 @@ class Result:
 
 @dataclass(eq=False)
 class Batch:
-    """It is kept when it fails, as other reading options may mend it."""
+    """A file of new rows. It is kept when it fails, as other reading options may mend it."""
 
     name: str
     options: ReadOptions = field(default_factory=ReadOptions)  # As given.

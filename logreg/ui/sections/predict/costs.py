@@ -13,7 +13,7 @@ from logreg.words import amount, counted, quoted
 
 
 def total_cost(scored: Scored, threshold: float, *, adjustable: bool) -> None:
-    """For two classes. `adjustable` is whether the threshold can be changed here."""
+    """Show what a two-class model's mistakes cost, and if `adjustable` offer a threshold."""
     with st.container(horizontal=True, gap="small"):
         for name in ("miss_cost", "false_alarm_cost"):
             _cost_field(name)

@@ -23,7 +23,7 @@ class InUse:
 
 
 def model_in_use(controls: DeltaGenerator) -> InUse | None:
-    """None while it trains, or if it cannot. The switch that refits it is put among `controls`."""
+    """The model, or None while it trains or if it cannot. Its refit switch goes in `controls`."""
     if opened := opened_model():
         opened_notice(opened)
         return InUse(opened.model, lambda: opened.model)

@@ -21,7 +21,7 @@ def bar(label: str, figure: str, total: int, **parts: int) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], own: str = "") -> str:
-    """A row that holds the cell `own` is picked out."""
+    """An HTML table, in which a row that holds the cell `own` is picked out."""
 
     def line(cells: Sequence[object], tag: str) -> str:
         inner = "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells)
