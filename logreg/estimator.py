@@ -93,14 +93,15 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         # Checking arrays that are ready as they are would take a third of a small fit.
-        ready = type(X) is type(y) is np.ndarray and _are_ready(X, y)
-        if not ready:
+        if type(X) is np.ndarray and type(y) is np.ndarray and _are_ready(X, y):
+            features: Any = X
+            labels, self.n_features_in_ = y, X.shape[1]
+            vars(self).pop("feature_names_in_", None)
+        else:
             _require_labels(y)
-        with _as_input_error():
-            # The core notices NaN and infinity in its first pass, which saves one here.
-            features, labels = validate_data(
-                self, X, y, skip_check_array=ready, ensure_all_finite=False, **_TABLE
-            )
+            with _as_input_error():
+                # The core notices NaN and infinity in its first pass, which saves one here.
+                features, labels = validate_data(self, X, y, ensure_all_finite=False, **_TABLE)
         if issparse(features):
             rows, columns = features.shape  # The solvers work on every cell, zeros too.
             CELLS.check(rows * columns, f"Filled in, {rows:,} rows of {columns:,} columns are")
@@ -196,6 +197,9 @@ def _require_labels(y: Any) -> None:
 
 def _encode(labels: NDArray) -> tuple[NDArray, NDArray]:
     """The sorted classes and each row's place among them."""
+    small = labels.dtype == np.intp and labels.min() == 0 and 0 < labels.max() < len(labels)
+    if small and (sizes := np.bincount(labels)).all():  # Their own codes, which saves a sort.
+        return np.arange(len(sizes)), labels
     try:
         classes = np.unique(labels)
     except TypeError as error:

@@ -22,6 +22,7 @@ MOST_PARAMETERS = 10_000  # In a Hessian, which then takes 800 MB.
 # A row predicted better than this score keeps the slope and curvature that it had here. They are
 # negligible but not zero, so a weight that such rows alone hold back is still seen to run away.
 _DEEPEST = {8: 300.0, 4: 30.0}  # By a float's bytes: a product of two must not underflow.
+_NARROW = 24  # Products over fewer columns than this are much quicker in column order.
 _CONFIDENT = 0.8  # The pairs with a class this likely hold at least this share of the curvature.
 
 Indices = NDArray[np.intp]
@@ -48,7 +49,8 @@ class Loss:
     @property
     def block_rows(self) -> int:
         """Enough to hide the cost of calling numpy, yet few enough to stay in the cache."""
-        return min(max(CACHED_CELLS // (self.X.shape[1] + 1), 1024), 8192)
+        doubles = min(max(CACHED_CELLS // (self.X.shape[1] + 1), 1024), 8192)
+        return 2 * doubles if self.is_float32 else doubles
 
     @property
     def is_float32(self) -> bool:
@@ -56,7 +58,7 @@ class Loss:
 
     def in_float32(self) -> "Loss":
         """A copy that is good to about seven digits, and takes half the time or less."""
-        X = np.empty_like(self.X, np.float32)
+        X = np.empty_like(self.X, np.float32, "F" if self.X.shape[1] <= _NARROW else "K")
         for rows, block in self.blocks(self.block_rows):
             X[rows] = block
         return Loss(X, self.target.astype(np.float32), self.share.astype(np.float32))
@@ -81,7 +83,7 @@ class Loss:
             gradient[:-1] += (errors @ X).T
         if self.is_float32 and z.ndim == 2:
             # The classes' slopes sum to zero. No curvature would hold back an error in that sum.
-            gradient -= gradient.sum(axis=1, keepdims=True) / gradient.shape[1]
+            gradient -= gradient.sum(axis=1, keepdims=True) / z[0].size
         return LossAt(loss, gradient, z)
 
     def hessian(self, z: Array, columns: Indices | None = None, *, exact: bool = True) -> Array:

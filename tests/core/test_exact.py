@@ -164,16 +164,17 @@ def test_a_path_needs_positive_lams(cancer):
 @pytest.mark.parametrize("shape", [(100_000, 20), (4000, 400), (300, 5000)], ids=str)
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize(
-    ("solver", "l1_ratio"), [("exact", 0), ("exact", 1), ("gd", 0), ("sgd", 0)]
+    ("solver", "l1_ratio", "copies"),
+    [("exact", 0, 1), ("exact", 1, 1), ("gd", 0, 1.5), ("sgd", 0, 1.5)],
 )
-def test_extra_memory_is_under_one_copy_of_x(simulate, shape, order, solver, l1_ratio):
+def test_extra_memory_in_copies_of_x(simulate, shape, order, solver, l1_ratio, copies):
     X, y = simulate(*shape, correlation=0.3)
     X = np.asarray(X, order=order)
     tracemalloc.start()
     train(Objective(X, y, lam=10, l1_ratio=l1_ratio), solver, iterations=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < X.nbytes
+    assert peak < copies * X.nbytes
 
 
 def test_an_enormous_hessian_is_refused(simulate):

@@ -4,6 +4,7 @@ The matrix is first scaled to a unit diagonal, which removes the features' units
 then added to the diagonal to survive collinear columns. That moves no optimum, where the step is 0.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -19,6 +20,9 @@ _TINY = 1e-200  # Stands in for the curvature of an empty column.
 _BLOCK = 64  # Rows factored at a time: enough for quick products, and few enough to invert.
 _MOST_SPARE = 0.3  # The share of unused rows at which solving is slow enough to start afresh.
 _LARGEST_INVERSE = 1e4  # Beyond it a factor is nearly singular, and amending it loses most digits.
+_MOST_INVERTED = 400  # Up to this size, two whole products are quicker than a block at a time.
+
+Divide = Callable[[Array], Array]  # Divides a vector, or each column of a matrix, by a Hessian.
 
 
 def unit_scale(hessian: Array, ridge: Array) -> Array:
@@ -35,6 +39,15 @@ def solve_once(hessian: Array, ridge: Array, vector: Array) -> Array:
             np.linalg.cholesky(matrix)  # Raises unless the step is sure to go downhill.
             return scale * np.linalg.solve(matrix, scale * vector)
         damping *= 10
+
+
+def divider(hessian: Array, ridge: Array) -> Divide:
+    """A function that divides by hessian + diag(ridge), for many uses."""
+    factor = Factor.of(hessian, ridge)
+    if len(hessian) > _MOST_INVERTED:
+        return factor.solve
+    root = factor.inverse_root()
+    return lambda vector: root.T.dot(root.dot(vector))
 
 
 class _Rows(NamedTuple):
@@ -61,7 +74,7 @@ class Factor:
     signs: Array  # D's diagonal: -1 for a constraint.
     blocks: tuple[_Rows, ...] = ()
     damping: float = _LEAST_DAMPING
-    near_singular: bool = False
+    near_singular: bool = False  # Then it is not fit to be amended.
 
     @classmethod
     def of(cls, hessian: Array, ridge: Array, parameters: Indices | None = None) -> Self:
@@ -76,7 +89,7 @@ class Factor:
         if not (len(leaving) or missing.any()):
             return self
         spare = np.count_nonzero(~self.in_use) + 2 * len(leaving)
-        if spare < _MOST_SPARE * len(self.in_use) and not self.near_singular:
+        if spare < _MOST_SPARE * len(self.in_use):
             with suppress(np.linalg.LinAlgError):
                 return self._without(leaving)._with(missing.nonzero()[0])
         return self._afresh(self.hessian, self.scale, wanted.nonzero()[0])
@@ -93,6 +106,10 @@ class Factor:
         solution = np.zeros(vector.shape)
         solution[self.parameters[self.in_use]] = (rows.T * scale).T[self.in_use]
         return solution
+
+    def inverse_root(self) -> Array:
+        """R such that RᵀR is the inverse, if the factor covers every parameter in order."""
+        return self._forward(np.diag(self.scale))
 
     def _forward(self, rows: Array) -> Array:
         """L⁻¹ rows, in place."""

@@ -14,7 +14,6 @@ import numpy as np
 from logreg.core.exact.problem import Position, Problem
 from logreg.core.model import Array
 
-_TRIFLING = 1.5e5  # Nanoseconds. A Hessian this quick costs less than the steps that avoid it.
 _BOUND_SLACK = 1e3  # The L2 bound supposes that the loss is flat, so it overstates the gap.
 _NEAR = 3  # A score that moves this far changes its row's curvature 20-fold at most.
 
@@ -69,30 +68,3 @@ class Curvature(ABC):
             return False
         # Each further unit may hide e times more, so the gain must be that much smaller.
         return gain <= goal * math.exp(_NEAR - np.abs(here.z - self.built_at).max())
-
-
-class Timings(NamedTuple):
-    """Nanoseconds on a typical core. Only the speed of the solver depends on them."""
-
-    one_pass: float
-    hessian: float
-    factoring: float
-    solving: float
-
-    @classmethod
-    def of(cls, problem: Problem, columns: int) -> Self:
-        """For a Hessian that covers this many of the columns."""
-        (m, n), K = problem.loss.X.shape, problem.outputs
-        width, pairs = columns + 1, max(K * (K - 1) // 2, 1)
-        digits = problem.loss.X.itemsize / 8
-        return cls(
-            one_pass=digits * m * (n * (0.3 + K / 15) + 10 + 8 * K) + 6e4,
-            hessian=pairs * (digits * m * width * (1 + width / 40) + 1e4),
-            factoring=(width * K) ** 3 / 100 + 5 * (width * K) ** 2,
-            solving=(width * K) ** 2 / 2,
-        )
-
-    @property
-    def price(self) -> float:
-        rebuild = self.hessian + self.factoring
-        return 0 if rebuild < _TRIFLING else rebuild / (self.one_pass + self.solving)

@@ -6,7 +6,7 @@ from logreg.core.exact.cholesky import Factor, unit_scale
 from logreg.core.loss import Indices
 from logreg.core.model import Array
 
-_MOST_UNFACTORED = 150  # Up to this many unknowns, solving afresh is quicker than a `Factor`.
+_MOST_UNFACTORED = 250  # Up to this many unknowns, solving afresh is quicker than a `Factor`.
 _DAMPING = 1e-13  # Lets collinear columns be solved for. It moves no optimum, where the step is 0.
 _ENTRY_MARGIN = 1e-10  # Or rounding error could let an entry in and out for ever.
 _MOST_ROUNDS = 10  # For each entry. It is a guard: a few rounds in all are usual.
@@ -25,14 +25,21 @@ def solve_lasso(
     damped = ridge + _DAMPING / scale**2
     free, entry = l1 == 0, np.where(l1, l1 * (1 + _ENTRY_MARGIN), np.inf)
     sign = np.where(x, np.sign(x), -np.sign(slope) * (np.abs(slope) > entry)) * ~free
+    singular = False
     for _ in range(_MOST_ROUNDS * len(x)):
         is_active, signed_slope = np.logical_or(free, sign), slope + l1 * sign
         (active,) = is_active.nonzero()
-        if factor or len(active) > _MOST_UNFACTORED:
-            factor = factor.covering(is_active) if factor else Factor.of(hessian, damped, active)
-            move = factor.solve(-signed_slope)
-        else:
-            move = _solve_afresh(hessian, scale, active, -signed_slope)
+        if factor:
+            factor = factor.covering(is_active)
+        elif len(active) > _MOST_UNFACTORED and not singular:
+            factor = Factor.of(hessian, damped, active)
+        if factor and factor.near_singular:
+            factor, singular = None, True
+        move = (
+            factor.solve(-signed_slope)
+            if factor
+            else _solve_afresh(hessian, scale, active, -signed_slope)
+        )
         (crossing,) = ((x + move) * sign < 0).nonzero()
         if len(crossing):
             moves, stopped = _stopping_at_zeros(x, move, crossing)
@@ -41,8 +48,11 @@ def solve_lasso(
             x, slope = x + moves[best], slope + images[best]
             sign[stopped[best]] = 0
         else:
-            x, slope = x + move, slope + hessian.dot(move) + move * damped
-            entering = (sign == 0) & (np.abs(slope) > entry)
+            # The active entries' slopes now balance their penalty, so only the others' are unknown.
+            pulls = slope[~is_active] + hessian[~is_active].dot(move)
+            x, slope = x + move, -l1 * sign
+            slope[~is_active] = pulls
+            entering = ~is_active & (np.abs(slope) > entry)
             if not entering.any():
                 break
             sign[entering] = -np.sign(slope[entering])

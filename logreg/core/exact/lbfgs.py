@@ -1,29 +1,26 @@
 """The quadratic model under a smooth penalty: L-BFGS, on top of the last Hessian, if any."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from logreg.core.exact.cholesky import Factor, solve_once
-from logreg.core.exact.curvature import Curvature, Proposal, Timings
+from logreg.core.exact.cholesky import Divide, divider, solve_once
+from logreg.core.exact.curvature import Curvature, Proposal
 from logreg.core.exact.problem import Position, Problem
 from logreg.core.loss import require_finite
 from logreg.core.model import Array
 
-_REMEMBERED = 20  # Steps. More hardly shorten a fit.
+_REMEMBERED = 10  # Steps. More hardly shorten a fit.
 _LEAST_BEND = 1e-100  # A step that shows less curvature cannot be divided by it.
 _TINY = 1e-200  # Stands in for the curvature of an empty column.
 _GRAM_PASSES = 5  # XᵀX saves about this many passes, even if the columns are independent.
 _REFACTOR_PASSES = 8  # About what a factor with the last penalty in it wastes.
 _ROTATION_PASSES = 50  # With one more for each row, about what rotating a wide table costs.
 
-Divide = Callable[[Array], Array]  # Divides a flat vector by an estimate of the Hessian.
 
-
-class History(NamedTuple):
+class SecantPairs(NamedTuple):
     """Recent steps, and the change in slope along each: a row for each step, oldest first."""
 
     steps: Array
@@ -34,7 +31,7 @@ class History(NamedTuple):
     def empty(cls, size: int) -> Self:
         return cls(np.empty((0, size)), np.empty((0, size)), np.empty((0, 0)))
 
-    def extended(self, step: Array, change: Array) -> "History":
+    def extended(self, step: Array, change: Array) -> "SecantPairs":
         if not (bend := step.dot(change)) > _LEAST_BEND:
             return self
         kept = slice(1 - _REMEMBERED, None)
@@ -44,7 +41,7 @@ class History(NamedTuple):
         inverse[:-1, :-1] = self.inverse[kept, kept]
         inverse[:, -1] = inverse.dot(steps.dot(change)) / -bend
         inverse[-1, -1] = 1 / bend
-        return History(steps, changes, inverse)
+        return SecantPairs(steps, changes, inverse)
 
     def divide(self, vector: Array, first_guess: Divide) -> Array:
         """The vector divided by `first_guess`, as corrected to agree with these steps."""
@@ -59,55 +56,53 @@ class History(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SmoothCurvature(Curvature):
-    history: History
+    pairs: SecantPairs
     first_guess: Divide | None = None  # Worked out when the first step needs it.
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        return cls(problem, history=History.empty(problem.zeros().size))
-
-    @property
-    def timings(self) -> Timings:
-        return Timings.of(self.problem, self.problem.loss.X.shape[1])
+        return cls(problem, pairs=SecantPairs.empty(problem.zeros().size))
 
     @property
     def price(self) -> float:
-        return self.timings.price
+        return self.problem.timings.price
 
     def rebuilt(self, here: Position, *, exact: bool = False) -> Self:
         hessian = self.problem.loss.hessian(here.z, exact=exact or not self.price)
-        return type(self)(self.problem, hessian, here.z, history=History.empty(len(hessian)))
+        return type(self)(self.problem, hessian, here.z, pairs=SecantPairs.empty(len(hessian)))
 
     def with_penalty(self, problem: Problem) -> Self:
-        timings, history = self.timings, History.empty(problem.zeros().size)
+        timings, pairs = problem.timings, SecantPairs.empty(problem.zeros().size)
+        added = problem.ridge(problem.zeros().size) - self.problem.ridge(problem.zeros().size)
+        for step, change in zip(self.pairs.steps, self.pairs.changes, strict=True):
+            pairs = pairs.extended(step, change + added * step)
         if self.hessian is None or timings.factoring < _REFACTOR_PASSES * timings.one_pass:
-            return replace(self, problem=problem, history=history, first_guess=None)
-        return replace(self, problem=problem, history=history, built_at=None)
+            return replace(self, problem=problem, pairs=pairs, first_guess=None)
+        return replace(self, problem=problem, pairs=pairs, built_at=None)
 
     def propose(self, here: Position) -> Proposal:
         first_guess = self.first_guess or self._first_guess()
-        step = self.history.divide(-here.slope.ravel(), first_guess).reshape(here.theta.shape)
+        step = self.pairs.divide(-here.slope.ravel(), first_guess).reshape(here.theta.shape)
         if step.ndim == 2:  # Adding the same to every class changes nothing, so stay centred.
             step -= step.sum(axis=1, keepdims=True) / self.problem.outputs
         model = self if self.first_guess else replace(self, first_guess=first_guess)
         return Proposal(step, abs(float(np.vdot(here.slope, step))), model)
 
     def after_step(self, before: Position, after: Position) -> Self:
-        history = self.history
+        pairs = self.pairs
         if self.price:
             step, change = after.theta - before.theta, after.slope - before.slope
-            history = history.extended(step.ravel(), change.ravel())
-        return replace(self, history=history, age=self.age + 1)
+            pairs = pairs.extended(step.ravel(), change.ravel())
+        return replace(self, pairs=pairs, age=self.age + 1)
 
     def _first_guess(self) -> Divide:
-        problem, timings = self.problem, self.timings
+        problem, timings = self.problem, self.problem.timings
         if self.hessian is not None:
             ridge = problem.ridge(len(self.hessian))
             if self.price:
-                return Factor.of(self.hessian, ridge).solve
+                return divider(self.hessian, ridge)
             return partial(solve_once, self.hessian, ridge)
-        pairs = problem.outputs * (problem.outputs - 1) / 2
-        if pairs and timings.hessian / pairs < _GRAM_PASSES * timings.one_pass:
+        if problem.outputs > 1 and timings.gram < _GRAM_PASSES * timings.one_pass:
             return _by_gram(problem)
         return _by_variances(problem, *problem.loss.moments)
 
@@ -135,19 +130,19 @@ class WideCurvature(SmoothCurvature):
 def _by_gram(problem: Problem) -> Divide:
     """By the softmax Hessian at zero, which is XᵀX / K for every class alike."""
     gram = problem.loss.gram(problem.loss.share) / problem.outputs
-    inverse = Factor.of(gram, np.append(np.full(len(gram) - 1, problem.l2), 0))
-    return lambda vector: inverse.solve(vector.reshape(len(gram), -1)).ravel()
+    divide = divider(gram, np.append(np.full(len(gram) - 1, problem.l2), 0))
+    return lambda vector: divide(vector.reshape(len(gram), -1)).ravel()
 
 
 def _by_variances(problem: Problem, mean: Array, variance: Array) -> Divide:
     """By what the Hessian at zero would be, if the columns were uncorrelated."""
     require_finite(variance)
     bend = 1 / 4 if problem.outputs == 1 else 1 / problem.outputs
-    diagonal = np.maximum(bend * variance + problem.l2, _TINY)[:, None]
+    K = problem.outputs
+    scale = (1 / np.maximum(bend * variance + problem.l2, _TINY)).repeat(K).reshape(-1, K)
 
     def divide(vector: Array) -> Array:
-        rows = vector.reshape(len(mean) + 1, -1)
-        weights = (rows[:-1] - mean[:, None] * rows[-1]) / diagonal
-        return np.concatenate([weights.ravel(), rows[-1] / bend - mean @ weights])
+        weights = (vector[:-K].reshape(-1, K) - mean[:, None].dot(vector[None, -K:])) * scale
+        return np.concatenate([weights.ravel(), vector[-K:] / bend - mean.dot(weights)])
 
     return divide

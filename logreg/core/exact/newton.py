@@ -16,7 +16,8 @@ from logreg.core.model import Array
 from logreg.core.trace import Status
 
 _MOST_STEPS = 2000  # A guard. Fits take tens of steps, and the worst a few hundred.
-_FRESH_TRIES, _STALE_TRIES = 30, 6  # Of the line search. A stale model is better rebuilt.
+_FRESH_TRIES = 30  # Of the line search, when there is no better model to turn to.
+_FEW_TRIES = 6  # When a new Hessian, or float64, would give a better step.
 
 # Gains, as shares of the cost.
 _ABSURD = 100  # No cost falls below zero, so the model knows nothing.
@@ -61,7 +62,8 @@ def minimize(
             return
 
         there = _advance(model, here, step, gain, pure)
-        if there is None and model.is_fresh(here):  # Rounding error hides any further progress.
+        if there is None and (model.is_fresh(here) or problem.loss.is_float32):
+            # Rounding error hides any further progress.
             yield Iterate(here.theta, here.cost, _stalled(gain / here.cost, evidence), model)
             return
         if there is None:
@@ -94,7 +96,9 @@ def _judged_proposal(
     if gain <= goal and problem.bounded and model.vouches(here, gain, goal):
         return proposal, True
     # A few more steps may let the model vouch, and cost less than a new Hessian.
-    patient = bool(problem.l1 or problem.l2) and model.price > _DEAR
+    patient = gain <= goal and model.price > _DEAR
+    if patient:
+        patient = model.vouches(here, goal * _PAST_THE_GOAL, goal) if problem.l1 else problem.l2 > 0
     absurd = model.hessian is not None and not gain < _ABSURD * here.cost
     if gain > goal * (_PAST_THE_GOAL if patient else 1) and not absurd:
         return proposal, False
@@ -111,7 +115,7 @@ def _advance(
     if not gain < _ABSURD * here.cost and here.cost > _CLEARLY_WORSE * problem.cost_at_zero:
         # Far out every probability is 0 or 1 and curvature is no guide, but zero is better.
         return problem.at(here.theta / 2)
-    tries = _FRESH_TRIES if model.is_fresh(here) else _STALE_TRIES
+    tries = _FRESH_TRIES if model.is_fresh(here) and not problem.loss.is_float32 else _FEW_TRIES
     there = line_search(problem, here, step, gain, tries)
     early = gain > _EARLY * here.cost and problem.bounded
     if there and early and not (pure or problem.l1 or model.price):
@@ -123,7 +127,7 @@ def _advance(
 def _rebuild_pays(model: Curvature, gains: list[float], cost: float, goal: float) -> bool:
     """Whether, at the recent rate of progress, the steps left cost more than a Hessian."""
     price, age = model.price, model.age
-    if price < 1:
+    if not price:
         # Then only a Hessian from one short step ago is worth keeping.
         return age != 1 or not gains or gains[-1] > _SHORT * cost
     # Gains fall unevenly, so the dearer the Hessian, the longer the run that must ask for it.

@@ -1,6 +1,5 @@
 """Converged fits along a sequence of penalties."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +15,8 @@ from logreg.core.objective import Objective
 from logreg.core.trace import ProgressCallback, Recorder
 
 _PATH_TOLERANCE = 10 * TOLERANCE  # A path is drawn and scored, for which eight digits are plenty.
+_MOST_SPEEDING_UP = 1.5  # From one lam to the next. More is the jump of a weight that has entered.
+_FURTHEST_AHEAD = 1.5  # Times the last spacing of the lams. Further, a trend is no guide.
 _ROUNDED_UP = 1 + 1e-9  # Or rounding error could leave one weight at 1e-16.
 _LEAST_SHARE = 1e-12  # Gives a class without rows a finite bias.
 
@@ -47,8 +48,10 @@ def solve_path(
             guess = _extrapolated(optima, lams, stop_at_zero=unit.l1 > 0)
         else:
             guess = coordinates.inward(_bias_only(objective))
-        run = minimize(model.with_penalty(problem), checked_start(problem, guess), _PATH_TOLERANCE)
-        for iterate in run:
+        model = model.with_penalty(problem)
+        # Without a Hessian of its own, L-BFGS underrates the gap, so it is asked for a digit more.
+        tol = _PATH_TOLERANCE / (10 if model.built_at is None and not unit.l1 else 1)
+        for iterate in minimize(model, checked_start(problem, guess), tol):
             model = iterate.model
             recorder.report()
         optima.append(iterate.theta)
@@ -59,12 +62,20 @@ def solve_path(
 
 
 def _extrapolated(optima: list[Array], lams: Sequence[float] | Array, stop_at_zero: bool) -> Array:
-    """A guess at the next lam's optimum: weights move in nearly straight lines against log(lam)."""
+    """A guess at the next lam's optimum. Weights move smoothly against log(lam)."""
     done = len(optima)
-    if done < 2 or not lams[done - 2] > lams[done - 1] > lams[done]:
+    first = max(done - 3, 0)
+    spacings = -np.diff(np.log(lams[first : done + 1]))
+    if done < 2 or not (spacings > 0).all():
         return optima[-1]
-    ahead = math.log(lams[done] / lams[done - 1]) / math.log(lams[done - 1] / lams[done - 2])
-    guess = optima[-1] + min(ahead, 1) * (optima[-1] - optima[-2])
+    *earlier, speed = (
+        np.diff(optima[first:], axis=0).reshape(len(spacings) - 1, -1) / spacings[:-1, None]
+    )
+    trend = 1.0
+    if earlier and earlier[0].any():  # They speed up, and slow down near the unpenalized optimum.
+        trend = np.clip(speed.dot(earlier[0]) / earlier[0].dot(earlier[0]), 0, _MOST_SPEEDING_UP)
+    ahead = trend * min(spacings[-1], _FURTHEST_AHEAD * spacings[-2])
+    guess = optima[-1] + ahead * speed.reshape(optima[-1].shape)
     if stop_at_zero:
         guess[:-1] *= guess[:-1] * optima[-1][:-1] > 0
     return guess

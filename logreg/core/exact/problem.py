@@ -1,11 +1,13 @@
 """What the exact solver minimizes, and what it knows of a position."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from logreg.core.exact.timings import Timings
 from logreg.core.loss import Loss
 from logreg.core.model import Array
 
@@ -32,9 +34,13 @@ class Problem:
         """The scores in a row: 1, or one for each class under softmax."""
         return self.loss.target[0].size
 
+    @cached_property
+    def timings(self) -> Timings:
+        return Timings.of(self.loss, self.loss.X.shape[1])
+
     @property
     def cost_at_zero(self) -> float:
-        return float(np.log(max(self.outputs, 2)))
+        return math.log(max(self.outputs, 2))
 
     def zeros(self) -> Array:
         return np.zeros((self.loss.X.shape[1] + 1, *self.loss.target.shape[1:]))

@@ -23,13 +23,12 @@ _QUICK_TO_ROTATE = CACHED_CELLS // 8  # Cells. Rotating more costs more than mos
 
 _SAMPLED_SHARE = 1 / 16
 _ROWS_A_COLUMN = 40  # With fewer, a sample's Hessian is a poor guide.
-_FEWEST_SAMPLED = 1000  # A smaller sample is no quicker.
-_LARGEST_SHARE = 1 / 4  # A larger one saves too little.
+_FEWEST_SAMPLED = 2000  # A smaller sample is no quicker.
+_LARGEST_SHARE = 1 / 12  # A larger one saves too little.
 _MOST_SAMPLED_PARAMETERS = 2000  # Beyond this, factoring the Hessian is the slow part.
 _SAMPLING_ERROR = 0.3  # Times columns / rows: about what a sample's optimum loses.
 _MOST_SAMPLE_STEPS = 20  # A sample that needs more is probably separable.
 
-_FEWEST_FLOAT32_CELLS = 50_000  # With fewer, a pass is mostly the cost of calling numpy.
 _MOST_FLOAT32_CELLS = 4_000_000  # After a sample. Few passes are left, and the copy costs as much.
 _FLOAT32_VARIANCES = 1e20  # With larger ones, sums of squares could overflow.
 _FLOAT32_DIGITS = 1e-7  # A smaller relative fall in cost is lost in rounding...
@@ -90,7 +89,7 @@ def _head_start(problem: Problem, tol: float, report: Report) -> tuple[Curvature
     if sample := _sample_of(problem):
         model, theta = _fit_sample(model, sample, report)
     cells = problem.loss.X.size
-    worthwhile = cells >= _FEWEST_FLOAT32_CELLS and not (sample and cells > _MOST_FLOAT32_CELLS)
+    worthwhile = model.price and not (sample and cells > _MOST_FLOAT32_CELLS)
     if worthwhile and problem.bounded:
         model, theta = _fit_in_float32(model, theta, tol, report)
     here = checked_start(problem, theta)
