@@ -7,6 +7,7 @@ ALL = (
     "latency",
     "descent",
     "solvers",
+    "many_fits",
     "analyze",
     "intervals",
     "pipeline",

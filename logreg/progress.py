@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 from logreg.core import Array
 
@@ -13,14 +14,17 @@ class Progress:
     label: str
     fraction: float
     costs: Array | None = None
+    figure: dict[str, Any] | None = None  # A part of the result that is ready to be looked at.
 
 
 _watcher: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
 
 
-def report_progress(label: str, fraction: float, costs: Array | None = None) -> None:
+def report_progress(
+    label: str, fraction: float, costs: Array | None = None, figure: dict[str, Any] | None = None
+) -> None:
     if watcher := _watcher.get():
-        watcher(Progress(label, fraction, costs))
+        watcher(Progress(label, fraction, costs, figure))
 
 
 @contextmanager
@@ -31,6 +35,12 @@ def watched(watcher: Callable[[Progress], None]) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def reworded(change: Callable[[Progress], Progress]) -> AbstractContextManager[None]:
+    """A block whose reports are changed on their way, by a caller who sees more of the work."""
+    watcher = _watcher.get()
+    return watched(lambda progress: watcher(change(progress)) if watcher else None)
 
 
 def also_watched(listener: Callable[[Progress], None]) -> AbstractContextManager[None]:

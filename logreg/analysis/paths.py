@@ -41,21 +41,31 @@ class Path:
         return int(self.loss.argmin())
 
 
+def _solve(design: Design, l1_ratio: float, done: int) -> Array:
+    """Theta at each of LAMS. `done` counts the paths so far: the whole's, and then the folds'."""
+
+    def progress(fraction: float, _costs: Array) -> None:
+        report_progress(
+            f"Fitting the {penalty_name(l1_ratio)} paths", (done + fraction) / (FOLDS + 1)
+        )
+
+    progress(0, LAMS)
+    unit = objective_of(design, Settings(lam=1.0, l1_ratio=l1_ratio))
+    return solve_path(unit, LAMS * unit.lam, progress)
+
+
+@dataset_cache(24, if_large=4)
+def weights_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> tuple[list[str], Array]:
+    """A path's terms and weights, which take a sixth of its time."""
+    design = sampled_design(dataset, recipe, None)
+    return design.encoder.names, _solve(design, l1_ratio, 0)[:, :-1]
+
+
 @dataset_cache(24, if_large=4)
 def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
-    def solve(design: Design, done: int) -> Array:
-        def progress(fraction: float, _costs: Array) -> None:
-            report_progress(
-                f"Fitting the {penalty_name(l1_ratio)} paths", (done + fraction) / (FOLDS + 1)
-            )
-
-        progress(0, LAMS)
-        unit = objective_of(design, Settings(lam=1.0, l1_ratio=l1_ratio))
-        return solve_path(unit, LAMS * unit.lam, progress)
-
+    terms, weights = weights_of(dataset, recipe, l1_ratio)
     losses = [
-        [fold.scored.loss(theta) for theta in solve(fold, i)]
-        for i, fold in enumerate(folds(dataset, recipe))
+        [fold.scored.loss(theta) for theta in _solve(fold, l1_ratio, done)]
+        for done, fold in enumerate(folds(dataset, recipe), start=1)
     ]
-    design = sampled_design(dataset, recipe, None)
-    return Path(l1_ratio, design.encoder.names, solve(design, FOLDS)[:, :-1], np.array(losses))
+    return Path(l1_ratio, terms, weights, np.array(losses))

@@ -1,5 +1,6 @@
 """Is logistic regression enough? Its cross-validated scores beside two flexible models'."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from logreg.analysis.folds import folds, sample_remark
 from logreg.analysis.ranking import Ranking
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, dataset_cache
-from logreg.data.design import Design
+from logreg.data.design import Design, Recipe
 from logreg.data.splitting import FOLDS
 from logreg.errors import InputError
 from logreg.experiment import fit
@@ -46,14 +47,38 @@ def _scored(fold: Design, predicted: np.ndarray, score: Array) -> tuple[float, f
     by_class = {1: score} if score.ndim == 1 else dict(enumerate(score.T))
     rankings = [Ranking.of(values, values, y == code, weights) for code, values in by_class.items()]
     areas = [ranking.auc.value for ranking in rankings if ranking.defined]
-    return float(np.average(predicted == y, weights=weights)), float(
-        np.mean(areas)
-    ) if areas else np.nan
+    accuracy = float(np.average(predicted == y, weights=weights))
+    return accuracy, float(np.mean(areas)) if areas else np.nan
 
 
-def _fold_scores(fold: Design, settings: Settings) -> list[tuple[float, float]]:
+def _usable_folds(dataset: Dataset, recipe: Recipe, label: str) -> Iterator[Design]:
+    for done, fold in enumerate(folds(dataset, recipe, MOST_ROWS)):
+        report_progress(label, done / FOLDS)
+        # A rival cannot answer for a class that it has not seen.
+        if len(np.unique(fold.train.y)) == len(fold.classes):
+            yield fold
+
+
+@dataset_cache(8, if_large=2)
+def _own_scores(dataset: Dataset, settings: Settings) -> Array:
+    """Logistic regression's accuracy and AUC, a row for each fold."""
+    results = []
+    for fold in _usable_folds(dataset, settings.recipe, "Cross-validating logistic regression"):
+        p = probabilities(scores(fold.scored.X, fit(fold, settings).theta))
+        results.append(_scored(fold, p > 0.5 if fold.binary else p.argmax(axis=1), p))
+    return np.array(results).reshape(-1, 2)
+
+
+@dataset_cache(8, if_large=2)
+def _rival_scores(dataset: Dataset, recipe: Recipe) -> Array:
+    """Accuracy and AUC, indexed [fold, rival, score]."""
+    with threadpool_limits(1, user_api="openmp"):
+        each_fold = _usable_folds(dataset, recipe, "Cross-validating an SVM and trees")
+        return np.array([_fit_rivals(fold) for fold in each_fold])
+
+
+def _fit_rivals(fold: Design) -> list[tuple[float, float]]:
     train, X = fold.train, fold.scored.X
-    p = probabilities(scores(X, fit(fold, settings).theta))
     # Both rivals count rows, in their leaves and their margins, so each case gets its own.
     cases = train.each_case
     known, y = train.X[cases], train.y[cases]
@@ -62,29 +87,22 @@ def _fold_scores(fold: Design, settings: Settings) -> list[tuple[float, float]]:
     trees = HistGradientBoostingClassifier(min_samples_leaf=leaf, random_state=0)
     trees_p = trees.fit(known, y).predict_proba(X)
     return [
-        _scored(fold, p > 0.5 if fold.binary else p.argmax(axis=1), p),
         _scored(fold, svm.predict(X), svm.decision_function(X)),
         _scored(fold, trees_p.argmax(axis=1), trees_p[:, 1] if fold.binary else trees_p),
     ]
 
 
-@dataset_cache(8, if_large=2)
-def _contest(dataset: Dataset, settings: Settings) -> Contest:
-    recipe = settings.recipe
-    results = []
-    with threadpool_limits(1, user_api="openmp"):
-        for done, fold in enumerate(folds(dataset, recipe, MOST_ROWS)):
-            report_progress("Cross-validating three models", done / FOLDS)
-            # A rival cannot answer for a class that it has not seen.
-            if len(np.unique(fold.train.y)) == len(fold.classes):
-                results.append(_fold_scores(fold, settings))
-    if sum(not np.isnan(fold[0][1]) for fold in results) < 2:
-        raise InputError("Too few folds hold every class for the models to be compared.")
-    accuracy, auc = np.array(results).T
-    return Contest(accuracy, auc, sample_remark(dataset, recipe, MOST_ROWS))
+def contest(dataset: Dataset, settings: Settings, unexpanded: Dataset | None = None) -> Contest:
+    """The three models' scores on the same standardized folds. Logistic regression is solved.
 
-
-def contest(dataset: Dataset, settings: Settings) -> Contest:
-    """All three get the same folds, standardized, and logistic regression is solved exactly."""
+    The rivals find curves by themselves, so they get the same rows `unexpanded`, if `dataset`
+    holds powers of its features.
+    """
+    recipe = replace(settings.recipe, standardize=True)
     fair = Settings(lam=settings.lam, l1_ratio=settings.l1_ratio, solver="exact")
-    return _contest(dataset, replace(fair, **vars(replace(settings.recipe, standardize=True))))
+    own = _own_scores(dataset, replace(fair, **vars(recipe)))
+    if np.count_nonzero(~np.isnan(own[:, 1])) < 2:
+        raise InputError("Too few folds hold every class for the models to be compared.")
+    rivals = _rival_scores(unexpanded or dataset, recipe)
+    accuracy, auc = np.concatenate([own[:, None], rivals], axis=1).T
+    return Contest(accuracy, auc, sample_remark(dataset, recipe, MOST_ROWS))

@@ -92,10 +92,14 @@ def _bundle(curves: Array, scale: WeightScale, labels: list[str], colour: str, n
     }
 
 
+def _largest(curves: Array) -> np.ndarray:
+    return np.argsort(-np.abs(curves).sum(axis=1))[:MOST_LINES]
+
+
 def weight_path_chart(path: Path, classes: Sequence[str], lam: float, scale: WeightScale) -> Chart:
     binary = len(classes) == 2
     curves = path.weights.reshape(len(LAMS), -1).T
-    drawn = np.argsort(-np.abs(curves).sum(axis=1))[:MOST_LINES]
+    drawn = _largest(curves)
     terms, codes = np.divmod(drawn, 1 if binary else len(classes))
     if binary:  # By its sign around the best lambda, since a tiny one can flip it.
         leaning = np.sign(curves[drawn]) @ 0.5 ** np.abs(np.arange(len(LAMS)) - path.best)
@@ -121,6 +125,15 @@ def weight_path_chart(path: Path, classes: Sequence[str], lam: float, scale: Wei
         note += f" The largest {len(drawn)} of {len(curves):,} are drawn."
     title = f"Weights under {penalty_name(path.l1_ratio).replace('Elastic', 'elastic')}"
     return Chart(title, note, _over_lambda(traces, lam, scale.axis))
+
+
+def weight_path_preview(terms: Sequence[str], weights: Array, lam: float) -> Figure:
+    """The largest weights alone, while cross-validation is still finding the best lambda."""
+    curves = weights.reshape(len(LAMS), -1).T
+    drawn = _largest(curves)
+    scale = WeightScale(np.abs(curves).max(initial=0) or 1.0, None)
+    labels = [text(terms[place * len(terms) // len(curves)]) for place in drawn]
+    return _over_lambda([_bundle(curves[drawn], scale, labels, SERIES[0], "")], lam, scale.axis)
 
 
 def nonzero_chart(paths: Sequence[Path], lam: float) -> Chart:

@@ -115,7 +115,10 @@ class Trial:
     def contest(self) -> "Contest":
         from logreg.analysis.rivals import contest  # scikit-learn's trees are slow to import.
 
-        return contest(self.run.dataset, self.run.settings)
+        if not self.flat:
+            return contest(self.run.dataset, self.run.settings)
+        straight = plane_of(self.dataset, self.settings.recipe, self.plane.axes, 1)
+        return contest(self.run.dataset, self.run.settings, straight.expanded)
 
 
 def _rate(replay: Replay, name: str) -> float:

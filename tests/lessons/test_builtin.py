@@ -140,6 +140,9 @@ def test_separation():
 def test_when_to_use_it():
     logistic, *rivals = trial(10).contest.auc.mean(axis=1)
     assert min(rivals) > logistic + 0.3
+    curved, *unchanged = trial(10, degree=2).contest.auc.mean(axis=1)
+    assert unchanged == rivals
+    assert curved > max(rivals) - 0.01
 
 
 def test_copies():

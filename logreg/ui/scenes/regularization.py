@@ -1,11 +1,19 @@
 """The Regularization page: the three penalties side by side."""
 
 from logreg.analysis.folds import sample_remark
-from logreg.analysis.paths import LAMS, path_of
-from logreg.charts.paths import WeightScale, nonzero_chart, validation_chart, weight_path_chart
+from logreg.analysis.paths import LAMS, Path, path_of, weights_of
+from logreg.charts.chart import Figure
+from logreg.charts.paths import (
+    WeightScale,
+    nonzero_chart,
+    validation_chart,
+    weight_path_chart,
+    weight_path_preview,
+)
 from logreg.core import supports_l1
 from logreg.data.dataset import Dataset
-from logreg.data.design import target_of
+from logreg.data.design import Recipe, target_of
+from logreg.progress import Progress, reworded
 from logreg.settings import Settings, penalty_name
 from logreg.ui.options import PATH_PENALTY
 from logreg.ui.stage import Action, Control, Message, Scene
@@ -19,10 +27,30 @@ def shown_penalty(settings: Settings) -> Control:
     return Control("path_l1_ratio", menu=True, value=PATH_PENALTY.read().l1_ratio)
 
 
+def _paths(dataset: Dataset, recipe: Recipe, ratios: tuple[float, ...], lam: float) -> list[Path]:
+    """Each penalty's path. Its weights come first, and are on show while the rest is fitted."""
+    paths: list[Path] = []
+    shown: tuple[str, Figure] | None = None
+
+    def with_preview(progress: Progress) -> Progress:
+        fraction = (len(paths) + progress.fraction) / len(ratios)
+        if not shown:
+            return Progress(progress.label, fraction)
+        name, preview = shown
+        return Progress(f"Weights under {name}. {progress.label}", fraction, figure=preview)
+
+    with reworded(with_preview):
+        for ratio in ratios:
+            terms, weights = weights_of(dataset, recipe, ratio)
+            shown = penalty_name(ratio), weight_path_preview(terms, weights, lam)
+            paths.append(path_of(dataset, recipe, ratio))
+    return paths
+
+
 def regularization_scene(dataset: Dataset, settings: Settings, ratio: float) -> Scene:
     lam, recipe = settings.lam, settings.recipe
     ratios = (0.0, ratio if 0 < ratio < 1 else 0.5, 1.0)
-    paths = [path_of(dataset, recipe, each) for each in ratios]
+    paths = _paths(dataset, recipe, ratios, lam)
     chosen = paths[ratios.index(ratio)]
     classes = target_of(dataset, settings.positive).classes
     best = float(LAMS[chosen.best])

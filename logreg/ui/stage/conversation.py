@@ -159,9 +159,7 @@ def _is_hopeless(job: Job) -> bool:
 
 
 def _describe_progress(progress: Progress) -> dict[str, Any]:
-    drawable = progress.costs is not None and len(progress.costs) > 1
-    return {
-        "label": progress.label,
-        "fraction": float(progress.fraction),
-        "figure": live_cost_figure(progress.costs) if drawable else None,  # type: ignore[arg-type]
-    }
+    figure = progress.figure
+    if progress.costs is not None and len(progress.costs) > 1:
+        figure = live_cost_figure(progress.costs)
+    return {"label": progress.label, "fraction": float(progress.fraction), "figure": figure}
