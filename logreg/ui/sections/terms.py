@@ -57,9 +57,9 @@ def terms_section(controls: DeltaGenerator, picture: DeltaGenerator) -> None:
         )
         _shape_controls(dataset, specification, column)
         _cross_control(specification, column)
-        _formula_box(dataset, specification)
     with picture:
         live(_picture)()
+        _formula_box(dataset, specification)
 
 
 def _chosen_column(dataset: Dataset, specification: Specification) -> str:
@@ -152,16 +152,17 @@ def _formula_box(dataset: Dataset, specification: Specification) -> None:
         except InputError as error:
             st.session_state.faulty_formula = written, text, str(error)
 
-    st.text_input("Formula", help=FORMULA_HELP, **showing("formula", typed, apply))
-    if mistake:
-        st.error(plain(mistake))
-    st.button(
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="formula_row")
+    row.text_input("Formula", help=FORMULA_HELP, **showing("formula", typed, apply))
+    row.button(
         "Make all straight",
         icon=":material/straighten:",
         type="tertiary",
         on_click=partial(change, terms=""),
         disabled=not EXPERIMENT.read().terms,
     )
+    if mistake:
+        st.error(plain(mistake))
 
 
 def _apply_formula(dataset: Dataset, text: str) -> None:
