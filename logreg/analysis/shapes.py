@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from logreg.analysis.folds import folds, sample_remark, sampled_design
 from logreg.arrays import Rows
@@ -13,13 +12,12 @@ from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, values_for
 from logreg.data.splitting import FOLDS
-from logreg.data.weighted import quantile, take, tally
+from logreg.data.weighted import quantile, take
 from logreg.experiment import fit
 from logreg.model.columns import Column
 from logreg.model.fitted import class_probabilities
 from logreg.progress import report_progress
 from logreg.settings import Settings
-from logreg.words import MISSING_CELL
 
 MOST_BINS = 10
 CASES_A_BIN = 15
@@ -111,16 +109,14 @@ def fit_along(dataset: Dataset, settings: Settings, name: str, partner: str | No
     weights = np.ones(len(train.y)) if train.weights is None else train.weights
     p = class_probabilities(train.X.copy(), theta)
 
-    x = values[name]
-    levels: list[str] = []
-    if isinstance(x, pd.Categorical):
-        places, levels = _commonest(x, weights, 2 * MOST_BINS)
-        x = np.where(places < 0, np.nan, places)
+    x, levels = column.places(values[name], weights, 2 * MOST_BINS)
     known = ~np.isnan(x)
     code = 1 if design.binary else _most_changed(x[known], p[known])
     members, names = (np.zeros(len(x), int), [""])
     if partner:
-        members, names = _grouped(design.encoder.column(partner), values[partner], weights)
+        members, names = design.encoder.column(partner).strata(
+            values[partner], weights, MOST_GROUPS
+        )
 
     groups = []
     for place, title in enumerate(names):
@@ -141,28 +137,6 @@ def _most_changed(x: Array, p: Array) -> int:
     """The class whose probability varies most along x."""
     parts = [part for part in np.array_split(np.argsort(x), MOST_BINS) if len(part)]
     return int(np.var([p[part].mean(axis=0) for part in parts], axis=0).argmax()) if parts else 0
-
-
-def _commonest(values: pd.Categorical, weights: Array, most: int) -> tuple[Rows, list[str]]:
-    """Each row's place among the commonest levels or else -1, and those levels in order."""
-    names, codes = [*values.categories, MISSING_CELL], values.codes.astype(np.intp)
-    codes[codes < 0] = len(names) - 1
-    counts = tally(codes, weights, len(names))
-    kept = np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])
-    places = np.full(len(names), -1)
-    places[kept] = range(len(kept))
-    return places[codes], [names[code] for code in kept]
-
-
-def _grouped(column: Column, values: Array, weights: Array) -> tuple[Rows, list[str]]:
-    """Each row's group or else -1, and the groups' names. A number is cut at its median."""
-    if isinstance(values, pd.Categorical):
-        return _commonest(values, weights, MOST_GROUPS)
-    if len(distinct := np.unique(values[~np.isnan(values)])) <= MOST_GROUPS:
-        return pd.Index(distinct).get_indexer(values), list(map(column.text, distinct))
-    middle = min(float(column.typical or 0), distinct[-2])
-    cut = column.text(middle)
-    return np.where(np.isnan(values), -1, values > middle), [f"up to {cut}", f"above {cut}"]
 
 
 def _bins(x: Array, weights: Array) -> Rows:

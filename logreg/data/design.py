@@ -1,9 +1,9 @@
 """The design matrix: a data set split into training and test rows, and encoded."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from logreg.arrays import Rows
@@ -103,7 +103,7 @@ def target_of(dataset: Dataset, positive: tuple[str, ...]) -> Target:
 
 
 @dataset_cache(256, if_large=256)
-def _levels(dataset: Dataset, name: str) -> Values:
+def levels_of(dataset: Dataset, name: str) -> pd.Categorical:
     return CategoryColumn.read(dataset.cases.frame[name])
 
 
@@ -117,7 +117,7 @@ def values_of(dataset: Dataset, name: str, kind: type[Column] | None = None) -> 
     kind = (
         kind or dataset.specification.kinds.get(name) or bare_term(dataset.frame, name).reads[name]
     )
-    return _levels(dataset, name) if kind is CategoryColumn else _numbers(dataset, name, kind)
+    return levels_of(dataset, name) if kind is CategoryColumn else _numbers(dataset, name, kind)
 
 
 def values_for(dataset: Dataset, specification: Specification) -> dict[str, Values]:
@@ -166,7 +166,7 @@ def class_names(dataset: Dataset) -> list[str]:
 def rough_width(dataset: Dataset, recipe: Recipe | None = None) -> int:
     """The matrix's columns, but for flags of missing numbers, without a pass over the rows."""
     own = specification_of(dataset, recipe) if recipe else dataset.specification
-    levels: list[Any] = [_levels(dataset, name) for name in own.categorical]
+    levels = [levels_of(dataset, name) for name in own.categorical]
     shaped = _shapes(dataset, recipe.terms)[1] if recipe and recipe.terms else 0
     return (
         max(len(own.terms), 1)

@@ -30,7 +30,7 @@ BARE_NUMBER = r"\s*[-+]?(0|[1-9][\d.,]{0,16})([.,]\d+)?([eE][-+]?\d+)?\s*"
 BARE_DATE = r"\d{1,4}[-./]\d\d?[-./]\d{4}|\d{4}-\d\d-\d\d"
 
 
-def as_written(options: ReadOptions) -> ReadOptions:
+def new_row_options(options: ReadOptions) -> ReadOptions:
     """The options for new rows: the model reads their cells, and every row is handed back."""
     return replace(options, as_text=True, every_row=True)
 
@@ -133,7 +133,7 @@ def _spelt_values(cells: pd.Series) -> NDArray | None:
 
 
 def score(model: Model, reading: Reading) -> Scored:
-    """The rows of a reading, which for a file is one made `as_written`."""
+    """The rows of a reading, which for a file is one made with `new_row_options`."""
     cells = reading.frame
     CELLS.check(len(cells) * len(model.classes), f"The probabilities of {len(cells):,} rows are")
     rows = np.delete(np.arange(len(cells)), np.array(reading.not_data, np.intp))

@@ -5,7 +5,7 @@ import numpy as np
 from logreg.data.weighted import tally
 from logreg.inference.design import ScaledDesign, build_design
 from logreg.inference.fit import Fit, fit_design
-from logreg.inference.odds_ratios import Comparison, Where, compare, rows_with
+from logreg.inference.odds_ratios import Comparison, Where, estimate_comparisons, rows_with
 from logreg.inference.sample import Sample
 from logreg.inference.table import OnProgress
 
@@ -31,7 +31,7 @@ def crude_table(
         others = design.columns.keys() - columns
         terms = [term for term in design.terms if others.isdisjoint(term.columns)]
         alone = fit_design(build_design(sample, terms), sample, fit.firth, lambda: None)
-        table = compare(alone, [wanted[row] for row in rows], profile)
+        table = estimate_comparisons(alone, [wanted[row] for row in rows], profile)
         crude[:, :, rows] = [table[name].reshape(n_ratios, -1) for name in SHOWN]
 
     below = [each.column in design.bent and each.value < each.reference for each in wanted]

@@ -13,8 +13,7 @@ from logreg.inference.misfit import MissingTerm
 from logreg.inference.sample import Sample
 from logreg.inference.separation import Separation
 from logreg.inference.table import standard_errors
-from logreg.model.specification import is_plain
-from logreg.model.terms import Log
+from logreg.model.terms import Log, Number
 from logreg.words import counted, figure, listed, quoted
 
 EVENTS_PER_TERM = 10
@@ -145,7 +144,7 @@ def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
             "logarithm."
         )
         remedies: tuple[Remedy, ...] = (Remedy("drop_column", column),)
-        if size > HANDFUL and is_plain(term) and raw.kind == "number" and values.min() > 0:
+        if size > HANDFUL and term == Number(column) and values.min() > 0:
             remedies = (Remedy("add_term", term=Log(column)), *remedies)
         yield Finding("extreme_values", message, (column,), remedies, (*sample.index[rows],))
 

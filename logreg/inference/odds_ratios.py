@@ -100,10 +100,8 @@ def rows_with(sample: Sample, design: ScaledDesign, where: Where) -> np.ndarray:
     """A mask of the rows that have these levels. Measurements do not narrow them."""
     rows = np.ones(len(sample.y), dtype=bool)
     for column, value in where:
-        if isinstance(values := sample.columns[column], pd.Categorical):
-            rows &= values.codes == values.categories.get_loc(value)
-        elif design.levels(column):
-            rows &= values == value
+        if design.levels(column):
+            rows &= sample.columns[column] == value
     return rows
 
 
@@ -157,7 +155,7 @@ def where_text(design: ScaledDesign, where: Where) -> str:
     )
 
 
-def compare(
+def estimate_comparisons(
     fit: Fit,
     wanted: Sequence[Comparison],
     profile: bool = False,
@@ -193,7 +191,7 @@ def odds_ratio_table(
     copied = np.array([-1 if each.where else places.get(each.name, -1) for each in wanted], int)
     table = coefficients.to_numpy().reshape(n_ratios, -1, coefficients.shape[1])[:, copied]
     if len(rest := np.flatnonzero(copied < 0)):
-        fresh = compare(fit, [wanted[row] for row in rest], profile, progress)
+        fresh = estimate_comparisons(fit, [wanted[row] for row in rest], profile, progress)
         table[:, rest] = np.column_stack(list(fresh.values())).reshape(n_ratios, len(rest), -1)
     index = term_index([each.name for each in wanted], sample.classes[1:])
     return pd.DataFrame(table.reshape(-1, table.shape[2]), index, coefficients.columns)
@@ -216,4 +214,4 @@ def curve_table(sample: Sample, fit: Fit, column: Hashable) -> pd.DataFrame:
         for each in wanted
     ]
     table = pd.DataFrame(places, columns=["class", "where", "value", "reference"])
-    return table.assign(**compare(fit, wanted)).drop(columns=["z", "p_value"])
+    return table.assign(**estimate_comparisons(fit, wanted)).drop(columns=["z", "p_value"])

@@ -23,7 +23,7 @@ from logreg.workspace.groups import (
     kind_of,
     public_texts,
 )
-from logreg.workspace.history import History, difference
+from logreg.workspace.history import UndoHistory, difference
 from logreg.workspace.tables import Table
 from logreg.workspace.value import Texts, Workspace
 
@@ -116,14 +116,14 @@ def supposing(texts: Texts) -> Iterator[None]:
 
 
 def undo() -> None:
-    _travel(History.undo, "Undid a change to", "There is nothing to undo.")
+    _travel(UndoHistory.undo, "Undid a change to", "There is nothing to undo.")
 
 
 def redo() -> None:
-    _travel(History.redo, "Redid a change to", "There is nothing to redo.")
+    _travel(UndoHistory.redo, "Redid a change to", "There is nothing to redo.")
 
 
-def _travel(move: Callable[[History], History], done: str, nothing: str) -> None:
+def _travel(move: Callable[[UndoHistory], UndoHistory], done: str, nothing: str) -> None:
     here = visitor()
     before, here.history = here.workspace, move(here.history)
     what = difference(before, here.workspace)

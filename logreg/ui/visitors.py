@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from logreg.memory import Spare, spare_lists
 from logreg.ui.internals import clear_session, is_connected
 from logreg.workspace.changes import PrivatePart
-from logreg.workspace.history import History
+from logreg.workspace.history import UndoHistory
 from logreg.workspace.shelf import MOST_UNUSED_FILES, Shelf
 from logreg.workspace.value import Workspace
 
@@ -29,7 +29,7 @@ class Visitor:
 
     key: str = field(default_factory=lambda: secrets.token_urlsafe(32))  # It reclaims the shelf.
     shelf: Shelf = field(default_factory=Shelf)
-    history: History = field(default_factory=History)
+    history: UndoHistory = field(default_factory=UndoHistory)
     kept: dict[str, Any] = field(default_factory=dict)  # What features keep in the tab.
     # For each download that is still on the server, the call that removes it.
     downloads: WeakSet[Callable[[], None]] = field(default_factory=WeakSet)
@@ -103,7 +103,7 @@ def forget_files(visitor: Visitor) -> None:
     for release in list(visitor.downloads):
         release()
     visitor.put_away = None
-    visitor.history = History(visitor.workspace, visitor.workspace)
+    visitor.history = UndoHistory(visitor.workspace, visitor.workspace)
     if tab := _tabs.get(visitor.key):
         tab.latest = visitor
         tab.clear_absent_sessions()

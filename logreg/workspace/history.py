@@ -11,7 +11,7 @@ MOST_STEPS = 100
 
 
 @dataclass(frozen=True)
-class History:
+class UndoHistory:
     """The workspaces to undo and redo.
 
     Changes gather in `present`, and become one step when they are settled.

@@ -14,7 +14,7 @@ from logreg.data.reading import ReadOptions, read_bytes
 from logreg.errors import InputError
 from logreg.export.case import typical_row
 from logreg.export.model import model_of
-from logreg.export.scoring import NOT_DATA, as_written, score
+from logreg.export.scoring import NOT_DATA, new_row_options, score
 from logreg.export.spreadsheet import to_csv, to_xlsx
 from logreg.model.cells import Flag, find_columns
 from logreg.model.columns import CategoryColumn, DateColumn, NumberColumn
@@ -26,7 +26,7 @@ SMALL = load_model(Path(__file__).parent / "fixtures/model_v1.json")
 
 def scored(model, content, **options):
     content = content.encode() if isinstance(content, str) else content
-    given = as_written(ReadOptions(**options))
+    given = new_row_options(ReadOptions(**options))
     return score(model, replace(read_bytes(content, given), options=given))
 
 

@@ -5,7 +5,7 @@ from logreg.data.reading import ReadOptions
 from logreg.errors import InputError
 from logreg.workspace.changes import PrivatePart, at_address
 from logreg.workspace.groups import public_texts
-from logreg.workspace.history import MOST_STEPS, History, difference
+from logreg.workspace.history import MOST_STEPS, UndoHistory, difference
 from logreg.workspace.shelf import Shelf
 from logreg.workspace.tables import FileMissing, Table
 from logreg.workspace.value import Workspace
@@ -125,9 +125,9 @@ def test_those_who_share_a_table_share_its_data_set(analyst):
 
 
 def steps(*all_texts):
-    history = History()
+    history = UndoHistory()
     for texts in all_texts:
-        history = History(Workspace(texts), history.settled, history.past).settle()
+        history = UndoHistory(Workspace(texts), history.settled, history.past).settle()
     return history
 
 
@@ -137,7 +137,7 @@ def test_undo_and_redo_walk_the_steps_and_a_new_change_ends_redo():
     assert history.undo().undo().undo().present == Workspace()
     assert history.undo().undo().redo().redo().redo() == history
     undone = history.undo()
-    other = History(Workspace({"lam": "9"}), undone.settled, undone.past, undone.future)
+    other = UndoHistory(Workspace({"lam": "9"}), undone.settled, undone.past, undone.future)
     assert other.redo().present.texts == {"lam": "9"}
     assert len(steps(*({"seed": str(n)} for n in range(200))).past) == MOST_STEPS
 

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.data.design import values_of
+from logreg.data.design import levels_of
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
-from logreg.model.columns import CategoryColumn
 
 _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every class.
     rows = order[y[order] == code]
@@ -140,7 +139,7 @@ def _each(names: list[str], expression: str) -> str:
 
 def _respelt(run: Run, name: str) -> dict[str, str]:
     """The cells, such as "YES", that are another spelling of a level."""
-    levels = pd.Categorical(values_of(run.dataset, name, CategoryColumn))
+    levels = levels_of(run.dataset, name)
     names = [*levels.categories, ""]
     spelt = _spellings(run.dataset.cases.frame[name], levels.codes)
     return {text: names[code] for text, code in spelt.items() if text != names[code]}

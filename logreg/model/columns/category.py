@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.arrays import Rows
+from logreg.arrays import Codes, Rows
 from logreg.core import Array
 from logreg.data.attrs import PLAIN, ColumnStyle
 from logreg.data.values import as_levels, as_numbers, match_levels, read_dates, read_numbers
@@ -157,6 +157,20 @@ class CategoryColumn:
 
     def entry(self, value: Any) -> Any:
         return value
+
+    def places(self, values: pd.Categorical, weights: Array, most: int) -> tuple[Array, list[str]]:
+        codes, names = self.strata(values, weights, most)
+        return np.where(codes < 0, np.nan, codes), names
+
+    def strata(self, values: pd.Categorical, weights: Array, most: int) -> tuple[Codes, list[str]]:
+        """Each row's place among the commonest levels or else -1, and those levels in order."""
+        names, codes = [*values.categories, MISSING_CELL], values.codes.astype(np.intp)
+        codes[codes < 0] = len(names) - 1
+        counts = tally(codes, weights, len(names))
+        kept = np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])
+        places = np.full(len(names), -1)
+        places[kept] = range(len(kept))
+        return places[codes], [names[code] for code in kept]
 
     def effect_name(self, level: str) -> str:
         return f"{self.name}[{level}]"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.arrays import Codes
 from logreg.core import Array
 from logreg.data.attrs import ColumnStyle, style_of
 from logreg.data.values import Numbers, as_numbers, read_numbers
@@ -184,6 +185,18 @@ class NumberColumn:
     def step_text(self, step: float) -> str:
         """A difference between two values, with its unit if it has one."""
         return figure(step, 1)
+
+    def places(self, values: Array, weights: Array, most: int) -> tuple[Array, list[str]]:
+        """Each row's place along an axis or else NaN, and the names of up to `most` levels."""
+        return values, []
+
+    def strata(self, values: Array, weights: Array, most: int) -> tuple[Codes, list[str]]:
+        """Each row's group or else -1, and their names. Many values are cut at the median."""
+        if len(distinct := np.unique(values[~np.isnan(values)])) <= most:
+            return pd.Index(distinct).get_indexer(values), list(map(self.text, distinct))
+        middle = min(self.typical, distinct[-2])
+        cut = self.text(middle)
+        return np.where(np.isnan(values), -1, values > middle), [f"up to {cut}", f"above {cut}"]
 
     def effect_name(self, level: str) -> Any:
         """The name of the effect of one of its `choices`. A number keeps its own."""

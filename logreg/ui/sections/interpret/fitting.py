@@ -5,19 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-import pandas as pd
-
 from logreg.charts.chart import Chart
 from logreg.charts.odds_curves import missing_term_chart
 from logreg.data.attrs import notes_of
 from logreg.data.dataset import Dataset, dataset_cache
-from logreg.data.design import specification_of, target_of, values_of
+from logreg.data.design import levels_of, specification_of, target_of
 from logreg.errors import InputError
 from logreg.findings import Finding
 from logreg.inference import Analysis
 from logreg.inference.gaps import IncompleteColumns
 from logreg.inference.sample import complete_sample, read_columns
-from logreg.model.columns import CategoryColumn
 from logreg.model.specification import Specification, columns_read, is_plain
 from logreg.model.terms import Term
 from logreg.progress import report_progress
@@ -96,9 +93,7 @@ class OddsRequest:
         reference = tuple(
             (name, level)
             for name, level in view.reference
-            if name in specification.categorical
-            and isinstance(values := values_of(dataset, name, CategoryColumn), pd.Categorical)
-            and level in values.categories
+            if name in specification.categorical and level in levels_of(dataset, name).categories
         )
         classes = target_of(dataset, specification.positive).classes
         several = len(classes) > 2

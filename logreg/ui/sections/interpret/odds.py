@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from logreg.charts.forest import forest_chart
 from logreg.charts.odds_curves import curve_charts
 from logreg.data.dataset import Dataset
-from logreg.data.design import values_of
+from logreg.data.design import levels_of
 from logreg.errors import InputError
 from logreg.export.report import html_report
 from logreg.export.report.details import details_of
@@ -20,7 +20,6 @@ from logreg.export.report.tables import (
     odds_table,
 )
 from logreg.inference import Analysis
-from logreg.model.columns import CategoryColumn
 from logreg.settings import Settings
 from logreg.ui.sections.interpret.choices import bound, choices, choose, choose_pair, offered
 from logreg.ui.sections.interpret.findings import show_findings
@@ -125,7 +124,7 @@ def _reference_levels(dataset: Dataset, analysis: Analysis) -> None:
         for place, (name, levels) in enumerate(list(analysis.levels.items())[:MOST_REFERENCES]):
             store = partial(choose_pair, "reference", str(name))
             shown = bound(f"reference_{place}", levels[0], store)
-            order = ["", *values_of(dataset, str(name), CategoryColumn).categories]  # type: ignore[union-attr]
+            order = ["", *levels_of(dataset, str(name)).categories]
             options = list(filter(set(levels).__contains__, order))
             st.selectbox(
                 plain(name), options, format_func=lambda level: level or "(blank)", **shown

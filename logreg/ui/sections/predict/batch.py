@@ -8,7 +8,7 @@ from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.reading import Reading, ReadOptions
 from logreg.errors import InputError
 from logreg.export.check import Check, check_of
-from logreg.export.scoring import Scored, as_written, score
+from logreg.export.scoring import Scored, new_row_options, score
 from logreg.memory import Claim
 from logreg.model.fitted import Model
 from logreg.ui.sections.predict.in_use import InUse
@@ -94,7 +94,7 @@ def current_batch() -> Batch | None:
         try:
             batch.file = visitor().shelf.file(asked.file)
             with waiting("Reading the rows", bar=False):
-                batch.cells = batch.file.read(as_written(asked.options))
+                batch.cells = batch.file.read(new_row_options(asked.options))
         except FileMissing:
             batch.failure = "The server no longer has it. Give it again above."
         except InputError as error:
