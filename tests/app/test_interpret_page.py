@@ -233,6 +233,7 @@ def test_a_bend_is_pictured_and_one_click_adds_its_curve(visit, clinic):
     clinic["outcome"] = (np.random.default_rng(0).logistic(size=300) < risk).astype(int)
     page = visit("interpret", csv(clinic))
     assert "The effect of “age” is not a straight line" in page.text
+    page.app.toggle(key="picture_ns(age, 4)").set_value(True).run()
     assert titles(page)[0] == "age: odds ratio with its 95% interval"
     press(page, "Add the curve")
     assert "not a straight line" not in page.text
@@ -244,6 +245,7 @@ def test_an_interaction_is_pictured_and_one_click_gives_each_groups_effect(visit
     risk = (clinic.age - 60) / 5 * np.where(clinic.ward == "west", -1, 1)
     clinic["outcome"] = (np.random.default_rng(0).logistic(size=300) < risk).astype(int)
     page = visit("interpret", csv(clinic))
+    page.app.toggle(key="picture_age:C(ward)").set_value(True).run()
     assert titles(page)[0] == "The effect of age in each group"
     press(page, "Add the interaction")
     west = smf.logit("outcome ~ age", clinic[clinic.ward == "west"]).fit(disp=0).params["age"]

@@ -16,7 +16,6 @@ MOST_OPEN = 2
 MOST_MISLEADING_OPEN = 3
 MOST_LISTED = 20
 PICTURED = ("nonlinear", "interaction")
-QUICK_CELLS = 1_000_000  # A picture takes a refit, so beyond this size it waits to be asked for.
 
 
 def show_findings(dataset: Dataset, request: OddsRequest, analysis: Analysis) -> None:
@@ -25,22 +24,19 @@ def show_findings(dataset: Dataset, request: OddsRequest, analysis: Analysis) ->
     unfolded = min(misleading or 1, MOST_MISLEADING_OPEN)
     if len(findings) <= MOST_OPEN:
         unfolded = len(findings)
-    pictured = [place for place in range(unfolded) if findings[place].kind in PICTURED]
-    # A built-in set's first screen is left to its table.
-    quick = dataset.private and analysis.rows_used * len(analysis.coefficients) <= QUICK_CELLS
 
     def show(place: int) -> None:
         finding = findings[place]
         key = f"finding_{'grave' if finding.misleading else 'mild'}_{place}"
         term = finding.remedies[0].term if finding.kind in PICTURED else None
-        at_first = quick and pictured[:1] == [place]
         # The words keep their place when the picture opens, so its switch keeps the focus.
         box = st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")
         with box.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(plain(finding.message), width="stretch")
             for number, (label, mend) in enumerate(buttons_for(dataset, analysis, finding).items()):
                 st.button(plain(label), key=f"remedy_{place}_{number}", on_click=mend)
-            if term and st.toggle("Picture", at_first, key=f"picture_{term.formula}_{at_first}"):
+            # Shut at first, so that the table stays on the first screen.
+            if term and st.toggle("Picture", key=f"picture_{term.formula}"):
                 with box.container(width=760):
                     _picture(dataset, request, term, place)
 
