@@ -12,6 +12,7 @@ from uuid import uuid4
 
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util, runtime
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.media_file_storage import MediaFileKind
@@ -103,7 +104,9 @@ def drop_stale_widgets() -> None:
     """
     if context := get_script_run_ctx():
         known = context.session_state._state._new_widget_state.widget_metadata
-        drawn = context.shared.widget_ids_this_run.snapshot()
+        drawn = set(context.shared.widget_ids_this_run.snapshot())
+        # A component's triggers are a second widget, which the run does not list.
+        drawn |= {_make_trigger_id(widget, "events") for widget in drawn if "__" not in widget}
         stale = {widget: each for widget, each in known.copy().items() if widget not in drawn}
         context.session_state._yield_callback()  # It stops a run that a newer one has replaced.
         for widget, metadata in stale.items():

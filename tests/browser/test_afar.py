@@ -85,6 +85,16 @@ def test_the_next_stop_needs_no_server_and_is_what_python_computes(open_page, af
     assert page.evaluate(RESULTS) == shown
 
 
+def test_a_pages_first_request_need_not_be_sent_twice(open_page):
+    page = open_page()
+    page.evaluate("""async () => {
+      const { Link } = await import(document.querySelector('link[href$="/link.js"]').href);
+      Link.prototype.resendAfter = () => {};
+    }""")
+    page.get_by_role("button", name="Solve to the optimum").click()
+    expect(page.get_by_role("button", name="Back to gradient descent")).to_be_visible()
+
+
 def test_a_move_and_a_second_visit_cost_few_bytes(open_page, afar):
     page = open_page("/", afar.server.url)
     look_ahead(page, "Learning rate")
