@@ -1,1 +1,1 @@
-"""A live room: a teacher, their learners, and what passes between them. See docs/workshop.md."""
+"""A live room: a teacher, their learners, and what passes between them. See docs/rooms.md."""
