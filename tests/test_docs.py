@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import logreg.ui.options  # noqa: F401  (It declares the pages' settings.)
+import logreg.ui.options
 from logreg import fit_model, read_table
 from logreg.ui.state import GROUP_OF
 
