@@ -11,8 +11,8 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from benchmarks.harness import LAPTOP, Server, chromium, go_to, serve, settle, upload
+from benchmarks.learners import Learner, simulated_class
 from benchmarks.workshop import LESSON, TITLE
-from docs.learners import Learner, simulated_class
 
 HERE = Path(__file__).parent
 FOLDER = HERE / "pictures"
