@@ -96,7 +96,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
         if type(X) is np.ndarray and type(y) is np.ndarray and _are_ready(X, y):
             features: Any = X
             labels, self.n_features_in_ = y, X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             _require_labels(y)
             with _as_input_error():
@@ -190,7 +190,7 @@ def _are_ready(X: Any, y: Any) -> bool:
 
 
 def _require_labels(y: Any) -> None:
-    """Before scikit-learn's checks, to which `pd.NA` is a TypeError."""
+    """Refuse gaps in y before scikit-learn's checks, to which `pd.NA` is a TypeError."""
     if y is not None and not issparse(y) and (gaps := pd.isna(np.asarray(y, object)).sum()):
         raise InputError(f"y is missing (NaN) in {gaps:,} of its rows. Leave those rows out.")
 

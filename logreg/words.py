@@ -17,7 +17,7 @@ def percent(share: float) -> str:
     return "–" if math.isnan(share) else f"{share:.1%}"
 
 
-def figure(value: float, digits: int = 3) -> str:
+def signif(value: float, digits: int = 3) -> str:
     """A value to a few significant digits, in plain notation where that is short."""
     if not math.isfinite(value):
         return "–"

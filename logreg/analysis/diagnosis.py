@@ -8,7 +8,7 @@ import numpy as np
 from logreg.analysis.replay import Replay
 from logreg.core import Trace
 from logreg.experiment import Run
-from logreg.words import counted, figure
+from logreg.words import counted, signif
 
 Verdict = Literal[
     "converged", "still descending", "oscillating", "diverged", "overfitting", "no optimum"
@@ -64,7 +64,7 @@ def diagnose(run: Run, test: Replay | None) -> Diagnosis:
         reached = "is the optimum" if settings.solves else "is within 0.1% of the optimum"
         return Diagnosis(
             "converged",
-            f"After {taken} the cost, {figure(cost)}, {reached}: change lambda to see what the "
+            f"After {taken} the cost, {signif(cost)}, {reached}: change lambda to see what the "
             "penalty really does.",
         )
     if settings.solves:
@@ -72,7 +72,7 @@ def diagnose(run: Run, test: Replay | None) -> Diagnosis:
             "still descending",
             f"The solver stopped after {taken} without reaching the optimum.",
         )
-    text = f"The cost ends at {figure(cost)} against an optimum of {figure(best)}"
+    text = f"The cost ends at {signif(cost)} against an optimum of {signif(best)}"
     # Stopping early shrinks the weights as a penalty does, which leaves the penalty little to do.
     shrunk = np.linalg.norm(trace.theta[:-1]) < 0.8 * np.linalg.norm(run.optimum.theta[:-1])
     if overshoots(trace):
@@ -89,6 +89,6 @@ def _overfitting(run: Run, test: Replay) -> Diagnosis | None:
         return None
     return Diagnosis(
         "overfitting",
-        f"The loss is {figure(max(trained, 0))} on the training rows but has climbed to "
-        f"{figure(tested)} on the test rows.",
+        f"The loss is {signif(max(trained, 0))} on the training rows but has climbed to "
+        f"{signif(tested)} on the test rows.",
     )

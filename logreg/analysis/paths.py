@@ -18,7 +18,7 @@ LAMS = np.array(log_stops(-3, 3)[::-2])  # From 1000 down. Each is a stop of the
 
 
 @dataclass(frozen=True, eq=False)
-class Path:
+class LambdaPath:
     l1_ratio: float
     terms: list[str]
     weights: Array  # [lam, term], and then by class if there are three or more
@@ -62,10 +62,10 @@ def weights_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> tuple[list[
 
 
 @dataset_cache(24, if_large=4)
-def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> Path:
+def path_of(dataset: Dataset, recipe: Recipe, l1_ratio: float) -> LambdaPath:
     terms, weights = weights_of(dataset, recipe, l1_ratio)
     losses = [
         [fold.scored.loss(theta) for theta in _solve(fold, l1_ratio, done)]
         for done, fold in enumerate(folds(dataset, recipe), start=1)
     ]
-    return Path(l1_ratio, terms, weights, np.array(losses))
+    return LambdaPath(l1_ratio, terms, weights, np.array(losses))

@@ -1,7 +1,7 @@
 """Is logistic regression enough? Its cross-validated scores beside two flexible models'."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from logreg.analysis.folds import folds, sample_remark
 from logreg.analysis.ranking import Ranking
+from logreg.analysis.shapes import solved
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, Recipe
@@ -26,7 +27,7 @@ WORTHWHILE_AUC = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """Arrays are indexed [model, fold]. An AUC is NaN in a fold that has one class only."""
+    """Three models' scores, indexed [model, fold]. An AUC is NaN in a fold of one class."""
 
     accuracy: Array
     auc: Array
@@ -93,14 +94,9 @@ def _fit_rivals(fold: Design) -> list[tuple[float, float]]:
 
 
 def contest(dataset: Dataset, settings: Settings, unexpanded: Dataset | None = None) -> Contest:
-    """The three models' scores on the same standardized folds. Logistic regression is solved.
-
-    The rivals find curves by themselves, so they get the same rows `unexpanded`, if `dataset`
-    holds powers of its features.
-    """
-    recipe = replace(settings.recipe, standardize=True)
-    fair = Settings(lam=settings.lam, l1_ratio=settings.l1_ratio, solver="exact")
-    own = _own_scores(dataset, replace(fair, **vars(recipe)))
+    """The three models' scores on the same standardized folds, with ours solved exactly."""
+    settings = solved(settings)
+    recipe, own = settings.recipe, _own_scores(dataset, settings)
     if np.count_nonzero(~np.isnan(own[:, 1])) < 2:
         raise InputError("Too few folds hold every class for the models to be compared.")
     rivals = _rival_scores(unexpanded or dataset, recipe)

@@ -20,7 +20,7 @@ from logreg.charts.style import (
     label_margin,
     text,
 )
-from logreg.words import counted, figure, percent, quoted, shortened_apart
+from logreg.words import counted, percent, quoted, shortened_apart, signif
 
 CELL_NAMES = ("TP", "FN", "FP", "TN")
 MOST_WRITTEN = 20  # Classes. With more, a cell is too small for its count, which is then on hover.
@@ -121,6 +121,6 @@ def confusion_chart(replay: Replay, test: Replay | None) -> Chart:
         for name, values in rates(replay.counts).items()
     }
     scored = test or replay
-    stats[f"{scored.part.name} log loss"] = Frames([figure(v) for v in scored.loss.tolist()])
+    stats[f"{scored.part.name} log loss"] = Frames([signif(v) for v in scored.loss.tolist()])
     title = f"Confusion matrix, {replay.part.name} {replay.part.noun}s"
     return replace(matrix_chart(title, replay.counts, classes, MOST_BESIDE_SCORES), stats=stats)

@@ -24,7 +24,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.experiment import Run
-from logreg.words import figure, listed, quoted
+from logreg.words import listed, quoted, signif
 
 LINEAR_UP_TO = 4.0  # Above this, a linear axis would flatten the part that matters.
 STRAY = 0.1  # The share of the cost by which a line through the frames may miss it.
@@ -73,10 +73,10 @@ def cost_chart(run: Run, test: Replay | None) -> Chart:
         ),
         at_frames(trained, "train", "diamond", color=ACCENT, width=1.5, dash="dot"),
     ]
-    note = f"Log loss ends at {figure(trained[-1])} in training"
+    note = f"Log loss ends at {signif(trained[-1])} in training"
     if test:
         traces.append(at_frames(test.loss, "test", "circle", color=SECOND, width=2))
-        note += f" and {figure(test.loss[-1])} on test"
+        note += f" and {signif(test.loss[-1])} on test"
     in_view = [costs, trained, *([test.loss] if test else [])]
     if run.optimum.status == "converged":
         best = np.full(2, run.optimum.costs[-1])
@@ -120,8 +120,8 @@ def overlay_chart(runs: Sequence[tuple[str, Array, Array]]) -> Chart:
         dash = {"dash": "dot"} if place >= len(colours) else {}
         traces.append(line(steps[drawn], costs[drawn], text(name), color=colour, width=2.5, **dash))
         traces.append(points(steps[-1:], costs[-1:], "", {"color": colour}, hoverinfo="skip"))
-    lowest = figure(min(costs[-1] for *_, costs in runs))
-    leaders = [quoted(name) for name, _, costs in runs if figure(costs[-1]) == lowest]
+    lowest = signif(min(costs[-1] for *_, costs in runs))
+    leaders = [quoted(name) for name, _, costs in runs if signif(costs[-1]) == lowest]
     end = max(10, *(int(steps[-1]) + 1 for _, steps, _ in runs))
     return Chart(
         "Cost history",

@@ -25,7 +25,7 @@ from logreg.data.design import values_of
 from logreg.data.target import Target
 from logreg.data.weighted import take, tally
 from logreg.model.columns import LARGEST_VALUE, Values
-from logreg.words import MISSING_CELL, figure, percent, quoted, shortened
+from logreg.words import MISSING_CELL, percent, quoted, shortened, signif
 
 BARS = 48  # Of a histogram, shared among the classes.
 MOST_COMPARED = 50
@@ -124,7 +124,7 @@ def _histogram(name: str, values: Array, target: Target, most: int) -> tuple[str
         {"x": centres, "y": shares, "hovertemplate": "%{x}: %{y:.1%}"}
         for shares in _shares(bins, count, target)
     ]
-    return f"The mean is {_extremes(means, figure, target)}.", figure_of(traces, x, y), float(width)
+    return f"The mean is {_extremes(means, signif, target)}.", figure_of(traces, x, y), float(width)
 
 
 def _levels(values: pd.Categorical, target: Target) -> tuple[str, Figure]:

@@ -21,7 +21,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.data.weighted import take, tally
-from logreg.words import counted, figure, percent, quoted
+from logreg.words import counted, percent, quoted, signif
 
 if TYPE_CHECKING:
     from logreg.analysis.rivals import Contest
@@ -164,7 +164,7 @@ def probabilities_chart(evaluation: Evaluation, threshold: float) -> Chart:
 def scores_table(evaluation: Evaluation, scores: dict[str, Score]) -> Chart:
     rows = [["", "model", "95% interval", "baseline"]]
     for name, score in scores.items():
-        show = figure if name in ("log loss", "ROC AUC") else percent
+        show = signif if name in ("log loss", "ROC AUC") else percent
         interval = "–" if np.isnan(score.low) else f"{show(score.low)} to {show(score.high)}"
         overall = name in ("accuracy", "log loss") and not evaluation.binary
         rows.append(

@@ -21,7 +21,7 @@ from logreg.charts.style import (
 )
 from logreg.inference import Analysis
 from logreg.inference.wording import LOGS, ratio
-from logreg.words import counted, figure, plain_number, quoted, shortened_apart
+from logreg.words import counted, plain_number, quoted, shortened_apart, signif
 
 MOST_TERMS = 40
 TALL = 10
@@ -68,7 +68,7 @@ def _labels(rows: pd.DataFrame) -> list[list[str]]:
     for row, column, level, where in zip(
         rows.itertuples(), columns, levels, _apart(rows["where"], 32), strict=True
     ):
-        per = "" if row.step == 1 else f", per {figure(row.step, 1)}"
+        per = "" if row.step == 1 else f", per {signif(row.step, 1)}"
         effect = column + (per if row.level is None else f"[{level}]")
         labels.append([effect, where] if where else [effect])
     return labels

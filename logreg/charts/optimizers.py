@@ -24,7 +24,7 @@ from logreg.charts.style import (
 from logreg.core import Array, Trace
 from logreg.core.optimizers import OPTIMIZERS
 from logreg.settings import SOLVER_NAMES
-from logreg.words import counted, figure, listed
+from logreg.words import counted, listed, signif
 
 # Gradient descent is wider, since stochastic descent with one batch runs exactly on top of it.
 SOLVER_LINES: dict[str, Figure] = {
@@ -167,8 +167,8 @@ def surface_chart(course: Course, traces: Mapping[str, Trace]) -> Chart:
 def _right_rates(sweep: Sweep) -> str:
     right = sweep.rates[np.array(sweep.outcomes) == "right"]
     if len(right) > 1:
-        return f" Rates from {figure(right[0], 2)} to {figure(right[-1], 2)} do well here."
-    return "".join(f" A rate of {figure(rate, 2)} does best here." for rate in right)
+        return f" Rates from {signif(right[0], 2)} to {signif(right[-1], 2)} do well here."
+    return "".join(f" A rate of {signif(rate, 2)} does best here." for rate in right)
 
 
 def sweep_chart(course: Course, sweep: Sweep, passes: int, rate: float) -> Chart:

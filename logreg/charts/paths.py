@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from logreg.analysis.paths import LAMS, Path
+from logreg.analysis.paths import LAMS, LambdaPath
 from logreg.charts.chart import Chart, Figure
 from logreg.charts.style import (
     GREY,
@@ -25,7 +25,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.settings import penalty_name
-from logreg.words import figure, quoted
+from logreg.words import quoted, signif
 
 MOST_LINES = 40
 LINEAR_UP_TO = 4  # The ratio of sizes beyond which an axis is compressed.
@@ -37,9 +37,9 @@ PENALTY_LINES = (
 
 
 def _over_lambda(traces: list[Figure], lam: float, y: Figure, name: str = "") -> Figure:
-    """With a line at the lambda in use, unless that lies off the axis, as 0 does."""
+    """A figure over lambda, with a line at the one in use unless that is off the axis."""
     span = 10 ** np.array(y["range"]) if y.get("type") == "log" else np.array(y["range"])
-    now = [line(np.full(2, lam), span, name, width=1.5)] * bool(lam >= LAMS[-1])
+    now = [line(np.full(2, lam), span, name, width=1.5)] if lam >= LAMS[-1] else []
     x = log_axis("lambda (log scale)", LAMS[-1], LAMS[0])
     return figure_of(traces + now, x, y, margin={"r": 20})
 
@@ -52,13 +52,13 @@ def _nearest(lam: float) -> tuple[int, str]:
 
 @dataclass(frozen=True)
 class WeightScale:
-    """One for all three paths. A tiny lambda's huge weights must not flatten what matters."""
+    """The scale of all three paths, on which a tiny lambda's huge weights flatten nothing."""
 
     reach: float
     unit: float | None  # The scale is linear well below this, and logarithmic above.
 
     @classmethod
-    def of(cls, paths: Sequence[Path]) -> Self:
+    def of(cls, paths: Sequence[LambdaPath]) -> Self:
         reach = max(np.abs(path.weights).max() for path in paths) or 1.0
         usual = max(np.abs(path.weights[: path.best + 1]).max() for path in paths)
         if reach <= LINEAR_UP_TO * usual or not usual:
@@ -96,7 +96,9 @@ def _largest(curves: Array) -> np.ndarray:
     return np.argsort(-np.abs(curves).sum(axis=1))[:MOST_LINES]
 
 
-def weight_path_chart(path: Path, classes: Sequence[str], lam: float, scale: WeightScale) -> Chart:
+def weight_path_chart(
+    path: LambdaPath, classes: Sequence[str], lam: float, scale: WeightScale
+) -> Chart:
     binary = len(classes) == 2
     curves = path.weights.reshape(len(LAMS), -1).T
     drawn = _largest(curves)
@@ -110,7 +112,7 @@ def weight_path_chart(path: Path, classes: Sequence[str], lam: float, scale: Wei
             scale,
             [text(path.terms[term]) for term in terms[codes == code]],
             class_colour(classes, code),
-            "favours " * binary + text(classes[code], 18),
+            ("favours " if binary else "") + text(classes[code], 18),
         )
         | {"showlegend": not too_many(classes)}
         for code in np.unique(codes)
@@ -136,7 +138,7 @@ def weight_path_preview(terms: Sequence[str], weights: Array, lam: float) -> Fig
     return _over_lambda([_bundle(curves[drawn], scale, labels, SERIES[0], "")], lam, scale.axis)
 
 
-def nonzero_chart(paths: Sequence[Path], lam: float) -> Chart:
+def nonzero_chart(paths: Sequence[LambdaPath], lam: float) -> Chart:
     (at, where), total = _nearest(lam), paths[0].weights[0].size
     traces = [
         line(LAMS, path.nonzero, penalty_name(path.l1_ratio), width=2.5, **style)
@@ -150,7 +152,7 @@ def nonzero_chart(paths: Sequence[Path], lam: float) -> Chart:
     )
 
 
-def validation_chart(paths: Sequence[Path], chosen: Path, lam: float) -> Chart:
+def validation_chart(paths: Sequence[LambdaPath], chosen: LambdaPath, lam: float) -> Chart:
     low = max(min(path.loss.min() for path in paths), 1e-4)
     high = max(low, *(path.loss.max() for path in paths))
     below, above = chosen.loss - chosen.standard_error, chosen.loss + chosen.standard_error
@@ -170,6 +172,6 @@ def validation_chart(paths: Sequence[Path], chosen: Path, lam: float) -> Chart:
     at, where = _nearest(lam)
     return Chart(
         "Cross-validated loss",
-        f"{where}, it is {figure(chosen.loss[at])}. The band is one standard error.",
+        f"{where}, it is {signif(chosen.loss[at])}. The band is one standard error.",
         _over_lambda(traces, lam, y, "your lambda"),
     )

@@ -21,7 +21,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.settings.kinds import Numeric
-from logreg.words import counted, figure
+from logreg.words import counted, signif
 
 _LARGE = {"font": {"size": 16}, "margin": {"l": 72, "r": 18, "t": 24, "b": 54}}  # For a projector.
 
@@ -71,7 +71,7 @@ def curves_chart(curves: Sequence[Curve], remark: str = "") -> Chart:
         traces = [everyone | {"hoverinfo": "skip"}, lowest]
         note = (
             f"{counted(len(curves), 'learner')}, with {counted(len(distinct), 'different run')}. "
-            f"{best.nickname} ends lowest, at {figure(best.costs[-1])}."
+            f"{best.nickname} ends lowest, at {signif(best.costs[-1])}."
         )
     longest = max((curve.steps[-1] for curve in curves), default=1)
     heights = np.concatenate([[], *(curve.costs for curve in curves)])
@@ -120,10 +120,10 @@ def dots_chart(
         learners = counted(len({dot.nickname for dot in dots}), "learner")
         note = f"{counted(len(dots), 'try', 'tries')} by {learners}."
         if low.result < high.result:
-            note += f" Lowest: {figure(low.result)} at {low_at}."
-            note += f" Highest: {figure(high.result)} at {high_at}."
-    figure_ = _projected(traces, across, _result_axis(measure[0].lower() + measure[1:], y))
-    return Chart(f"{measure} against {label.lower()}", f"{note} {remark}".strip(), figure_)
+            note += f" Lowest: {signif(low.result)} at {low_at}."
+            note += f" Highest: {signif(high.result)} at {high_at}."
+    figure = _projected(traces, across, _result_axis(measure[0].lower() + measure[1:], y))
+    return Chart(f"{measure} against {label.lower()}", f"{note} {remark}".strip(), figure)
 
 
 def shake_up_chart(names: Sequence[str], ranks: Sequence[int], final: Sequence[int]) -> Chart:

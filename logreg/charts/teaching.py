@@ -22,7 +22,7 @@ from logreg.charts.style import (
 )
 from logreg.core import Array
 from logreg.experiment import Run
-from logreg.words import counted, figure, percent
+from logreg.words import counted, percent, signif
 
 
 def hidden_chart() -> Chart:
@@ -74,7 +74,7 @@ def duel_chart(own: Run, trained: Run) -> Chart:
     ]
     return Chart(
         "You against the solver",
-        f"Your cost is {figure(yours)}; the solver's is {figure(costs[-1])} after "
+        f"Your cost is {signif(yours)}; the solver's is {signif(costs[-1])} after "
         f"{counted(len(costs) - 1, 'step')}.",
         figure_of(
             traces,
@@ -97,7 +97,7 @@ def lambda_chart(lams: Array, losses: Mapping[str, Array], lam: float) -> Chart:
     rows, best = list(losses)[-1], curves[-1].argmin()
     return Chart(
         "Loss at each lambda",
-        f"The {rows} loss is lowest, {figure(curves[-1, best])}, at lambda {lams[best]:,g}.",
+        f"The {rows} loss is lowest, {signif(curves[-1, best])}, at lambda {lams[best]:,g}.",
         figure_of(
             traces,
             log_axis("lambda (log scale)", lams.min() / 1.3, lams.max() * 1.3),
@@ -116,7 +116,7 @@ def growth_chart(run: Run) -> Chart:
     half = np.interp(steps[-1] / 2, steps, sizes)
     return Chart(
         "Size of the weights",
-        f"It is {figure(half)} halfway and {figure(sizes[-1])} at the end.",
+        f"It is {signif(half)} halfway and {signif(sizes[-1])} at the end.",
         figure_of(
             [curve],
             axis("iteration", [0, max(steps[-1], 1)], tickformat=",d"),

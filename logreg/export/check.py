@@ -11,7 +11,7 @@ from logreg.charts.chart import Chart
 from logreg.data.weighted import take
 from logreg.export.model import quoted_scores
 from logreg.export.scoring import Scored
-from logreg.words import amount, figure, percent, quoted
+from logreg.words import amount, percent, quoted, signif
 
 NAMES = {"auc": "ROC AUC", "log_loss": "log loss", "brier": "Brier score", "accuracy": "accuracy"}
 FEWEST_CASES = 10  # Of each class, below which intervals are too rough for a verdict.
@@ -52,7 +52,7 @@ class Check:
                 f"With {held.min():,.0f} of {fewest}, they are too few to judge the model.",
             )
         if math.isnan(auc.expected[0]):
-            words = f"The ROC AUC is {figure(auc.now[0])}. The model has no score to set beside it."
+            words = f"The ROC AUC is {signif(auc.now[0])}. The model has no score to set beside it."
         elif worse:
             words = f"The model does clearly worse than expected: {_against(worse[0])}."
         else:
@@ -120,7 +120,7 @@ def check_of(scored: Scored) -> Check | None:
 
 
 def _shown(name: str, value: float) -> str:
-    return percent(value) if name == "accuracy" else figure(value)
+    return percent(value) if name == "accuracy" else signif(value)
 
 
 def _against(each: CheckedScore) -> str:

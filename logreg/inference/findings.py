@@ -14,7 +14,7 @@ from logreg.inference.sample import Sample
 from logreg.inference.separation import Separation
 from logreg.inference.table import standard_errors
 from logreg.model.terms import Log, Number
-from logreg.words import counted, figure, listed, quoted
+from logreg.words import counted, listed, quoted, signif
 
 EVENTS_PER_TERM = 10
 FEWEST_GROUPS, FEWEST_GROUPS_A_LEVEL = 30, 5
@@ -182,7 +182,7 @@ def _redundancy(fit: Fit) -> Iterator[Finding]:
         inflation = 1 / min(overlap.unexplained for overlap in overlaps)
         message = (
             f"{names} can very nearly be worked out from {sources} (variance inflation "
-            f"{figure(inflation)})"
+            f"{signif(inflation)})"
         )
         if _clearly_matter(fit, overlaps):
             remedies = ()

@@ -10,7 +10,7 @@ import pandas as pd
 from logreg.inference.design import Predictor, ScaledDesign
 from logreg.inference.odds_ratios import Comparison, Where, where_text
 from logreg.model.specification import is_plain
-from logreg.words import figure, listed
+from logreg.words import listed, signif
 
 LOGS = ["estimate", "estimate_low", "estimate_high"]
 
@@ -21,7 +21,7 @@ def ratio(log: float) -> str:
         return f"1e{log / math.log(10):+.0f}"
     if 1e-10 < abs(log) < 0.05:
         return f"{math.exp(log):.{1 - math.floor(math.log10(abs(log)))}f}"
-    return figure(float(f"{math.exp(log):.3g}"))
+    return signif(float(f"{math.exp(log):.3g}"))
 
 
 def step_for(scale: float) -> float:
@@ -96,7 +96,7 @@ def _change(
         raw: Any = design.encoder.column(column)
         if name == column:
             return f"“{name}” is {raw.step_text(step)} {raw.rise_word}", ""
-        return f"“{name}” is {figure(step, 1)} higher", ""
+        return f"“{name}” is {signif(step, 1)} higher", ""
     if column in design.bent:
         return f"“{column}” is {level}", f" as where it is {reference}"
     return (

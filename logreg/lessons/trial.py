@@ -126,7 +126,7 @@ def _rate(replay: Replay, name: str) -> float:
 
 
 def _mistakes(replay: Replay, true: int, called: int) -> int:
-    """Of several classes, each mistake is one's false positive and another's false negative."""
+    """The cases in one cell of the confusion matrix, or of several classes all mistakes."""
     counts = replay.counts[-1]
     return int(counts[true, called] if len(counts) == 2 else counts.sum() - counts.trace())
 

@@ -15,7 +15,7 @@ from logreg.charts.selection import thinned
 from logreg.experiment import Run
 from logreg.settings import Settings
 from logreg.settings.kinds import Choice, Numeric, kinds_of
-from logreg.words import figure, percent
+from logreg.words import percent, signif
 from logreg.workspace.changes import DatasetOf, Revision, changed, texts_of_data, without
 from logreg.workspace.groups import as_texts
 from logreg.workspace.value import Pin, Source, Workspace
@@ -84,7 +84,7 @@ def comparison_table(pins: Sequence[Pin]) -> pd.DataFrame:
     """The settings that differ and the scores, in words, as the Playground writes them."""
     settings = pd.DataFrame([pin.described for pin in pins])
     scores = pd.DataFrame([pin.scores for pin in pins])
-    writers: dict[str, Any] = dict.fromkeys(("Cost", "Log loss"), figure)
+    writers: dict[str, Any] = dict.fromkeys(("Cost", "Log loss"), signif)
     writers |= dict.fromkeys(("Accuracy", "Precision", "Recall"), percent)
     for name in writers.keys() & set(scores):
         scores[name] = pd.to_numeric(scores[name], errors="coerce").map(writers[name])

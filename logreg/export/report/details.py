@@ -10,7 +10,7 @@ from logreg.export.report.paper import paper_table, performance_table
 from logreg.export.report.tables import intercepts
 from logreg.inference import Analysis
 from logreg.progress import report_progress
-from logreg.words import counted, figure, listed, percent
+from logreg.words import counted, listed, percent, signif
 
 INFLUENTIAL_ROWS = 10
 
@@ -61,8 +61,8 @@ def _column_tests(analysis: Analysis) -> str:
 
 def _coefficients(analysis: Analysis) -> str:
     def cells(row: Any) -> list[str]:
-        interval = span(row.estimate_low, row.estimate_high, partial(figure, digits=4))
-        return [figure(row.estimate, 4), figure(row.std_error, 4), interval, p_text(row.p_value)]
+        interval = span(row.estimate_low, row.estimate_high, partial(signif, digits=4))
+        return [signif(row.estimate, 4), signif(row.std_error, 4), interval, p_text(row.p_value)]
 
     rows = term_rows(analysis.coefficients, cells, f"against “{analysis.baseline}”")
     return table(["Term", "Estimate", "Std. error", "95% interval", "p-value"], rows) + footnote(
@@ -73,7 +73,7 @@ def _coefficients(analysis: Analysis) -> str:
 
 def _marginal_effects(analysis: Analysis) -> str:
     def points(share: float) -> str:
-        return figure(100 * share)
+        return signif(100 * share)
 
     def cells(row: Any) -> list[str]:
         interval = span(row.ci_low, row.ci_high, points)

@@ -12,7 +12,7 @@ from logreg.export.report.cells import p_text, span, term_rows
 from logreg.export.report.markup import footnote, table
 from logreg.inference import Analysis
 from logreg.inference.wording import ratio
-from logreg.words import figure
+from logreg.words import signif
 
 
 def intercepts(analysis: Analysis) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def odds_table(analysis: Analysis) -> str:
 
     def cells(row: Any) -> list[str]:
         ratios = [ratio(row.estimate), span(row.estimate_low, row.estimate_high, ratio)]
-        return [*ratios, p_text(row.p_value), figure(row.estimate, 4), figure(row.std_error, 4)]
+        return [*ratios, p_text(row.p_value), signif(row.estimate, 4), signif(row.std_error, 4)]
 
     def name(row: Any) -> str:
         against = "" if row.level is None else f"[{row.level}] vs {row.reference or 'blank'}"
@@ -80,7 +80,7 @@ def weight_table(run: Run) -> str:
     for name, *columns in zip(classes[run.design.binary :], *thetas, strict=True):
         rows.append(f"Towards “{name}”")
         rows += [
-            (term, figure(a, 4), figure(b, 4)) for term, a, b in zip(terms, *columns, strict=True)
+            (term, signif(a, 4), signif(b, 4)) for term, a, b in zip(terms, *columns, strict=True)
         ]
     return table(["Term", "Standardized", "Original units"], rows) + footnote(
         "The change in the score for one more standard deviation, and for one more unit. The bias "

@@ -16,7 +16,7 @@ from logreg.data.weighted import quantile, take, total
 from logreg.errors import InputError
 from logreg.model.cells import Flag, Flags, is_blank
 from logreg.model.columns.policy import LARGEST_VALUE, PREDICTION, Policy, gaps_are_common
-from logreg.words import MISSING_CELL, figure, listed, plain_number, quoted
+from logreg.words import MISSING_CELL, listed, plain_number, quoted, signif
 
 MEDIAN_SAMPLE = 100_000
 GRID_POINTS = 101
@@ -184,7 +184,7 @@ class NumberColumn:
 
     def step_text(self, step: float) -> str:
         """A difference between two values, with its unit if it has one."""
-        return figure(step, 1)
+        return signif(step, 1)
 
     def places(self, values: Array, weights: Array, most: int) -> tuple[Array, list[str]]:
         """Each row's place along an axis or else NaN, and the names of up to `most` levels."""
@@ -206,7 +206,7 @@ class NumberColumn:
     def extent(cls, values: Array) -> str:
         """A few words for the range of values that have no gaps."""
         ends = (values.min(), values.max())
-        return " to ".join(f"{end:,g}" if abs(end) < 1e6 else figure(end) for end in ends)
+        return " to ".join(f"{end:,g}" if abs(end) < 1e6 else signif(end) for end in ends)
 
     @classmethod
     def summary(cls, values: Array, counts: Array) -> str:
@@ -223,4 +223,4 @@ class NumberColumn:
     def _moments_text(values: Array, counts: Array) -> str:
         mean = np.average(values, weights=counts)
         deviation = np.sqrt(counts @ (values - mean) ** 2 / (counts.sum() - 1))
-        return f"mean {figure(mean)}, SD {figure(deviation)}, "
+        return f"mean {signif(mean)}, SD {signif(deviation)}, "

@@ -1,7 +1,7 @@
 """The Regularization page: the three penalties side by side."""
 
 from logreg.analysis.folds import sample_remark
-from logreg.analysis.paths import LAMS, Path, path_of, weights_of
+from logreg.analysis.paths import LAMS, LambdaPath, path_of, weights_of
 from logreg.charts.chart import Figure
 from logreg.charts.paths import (
     WeightScale,
@@ -17,19 +17,21 @@ from logreg.progress import Progress, reworded
 from logreg.settings import Settings, penalty_name
 from logreg.ui.options import PATH_PENALTY
 from logreg.ui.stage import Action, Control, Message, Scene
-from logreg.words import figure
+from logreg.words import signif
 
 
 def shown_penalty(settings: Settings) -> Control:
-    """The page solves exactly, so it offers L1 even if the experiment's solver cannot use it."""
+    """The penalty's control. The page solves exactly, so it offers L1 whatever the solver."""
     if supports_l1(settings.solver):
         return Control("l1_ratio", menu=True, value=settings.l1_ratio)
     return Control("path_l1_ratio", menu=True, value=PATH_PENALTY.read().l1_ratio)
 
 
-def _paths(dataset: Dataset, recipe: Recipe, ratios: tuple[float, ...], lam: float) -> list[Path]:
+def _paths(
+    dataset: Dataset, recipe: Recipe, ratios: tuple[float, ...], lam: float
+) -> list[LambdaPath]:
     """Each penalty's path. Its weights come first, and are on show while the rest is fitted."""
-    paths: list[Path] = []
+    paths: list[LambdaPath] = []
     shown: tuple[str, Figure] | None = None
 
     def with_preview(progress: Progress) -> Progress:
@@ -56,7 +58,7 @@ def regularization_scene(dataset: Dataset, settings: Settings, ratio: float) -> 
     best = float(LAMS[chosen.best])
     adopted = settings.solves and (lam, settings.l1_ratio) == (best, ratio)
     text = (
-        f"with a log loss of {figure(chosen.loss[chosen.best])} over five folds of the training "
+        f"with a log loss of {signif(chosen.loss[chosen.best])} over five folds of the training "
         f"rows. Every point here is a converged fit.{sample_remark(dataset, recipe)}"
     )
     if lam < LAMS[-1]:

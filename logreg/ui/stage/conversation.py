@@ -39,7 +39,10 @@ class Request:
 
 @dataclass
 class Answer:
-    """`views` are of other settings than the present ones, each with the changes that give it."""
+    """What the browser is sent.
+
+    `views` are of other settings than the present ones, each with the changes that give it.
+    """
 
     view: dict[str, Any] = field(default_factory=dict)
     views: list[dict[str, Any]] = field(default_factory=list)
