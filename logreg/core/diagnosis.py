@@ -17,7 +17,7 @@ def confirm(objective: Objective, recorder: Recorder) -> Status:
     return "converged" if objective.surely_has_optimum else _verify(objective, recorder, gap=1)
 
 
-def diagnose(objective: Objective, optimizer: Optimizer, recorder: Recorder) -> Status:
+def status_of(objective: Objective, optimizer: Optimizer, recorder: Recorder) -> Status:
     costs = np.array(recorder.costs)
     span = max(len(costs) // 4, min(len(costs) // 2, 10))
     recent, earlier = costs[-span:], costs[-2 * span : -span]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from logreg.core.batches import epoch_rows, is_counted
 from logreg.core.descent import gradient_descent, mini_batch_rule
-from logreg.core.diagnosis import confirm, diagnose
+from logreg.core.diagnosis import confirm, status_of
 from logreg.core.loss import CACHED_CELLS, require_finite
 from logreg.core.model import Array, binary_losses, penalty, shrink, softmax_losses
 from logreg.core.objective import Objective
@@ -85,7 +85,7 @@ def descend(
         recorder.report()
     if unstable and recorder.costs[-1] > recorder.costs[0]:
         return "diverged"
-    return diagnose(objective, optimizer, recorder)
+    return status_of(objective, optimizer, recorder)
 
 
 def _batches(
