@@ -15,6 +15,7 @@ ALL = (
     "everything",
     "limits",
     "load",
+    "workshop",
 )
 
 for name in sys.argv[1:] or ALL:
