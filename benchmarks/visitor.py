@@ -169,8 +169,6 @@ class Visitor:
             json_trigger_value=json.dumps([{"event": "request", "value": request}]),
         )
         await self._run(message)
-        if self.answer["answered"] < self._count:  # As after a summons. The browser resends too.
-            await self._run(message)
 
     async def _wait_for_scene(self) -> None:
         async with asyncio.timeout(PATIENCE):

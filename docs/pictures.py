@@ -28,8 +28,8 @@ def screenshot(page: Page) -> Image.Image:
 def save(page: Page, name: str) -> None:
     page.mouse.move(0, 0)  # So that no tooltip shows.
     page.locator("[data-testid=stToast]").wait_for(state="detached")
-    # A palette makes the file a third of the size.
-    image = screenshot(page).quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    # A palette makes the file a third of the size. Without k-means, it tints the background.
+    image = screenshot(page).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1000)
     image.save(FOLDER / f"{name}.png", optimize=True)
 
 
@@ -68,7 +68,7 @@ def animation(page: Page, server: Server) -> None:
         hold(90)
     hold(1200)
 
-    palette = frames[0][0].quantize(128, Image.Quantize.FASTOCTREE)
+    palette = frames[0][0].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1000)
     first, *rest = (
         image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in frames
     )
@@ -111,6 +111,8 @@ def spreadsheet(page: Page, server: Server) -> None:
 
     go_to(page, "Interpret")
     see(page, "is not a straight line")
+    page.get_by_text("Picture", exact=True).click()
+    see(page, "in the table now")
     save(page, "table-finding")
     press(page, "Add the curve")
     page.get_by_text("is not a straight line").first.wait_for(state="detached")
