@@ -104,15 +104,17 @@ class Loss:
         p = softmax(z).T + math.exp(-_DEEPEST[z.itemsize])
         # Where one class is all but certain, the pairs without it hardly count.
         counts = (p > _CONFIDENT) | (exact or (p.max(axis=0) <= _CONFIDENT))
-        hessian, own = np.empty((size, len(p)) * 2), np.zeros((len(p), size, size))
-        for j, k in combinations(range(len(p)), 2):
+        K = len(p)
+        blocks = {(j, j): np.zeros((size, size)) for j in range(K)}
+        for j, k in combinations(range(K), 2):
             pair = self.gram(self.share * p[j] * p[k] * (counts[j] | counts[k]), columns)
-            own[j] += pair
-            own[k] += pair
-            hessian[:, j, :, k] = hessian[:, k, :, j] = -pair
-        for j, block in enumerate(own):
-            hessian[:, j, :, j] = block
-        return hessian.reshape(size * len(p), -1)
+            blocks[j, j] += pair
+            blocks[k, k] += pair
+            blocks[j, k] = blocks[k, j] = -pair
+        hessian = np.empty((size, K, size, K))
+        for j in range(K):  # A class at a time, since writing a pair at a time is slow.
+            hessian[:, j] = np.array([blocks[j, k] for k in range(K)]).transpose(1, 2, 0)
+        return hessian.reshape(size * K, -1)
 
     def gram(self, weight: Array, columns: Indices | None = None) -> Array:
         """Aᵀ diag(weight) A, where A is X and a column of ones."""

@@ -40,7 +40,7 @@ class L1Curvature(Curvature):
     def price(self) -> float:
         timings = Timings.of(self.problem.loss, len(self.covered) - 1)
         if self.factor:
-            return timings.price
+            return timings._replace(solving=4 * timings.solving).price  # A step solves often.
         return timings._replace(solving=2 * timings.factoring).price  # A step factors anew.
 
     def rebuilt(self, here: Position, *, exact: bool = False) -> Self:

@@ -42,16 +42,16 @@ def solve_lasso(
         )
         (crossing,) = ((x + move) * sign < 0).nonzero()
         if len(crossing):
-            moves, stopped = _stopping_at_zeros(x, move, crossing)
-            images = moves.dot(hessian) + moves * damped
+            lengths, stopped = _stopping_at_zeros(x, move, crossing)
+            moves = np.where(stopped, -x, lengths * move)
+            move[crossing] = 0  # The rest only changes in length, so one product serves them all.
+            images = lengths * hessian.dot(move) + moves[:, crossing].dot(hessian[crossing])
+            images += moves * damped
             best = np.vecdot(moves, signed_slope + images / 2).argmin()
             x, slope = x + moves[best], slope + images[best]
             sign[stopped[best]] = 0
         else:
-            # The active entries' slopes now balance their penalty, so only the others' are unknown.
-            pulls = slope[~is_active] + hessian[~is_active].dot(move)
-            x, slope = x + move, -l1 * sign
-            slope[~is_active] = pulls
+            x, slope = x + move, slope + hessian.dot(move) + move * damped
             entering = ~is_active & (np.abs(slope) > entry)
             if not entering.any():
                 break
@@ -68,7 +68,7 @@ def _solve_afresh(hessian: Array, scale: Array, active: Indices, vector: Array) 
 
 
 def _stopping_at_zeros(x: Array, move: Array, crossing: Indices) -> tuple[Array, np.ndarray]:
-    """Several parts of a move, with entries held at zero once they reach it; and those entries.
+    """Several shares of a move to try, and for each the entries that it would hold at zero.
 
     Stopping at the first zero is sure to descend. Going further, if it does, saves many solves.
     """
@@ -76,5 +76,4 @@ def _stopping_at_zeros(x: Array, move: Array, crossing: Indices) -> tuple[Array,
     reach[crossing] = -x[crossing] / move[crossing]
     ranks = 2 ** np.arange(len(crossing).bit_length()) - 1
     lengths = np.append(np.sort(reach[crossing])[ranks], 1)[:, None]
-    stopped = reach <= lengths
-    return np.where(stopped, -x, lengths * move), stopped
+    return lengths, reach <= lengths

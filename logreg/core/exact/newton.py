@@ -51,6 +51,8 @@ def minimize(
     exact = pure or not problem.bounded  # The test for separation needs true Newton steps.
     gains: list[float] = []
     creeping, evidence = False, 0
+    if problem.l1 and not model.vouches(here, _PAST_THE_GOAL, 1):
+        model = model.rebuilt(here, exact=exact)  # It would be needed at the end, so use it now.
     for _ in range(_MOST_STEPS):
         goal = tol * here.cost
         if not model.is_fresh(here) and (pure or _rebuild_pays(model, gains, here.cost, goal)):
