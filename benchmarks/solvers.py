@@ -2,9 +2,11 @@
 
 Each peer runs at the loosest tolerance that brings its cost within a relative 1e-6 of the optimum.
 logreg is timed both by that rule and at its default, which goes on to 1e-9.
+With a seed as its argument, it draws the shapes at random.
 """
 
 import statistics
+import sys
 import time
 import tracemalloc
 import warnings
@@ -36,6 +38,7 @@ BINARY = [
     (500, 3000, 0.5, 2),
 ]
 SOFTMAX = [(200, 13, 0.5, 3), (20_000, 30, 0.5, 5), (2000, 100, 0.0, 10)]
+DRAWN_SHAPES = 8  # Of each kind, when a seed is given.
 PATHS = [(10_000, 50, 0.5, 2), (2000, 200, 0.5, 2)]
 
 Fit = Callable[[float], Array]  # A tolerance -> theta, or a stack of them.
@@ -180,11 +183,24 @@ def problems(shapes: list[tuple[int, int, float, int]]) -> Iterator[tuple[str, O
         yield problem(*shape)
 
 
+def drawn_problems(rng: np.random.Generator, classes: list[int]) -> Iterator[tuple[str, Objective]]:
+    """Shapes that no choice in the solver was made on."""
+    for _ in range(DRAWN_SHAPES):
+        n, K = int(10 ** rng.uniform(0.7, 2.5)), int(rng.choice(classes))
+        m = int(10 ** rng.uniform(2.5, np.log10(4e6 / n / K)))
+        yield problem(m, n, rng.choice([0, 0.5, 0.9]), K)
+
+
 def main() -> None:
     warnings.simplefilter("ignore")  # Peers complain at the loose tolerances that are tried first.
     header = ["fastest peer", "peer, ms", "logreg matched, ms", "logreg default, ms"]
     header += ["times faster, matched", "times faster, default", "extra memory, copies of X"]
     with threadpool_limits(1):
+        if sys.argv[1:]:
+            rng = np.random.default_rng(int(sys.argv[1]))
+            print_table(["two classes", *header], single_fits(drawn_problems(rng, [2])))
+            print_table(["softmax", *header], single_fits(drawn_problems(rng, [3, 4, 6, 10])))
+            return
         print_table(["two classes", *header], single_fits(problems(BINARY)))
         print_table(["softmax", *header], single_fits(problems(SOFTMAX)))
         print_table(

@@ -63,12 +63,6 @@ class Loss:
             X[rows] = block
         return Loss(X, self.target.astype(np.float32), self.share.astype(np.float32))
 
-    def scores(self, theta: Array) -> Array:
-        z = np.empty_like(self.target)
-        for rows, X in self.blocks(self.block_rows):
-            z[rows] = X @ theta[:-1] + theta[-1]
-        return z
-
     def at(self, theta: Array) -> LossAt:
         loss, gradient, z = 0.0, np.zeros(theta.shape), np.empty_like(self.target)
         # Transposed, so that each class's scores lie together: sums over classes are then quick.
@@ -83,7 +77,7 @@ class Loss:
             gradient[:-1] += (errors @ X).T
         if self.is_float32 and z.ndim == 2:
             # The classes' slopes sum to zero. No curvature would hold back an error in that sum.
-            gradient -= gradient.sum(axis=1, keepdims=True) / z[0].size
+            gradient = centred(gradient)
         return LossAt(loss, gradient, z)
 
     def hessian(self, z: Array, columns: Indices | None = None, *, exact: bool = True) -> Array:
@@ -147,6 +141,12 @@ class Loss:
         if z.ndim == 1:
             return (2 * self.target - 1) * z * (self.share > 0)
         return ((z * self.target).sum(axis=1) - z.T) * (self.share > 0)
+
+
+def centred(by_class: Array) -> Array:
+    """Each row less its mean. A product is many times quicker than numpy's mean of short rows."""
+    K = len(by_class[0])
+    return by_class - by_class.dot(np.full((K, K), 1 / K))
 
 
 def require_finite(values: Array) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from logreg.core.exact.cholesky import Divide, divider, solve_once
 from logreg.core.exact.curvature import Curvature, Proposal
 from logreg.core.exact.problem import Position, Problem
-from logreg.core.loss import require_finite
+from logreg.core.loss import centred, require_finite
 from logreg.core.model import Array
 
 _REMEMBERED = 10  # Steps. More hardly shorten a fit.
@@ -84,7 +84,7 @@ class SmoothCurvature(Curvature):
         first_guess = self.first_guess or self._first_guess()
         step = self.pairs.divide(-here.slope.ravel(), first_guess).reshape(here.theta.shape)
         if step.ndim == 2:  # Adding the same to every class changes nothing, so stay centred.
-            step -= step.sum(axis=1, keepdims=True) / self.problem.outputs
+            step = centred(step)
         model = self if self.first_guess else replace(self, first_guess=first_guess)
         return Proposal(step, abs(float(np.vdot(here.slope, step))), model)
 

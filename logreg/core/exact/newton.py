@@ -30,6 +30,9 @@ _CLEARLY_WORSE = 1.001  # Than the cost at zero: by more than rounding error.
 _NEARLY_DONE = 100  # Times the goal. The next step may be the last.
 _DEAR = 10  # A price in steps above which it pays to go on past the goal, to avoid a Hessian...
 _PAST_THE_GOAL = 1e-3  # ...as far as this share of it.
+_EVIDENCE = 1 / 8  # Of a rebuild's price: the steps spent on seeing whether it is needed.
+_TREND = 6  # Gains enough to show their rate of fall, however uneven.
+_SPEEDING_UP = 1.5  # How much faster L-BFGS goes once it is past its first steps from zero.
 _STEPS_AFTER_REBUILD = 4  # About how many a fit still takes with a new Hessian.
 
 
@@ -133,11 +136,14 @@ def _rebuild_pays(model: Curvature, gains: list[float], cost: float, goal: float
         # Then only a Hessian from one short step ago is worth keeping.
         return age != 1 or not gains or gains[-1] > _SHORT * cost
     # Gains fall unevenly, so the dearer the Hessian, the longer the run that must ask for it.
-    least_age, fewest_gains, most_gains = price / 8, min(2 + price / 10, 6), 6 + int(price / 8)
+    least_age = price * _EVIDENCE
+    fewest_gains, most_gains = min(2 + least_age, _TREND), _TREND + int(least_age)
     recent = gains[max(len(gains) - min(age, most_gains), 0) :]
     if age < least_age or len(recent) < fewest_gains or min(recent) <= goal:
         return False
     rate = math.log(recent[0] / min(recent[1:])) / (len(recent) - 1)
+    if model.hessian is None:
+        rate *= _SPEEDING_UP
     return math.log(min(recent) / goal) > rate * (price + _STEPS_AFTER_REBUILD)
 
 

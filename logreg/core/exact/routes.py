@@ -29,7 +29,7 @@ _MOST_SAMPLED_PARAMETERS = 2000  # Beyond this, factoring the Hessian is the slo
 _SAMPLING_ERROR = 0.3  # Times columns / rows: about what a sample's optimum loses.
 _MOST_SAMPLE_STEPS = 20  # A sample that needs more is probably separable.
 
-_MOST_FLOAT32_CELLS = 4_000_000  # After a sample. Few passes are left, and the copy costs as much.
+_AMPLE_ROWS_A_COLUMN = 1000  # Such a sample leaves three passes, too few to repay a float32 copy.
 _FLOAT32_VARIANCES = 1e20  # With larger ones, sums of squares could overflow.
 _FLOAT32_DIGITS = 1e-7  # A smaller relative fall in cost is lost in rounding...
 _MOST_BLIND_STEPS = 30  # ...so only this many such steps are taken on trust.
@@ -88,14 +88,24 @@ def _head_start(problem: Problem, tol: float, report: Report) -> tuple[Curvature
     model, theta = first_model(problem), problem.zeros()
     if sample := _sample_of(problem):
         model, theta = _fit_sample(model, sample, report)
-    cells = problem.loss.X.size
-    worthwhile = model.price and not (sample and cells > _MOST_FLOAT32_CELLS)
-    if worthwhile and problem.bounded:
-        model, theta = _fit_in_float32(model, theta, tol, report)
-    here = checked_start(problem, theta)
+    ample = sample and len(sample.loss.X) > _AMPLE_ROWS_A_COLUMN * len(theta)
+    if model.price and problem.bounded and not ample and (rough := _in_float32(problem)):
+        model, theta = _fit_in_float32(*_started(model, rough, theta), tol, report)
+        model = replace(model, problem=problem)
+        del rough  # It takes half as much memory as the table.
+        here = checked_start(problem, theta)
+    else:
+        model, here = _started(model, problem, theta)
     if theta.any() and not here.cost < problem.cost_at_zero:
         return first_model(problem), problem.at(problem.zeros())
     return model, here
+
+
+def _started(model: Curvature, problem: Problem, theta: Array) -> tuple[Curvature, Position]:
+    """The model and its first position. A sample's Hessian counts as built there."""
+    here = checked_start(problem, theta)
+    built_at = None if model.hessian is None else here.z
+    return replace(model, problem=problem, built_at=built_at), here
 
 
 def _sample_of(problem: Problem) -> Problem | None:
@@ -123,27 +133,27 @@ def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curv
     rough, theta = first_model(sample), sample.zeros()
     if smaller := _sample_of(sample):
         rough, theta = _fit_sample(rough, smaller, report)
-    run = minimize(rough, checked_start(sample, theta), _SAMPLING_ERROR * (n + 1) / size)
+    run = minimize(*_started(rough, sample, theta), _SAMPLING_ERROR * (n + 1) / size)
     for theta, *_ in islice(run, _MOST_SAMPLE_STEPS):  # noqa: B007
         report()
     hessian = sample.loss.hessian(sample.at(theta).z)
-    return replace(model, hessian=hessian, built_at=model.problem.loss.scores(theta), age=1), theta
+    return replace(model, hessian=hessian, age=1), theta
+
+
+def _in_float32(problem: Problem) -> Problem | None:
+    loss = problem.loss.in_float32()
+    return replace(problem, loss=loss) if (loss.moments[1] < _FLOAT32_VARIANCES).all() else None
 
 
 def _fit_in_float32(
-    model: Curvature, theta: Array, tol: float, report: Report
+    model: Curvature, here: Position, tol: float, report: Report
 ) -> tuple[Curvature, Array]:
     """The model and the optimum from a float32 copy, on which a pass takes half the time.
 
     Near the optimum the cost is flat, so seven digits of the slope are enough for fourteen of it.
     """
-    problem = model.problem
-    rough = replace(problem, loss=problem.loss.in_float32())
-    if not (rough.loss.moments[1] < _FLOAT32_VARIANCES).all():
-        return model, theta
-    here = checked_start(rough, theta)
     cost, blind_steps = here.cost, 0
-    for iterate in minimize(replace(model, problem=rough), here, tol):
+    for iterate in minimize(model, here, tol):
         report()
         blind_steps += cost - iterate.cost < _FLOAT32_DIGITS * cost
         cost = iterate.cost
@@ -151,4 +161,4 @@ def _fit_in_float32(
             break
     # A float32 Hessian still guides the steps, but is too coarse to vouch for the result.
     built_at = model.built_at if iterate.model.hessian is model.hessian else None
-    return replace(iterate.model, problem=problem, built_at=built_at), iterate.theta
+    return replace(iterate.model, built_at=built_at), iterate.theta

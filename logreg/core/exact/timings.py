@@ -26,7 +26,7 @@ class Timings(NamedTuple):
             one_pass=rows * (n * (0.3 + K / 15) + 10 + 8 * K) + 7e4,
             gram=gram,
             hessian=gram * max(K * (K - 1) // 2, 1),
-            factoring=(width * K) ** 3 / 100 + 10 * (width * K) ** 2 + 4e4,
+            factoring=(width * K) ** 3 / 100 + 20 * (width * K) ** 2 + 4e4,
             solving=(width * K) ** 2 / 2,
         )
 
