@@ -328,3 +328,51 @@ def test_every_offer_changes_the_table_and_can_be_taken_back():
 def test_bad_saved_options(saved):
     with pytest.raises(InputError):
         ReadOptions.from_json(saved)
+
+
+def test_a_dash_for_no_cents_is_no_minus_sign():
+    cells = ["12,-", "15,50", "9,– €", "1.200,--", "-7,-", "8,25-", "3,50"]
+    prices = read(table(";", price=cells)).frame["price"]
+    assert prices.tolist() == [12, 15.5, 9, 1200, -7, -8.25, 3.5]
+
+
+@pytest.mark.parametrize("form", ["{} ({})", "{} - {}", "{} = {}", "{}: {}", "{}*"])
+def test_the_labelled_ends_of_a_scale_are_kept(form):
+    cells = [form.format(0, "not at all"), *range(1, 10), form.format(10, "very likely")]
+    reading = read(table(score=cells * 3))
+    assert reading.frame["score"].tolist() == list(range(11)) * 3
+    assert "the number alone stands for 6 cells" in reading.frame.attrs["notes"][0]
+    assert read_numbers(pd.Series(cells[-1:]), ColumnStyle()).values.tolist() == [10]
+
+
+def test_a_few_numbered_levels_stay_levels():
+    cells = ["1 - poor", "2", "3", "4", "5 - good"] * 4
+    assert read(table(health=cells)).frame["health"].tolist() == cells
+
+
+def test_ids_with_a_letter_are_not_lost():
+    cells = [*map(str, range(100, 140)), "207a", "207b"] * 2
+    frame = read(table(subject=cells, weight=cells)).frame
+    assert frame["subject"].tolist() == cells
+    assert frame["weight"].isna().sum() == 4
+
+
+@pytest.mark.parametrize(
+    ("cell", "hour"),
+    [
+        ("2024/01/05 3:04:05 PM GMT+1", 14),
+        ("2024/01/05 3:04:05 PM EST", 15),
+        ("Fri Jan 05 2024 15:04:05 GMT+0530 (India Standard Time)", 9),
+    ],
+)
+def test_times_as_online_forms_write_them(cell, hour):
+    when = read(table(when=[cell] * 4)).frame["when"][0]
+    assert (when.date().isoformat(), when.hour) == ("2024-01-05", hour)
+
+
+@pytest.mark.parametrize("form", ["%b %Y", "%B %Y", "%Y-%m", "%m/%Y"])
+def test_a_month_is_text_and_as_a_date_its_first_day(form):
+    months = pd.date_range("1925-01-01", periods=30, freq="MS")
+    column = read(table(month=months.strftime(form))).frame["month"]
+    assert column.tolist() == months.strftime(form).tolist()
+    assert read_dates(column, learn_style(column)).tolist() == months.tolist()

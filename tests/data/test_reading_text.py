@@ -319,3 +319,19 @@ def test_a_file_of_several_pieces():
 
 def test_mixed_line_ends():
     assert list(frame("x,y\n1.5,a\r2.5,b\r3.5,c\r\n4.5,d\n")["x"]) == [1.5, 2.5, 3.5, 4.5]
+
+
+@pytest.mark.parametrize("around", ['"{}"', "{};;", '"{}";'])
+def test_a_file_that_a_spreadsheet_saved_as_one_column(around):
+    table = CLEAN.assign(town=CLEAN["town"] + ", centre")
+    lines = table.to_csv(index=False).splitlines()
+    escaped = [line.replace('"', '""') if '"' in around else line for line in lines]
+    text = "\r\n".join(map(around.format, escaped))
+    read = reading(text)
+    pd.testing.assert_frame_equal(read.frame, table)
+    pd.testing.assert_frame_equal(read_bytes(text.encode(), read.options).frame, table)
+
+
+def test_rows_that_end_in_their_own_separator_are_not_one_column():
+    text = "Survey, May;;\nweight, kg;note;\n" + "71,5;a, b;\n80,5;;\n" * 10
+    assert frame(text)["weight, kg"].tolist() == [71.5, 80.5] * 10

@@ -147,7 +147,7 @@ def _from_text(cells: Cells, decisions: Decisions) -> ConvertedColumn:
     column = None
     if look_like_dates(sample):
         column = _dates(text, decisions)
-    if not column and any(shape_of(cell).marks for cell in sample):
+    if not column and any(shape_of(cell).marks for cell in set(sample)):
         column = read_measurements(text, cells, decisions)
     if column and column.values is not None:
         return column

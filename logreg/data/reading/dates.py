@@ -42,8 +42,8 @@ _DATE = (
     rf"(?P<first>\d{{4}}|\d\d?|\pL{{3,10}}){_ORDINAL}(?P<between>{_BETWEEN})"
     rf"(?P<second>\d\d?|\pL{{3,10}}){_ORDINAL}(?P<after>{_BETWEEN})(?P<third>\d{{4}}|\d\d?)[日일.]?"
     r"(?:(?:,? +|t|:| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d(?:\.\d+)?))?"
-    r"\pZ?(?P<half>[ap]\.?m\.?)? ?(?:z|utc|gmt)?"
-    r"(?:(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?$"
+    r"\pZ?(?P<half>[ap]\.?m\.?)? ?(?:z|utc|[a-z]{1,3}t)?"  # A zone's name is no sure offset.
+    r"(?:(?P<zone_hours>[-+]\d\d?):?(?P<zone_minutes>\d\d)?)?(?: \([^)]+\))?)?$"
 )
 # Arrow compiles a pattern anew for each call, which for this one is slow on a wide table.
 _ONE_DATE = re.compile(_DATE.replace(r"\pL", r"[^\W\d_]").replace(r"\pZ", r"\s"), re.IGNORECASE)
@@ -77,7 +77,7 @@ class Dates:
         unlikely = numeric & ~(self._is("between", r"^[^ ,]") & self._is("after", r"^[^ ,]"))
         unlikely |= numeric & dotted & (third_length < 4) & (first_length + second_length < 4)
         unlikely |= np.where(year_first, third_length > 2, third_length < 2)
-        unlikely |= first_named & second_named
+        unlikely |= first_named & (second_named | self._is("after", "^$"))  # May 2024 has no day.
 
         self._short_year = ~year_first & (third_length == 2)
         century = np.where(third <= LAST_SHORT_YEAR, 2000, 1900) * self._short_year
@@ -154,6 +154,17 @@ class Dates:
     def _is(self, name: str, pattern: str) -> NDArray[np.bool_]:
         encoded = self._parts[name].dictionary_encode()
         return mask(pc.match_substring_regex(encoded.dictionary, pattern))[encoded.indices]
+
+
+def with_first_days(cells: pa.Array) -> pa.Array:
+    """The cells, with each month such as 2024-05, 05/2024 or May 2024 written as its first day."""
+    for month, day in (
+        (r"^(\d{4})[-/.](\d\d?)$", r"\1-\2-1"),
+        (r"^(\d\d?)[-/.](\d{4})$", r"\2-\1-1"),
+        (r"^(\pL{3,10})\.?[- ](\d{4})$", r"1 \1 \2"),
+    ):
+        cells = pc.replace_substring_regex(cells, month, day)
+    return cells
 
 
 def iso_dates(cells: pa.Array) -> pa.Array | None:

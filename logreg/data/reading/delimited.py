@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from logreg.data.reading.dialect import Dialect, find_dialect, first_rows
+from logreg.data.reading.dialect import Dialect, find_dialect, first_rows, out_of_one_column
 from logreg.data.reading.formats import check_text
 from logreg.data.reading.grid import (
     MISSING,
@@ -41,7 +41,10 @@ _COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 def read_delimited(content: bytes, options: ReadOptions, reserve: Reserve) -> Grid:
     content, encoding = to_utf8(content, options.encoding, reserve)
     check_text(content)
-    grid = read_cells(content, find_dialect(content, options), options, reserve)
+    lines = out_of_one_column(content, reserve)
+    grid = read_cells(lines or content, find_dialect(lines or content, options), options, reserve)
+    if lines:
+        grid.notes.insert(0, Note("Each row stood whole in one cell, and is split into columns."))
     _unwrap(grid)
     grid.options = replace(grid.options, encoding=encoding)
     grid.notes[:0] = encoding_notes(content, encoding)

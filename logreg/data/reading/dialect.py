@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from logreg.data.reading.layout import SAMPLE_ROWS, Row
-from logreg.data.reading.options import SEPARATORS, ReadOptions
+from logreg.data.reading.options import SEPARATORS, ReadOptions, Reserve
 from logreg.data.reading.shapes import is_numeral
 from logreg.data.reading.text import wrong_encoding
 
@@ -18,6 +18,8 @@ _LINE = re.compile(rb"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]+")
 # A quoted cell, whichever the separator is, or else any other letter of a line.
 _QUOTED = rb'(?<![^\r\n\t;|, ])"(?:[^"]++|"")*+"(?![^\r\n\t;|, ])'
 _RECORD = re.compile(rb'(?:%b|[^\r\n"]++|")+' % _QUOTED)
+_WHOLE_ROW = re.compile(rb'"(?P<quoted>(?:[^"\r\n]++|"")*+)"')
+_ONE_CELL = re.compile(rb"(?<![^\r\n])%b;*+(?![^\r\n])|(?<!;);++(?![^\r\n])" % _WHOLE_ROW.pattern)
 
 # The default refuses a cell over 128 kB, such as an embedding.
 csv.field_size_limit(max(csv.field_size_limit(), _SAMPLE_BYTES))
@@ -45,6 +47,35 @@ def find_dialect(content: bytes, options: ReadOptions) -> Dialect:
     # Beside double quotes, or around O'Brien, they cannot be what holds a cell together.
     unsafe = re.compile(rf"\"\"|(?:^|{mark}) *'[^']*\w'\w")
     return Dialect(separator, "'" if singles and not any(map(unsafe.search, lines)) else '"')
+
+
+def out_of_one_column(content: bytes, reserve: Reserve) -> bytes | None:
+    """The text as it was before a spreadsheet opened it as one column and saved it, if one did.
+
+    That puts whole rows in quotation marks, or ends each in the separators of empty columns.
+    """
+    start = _start(content)
+    lines = content[start : start + _SAMPLE_BYTES // 32].splitlines()[:SAMPLE_ROWS]
+    lines = [line for line in lines if line.strip(b";")]
+    if len(lines) < 3:
+        return None
+    bare = [_ONE_CELL.sub(_row_within, line) for line in lines]
+    mark = max(b",;\t", key=bare[0].count)
+    width = bare[0].count(mark)
+    changed = [row for row, line in zip(bare, lines, strict=True) if row != line]
+    if not width or 2 * len(changed) < len(lines):
+        return None
+    # Semicolons that also stand within the rows are their separator.
+    padded = lines[0].endswith(b";")
+    fitting = sum(row.count(mark) >= width and not (padded and b";" in row) for row in bare)
+    if fitting < 0.9 * len(lines) or not (padded or any(map(_WHOLE_ROW.fullmatch, lines[1:]))):
+        return None
+    reserve(4 * len(content))
+    return _ONE_CELL.sub(_row_within, content[start:])
+
+
+def _row_within(line: re.Match[bytes]) -> bytes:
+    return (line["quoted"] or b"").replace(b'""', b'"')
 
 
 def first_rows(content: bytes, dialect: Dialect, count: int) -> tuple[list[Row], list[int]]:

@@ -1,5 +1,6 @@
 """Whether a column of text is numbers, and in which mark and unit, by the weight of its cells."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,15 +13,24 @@ from logreg.arrays import Mask
 from logreg.data.attrs import ColumnStyle
 from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import NO_ANSWER, Cells, mask
-from logreg.data.reading.numerals import Numerals, Parsed, are_lists, dashed_zeros
+from logreg.data.reading.numerals import (
+    LABELLED,
+    Numerals,
+    Parsed,
+    are_lists,
+    dashed_zeros,
+    without_labels,
+)
 from logreg.data.reading.shapes import OTHER_MARK
 from logreg.data.reading.units import is_currency
+from logreg.data.target import words_of
 from logreg.words import counted, listed, quoted
 
 # Among numbers these mean "no value", as SAS's "." does.
 PLACEHOLDER = r"(?i)^([-–—.?_*]+|n\.?/?a\.?|nan|null|[-+]?inf(inity)?)$"
 FEW = 6  # No more distinct numbers than this, beside words, are levels: 0, 1, 2 and "3+".
 _MOST_LISTS = 1000
+_NAMES_CODES = re.compile(r"^id\b|\b(id|code|icd)$|^(subject|patient|participant|ticket)$")
 
 
 def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> ConvertedColumn | None:
@@ -28,6 +38,9 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Con
     numerals = Numerals(text, cells.held)
     if not numerals.readable.any():
         return None
+    labelled = _labelled(text, numerals)
+    if labelled.any():
+        numerals = Numerals(without_labels(text), cells.held)
     decimal, doubtful = _decimal_mark(numerals, decisions)
     parsed = numerals.parse(decimal or ".", numerals.unit)
     values = parsed.values
@@ -55,6 +68,8 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Con
     elif parsed.bounded.any():
         remark = f"the bound itself stands for {_such(text, parsed.bounded)}."
         decisions.note("bounds", remark, "missing", "text")
+    if labelled.any():
+        decisions.note("unit", f"the number alone stands for {_such(text, labelled)}.", "text")
     _note_units(text, parsed, numerals, decisions)
     style = ColumnStyle(decimal or None, numerals.unit)
     if parsed.other_mark.any():
@@ -67,6 +82,15 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Con
             style = replace(style, assumed=(float(sizes.min()), float(sizes.max())))
     plain = decimal and not words.any() and _speaks_for_others(values, numerals, decimal, decisions)
     return ConvertedColumn(values, style, proves=decimal if plain else None, doubtful=doubtful)
+
+
+def _labelled(text: pa.Array, numerals: Numerals) -> Mask:
+    """The cells that are a number with a label, unless the column is only a few levels."""
+    labelled = ~numerals.readable
+    labelled[labelled] = mask(pc.match_substring_regex(text.filter(labelled), LABELLED))
+    if labelled.any() and len(text.drop_null().unique()) <= FEW:
+        labelled[:] = False
+    return labelled
 
 
 def _decimal_mark(numerals: Numerals, decisions: Decisions) -> tuple[str | None, bool]:
@@ -105,6 +129,8 @@ def _is_numbers(
     worded = numerals.unit not in ("", "%") and not is_currency(numerals.unit)
     if decisions.own_answer("words") or not (words.any() or worded or parsed.bounded.any()):
         return True
+    if _NAMES_CODES.search(words_of(decisions.name)) and _has_digits(text.filter(words)):
+        return False  # Subject 207a is no slip for a number.
     distinct = len(pd.unique(numbers[:100_000]))
     measured = distinct > FEW or distinct == len(numbers) > 2
     if not measured and (worded or parsed.bounded.any()):  # "36 months", or "3+".
@@ -122,6 +148,10 @@ def _is_numbers(
         decisions.note("words", remark, "missing", "zero")
         return decisions.answer("words") is not None
     return False
+
+
+def _has_digits(cells: pa.Array) -> bool:
+    return bool(pc.match_substring_regex(cells, r"\d").true_count)
 
 
 def _speaks_for_others(

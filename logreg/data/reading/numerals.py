@@ -33,6 +33,8 @@ EXACT_DIGITS = 15  # A float holds every whole number of this many digits.
 
 # A sheet's accounting formats show zero as a dash: beside the currency, or else padded just so.
 _ZERO = re.compile(rf"\s*({CURRENCY}\s*[-–]|[-–]\s*{CURRENCY})\s*| ?-   ")
+# The end of a scale, as in 10 (very likely) and 0 - Not at all, or a laboratory's flag: 45.2*.
+LABELLED = r"^(-?\d+(?:[.,]\d+)?)(?: ?\*+| \(\pL{2}\D*\)|(?: [-–]| ?[=:]) ?\pL{2}\D*)$"
 _LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
 
 
@@ -51,6 +53,11 @@ def dashed_zeros(written: pa.ChunkedArray, among: Mask) -> NDArray[np.intp]:
     short = cells.filter(pc.match_substring_regex(cells, r"^\D{0,40}[-–]\D{0,12}$")).unique()
     zeros = pa.array(filter(_ZERO.fullmatch, short.to_pylist()), cells.type)
     return np.flatnonzero(among)[pc.is_in(cells, zeros).to_numpy()]
+
+
+def without_labels(cells: pa.Array) -> pa.Array:
+    """The cells, with a number that is followed by a label or an asterisk left as that number."""
+    return pc.replace_substring_regex(cells, LABELLED, r"\1")
 
 
 def are_lists(cells: Collection[str]) -> bool:

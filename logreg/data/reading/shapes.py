@@ -30,7 +30,8 @@ def _grammar(decimal: str) -> re.Pattern[str]:
     # Accountants put a negative amount in brackets, or its minus sign last.
     before = rf"(?:[<>]=?|[≤≥~≈])?\s*(?:{before}|(?P<open>(?:{CURRENCY}\s*)?\((?:{CURRENCY})?\s*))"
     unit = rf"\s*(?:{CURRENCY}|%)?"
-    after = rf"(?(open)(?:{unit}\)|\){unit})|(?:{unit}[-+]?|\+?\s?(?:{_WORD})))"
+    no_cents = rf"(?<=[.,])[{_MINUS}]-?{unit}"
+    after = rf"(?(open)(?:{unit}\)|\){unit})|(?:{unit}[-+]?|{no_cents}|\+?\s?(?:{_WORD})))"
     return re.compile(rf"(?P<before>{before})(?P<digits>{digits})(?P<after>{after})")
 
 
@@ -55,7 +56,9 @@ class Shape:
 
     @property
     def negative(self) -> bool:
-        return not set(_MINUS + "(").isdisjoint(self.before + self.after)
+        # The dash of the price 12,- stands for no cents.
+        after = self.after.lstrip(_MINUS) if self.digits.endswith((",", ".")) else self.after
+        return not set(_MINUS + "(").isdisjoint(self.before + after)
 
     @property
     def bounded(self) -> bool:

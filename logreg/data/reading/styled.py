@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from logreg.data.attrs import PLAIN, ColumnStyle, style_of
 from logreg.data.reading.columns import convert
-from logreg.data.reading.dates import Dates, iso_dates, look_like_dates
+from logreg.data.reading.dates import Dates, iso_dates, look_like_dates, with_first_days
 from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import Cells, trimmed, truths
-from logreg.data.reading.numerals import Numerals, dashed_zeros
+from logreg.data.reading.numerals import Numerals, dashed_zeros, without_labels
 from logreg.data.reading.options import ReadOptions
 from logreg.data.reading.units import factor, is_currency, named_unit
 from logreg.data.values import Numbers, as_numbers
@@ -43,7 +43,7 @@ def numbers_in_text(column: pd.Series, style: ColumnStyle | None) -> Numbers:
     """Every cell that is a number at all. With no style, the cells' own mark and unit serve."""
     cells = _cells(column)
     text = trimmed(cells.values).combine_chunks()
-    numerals = Numerals(text, cells.held)
+    numerals = Numerals(without_labels(text), cells.held)
     # Against the training rows' mark, one cell is no proof.
     decimal = numerals.proven_mark(2 if style and style.decimal else 1) or (style and style.decimal)
     decimal = decimal or numerals.likely_mark(",")
@@ -79,7 +79,7 @@ def dates_in_text(column: pd.Series, style: ColumnStyle) -> pd.Series:
     text = trimmed(_cells(column).values).combine_chunks()
     if (plain := iso_dates(text)) is not None:
         return pd.Series(plain.to_pandas().array, column.index, name=column.name)
-    dates = Dates(text)
+    dates = Dates(with_first_days(text))
     day_first = dates.proven_order()
     values = dates.parse(style.day_first if day_first is None else day_first)
     if style.day_first is not None and day_first not in (None, style.day_first):
