@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -12,6 +13,7 @@ from logreg.data.design import WORKING_COPIES, matrix_bytes
 from logreg.data.reading import Reading, ReadOptions, read_bytes
 from logreg.data.target import MAX_CLASSES
 from logreg.errors import InputError
+from logreg.limits import MB
 from logreg.memory import Claim
 from logreg.model.defaults import Resolved, default_target
 from logreg.model.specification import Specification
@@ -62,6 +64,7 @@ class File:
     name: str
     content: bytes = field(repr=False)
     claim: Claim = field(default_factory=Claim, init=False, repr=False)
+    _hashed: Future | None = field(default=None, init=False, repr=False)
     # What is made from it is shared for as long as anyone holds it, as in a room.
     _cells: WeakValueDictionary[ReadOptions, ParsedFile] = field(
         default_factory=WeakValueDictionary, init=False, repr=False
@@ -72,10 +75,15 @@ class File:
 
     def __post_init__(self) -> None:
         self.claim.resize(len(self.content))
+        if len(self.content) > MB:  # hashlib releases the GIL, so this overlaps the reading.
+            hashing = ThreadPoolExecutor(1)
+            vars(self)["_hashed"] = hashing.submit(hashlib.sha256, self.content)
+            hashing.shutdown(wait=False)
 
     @cached_property
     def id(self) -> FileId:
-        return FileId(self.name, hashlib.sha256(self.content).hexdigest())
+        hashed = self._hashed.result() if self._hashed else hashlib.sha256(self.content)
+        return FileId(self.name, hashed.hexdigest())
 
     def read(self, options: ReadOptions) -> ParsedFile:
         if cells := self._cells.get(options):
