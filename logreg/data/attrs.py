@@ -90,6 +90,11 @@ def notes_of(frame: pd.DataFrame) -> list[str]:
     return list(map(str, notes)) if isinstance(notes, list | tuple) else []
 
 
+def was_read(frame: pd.DataFrame) -> bool:
+    """Whether the frame came from the reader."""
+    return bool(_source(frame))
+
+
 def style_of(column: pd.Series) -> ColumnStyle:
     """The style that the reader found. It is plain for a column that came from elsewhere."""
     saved = _source(column).get("styles", {}).get(column.name)

@@ -52,7 +52,13 @@ class Cases:
 def cases_of(frame: pd.DataFrame, specification: "Specification") -> Cases:
     whole = without_codes(frame, specification.missing_codes)
     groups, times = _groups(CodedTable(frame), specification), _times(whole, specification)
-    counted = counted_cases(whole, specification.target, specification.count, specification.trials)
+    counted = counted_cases(
+        whole,
+        specification.target,
+        specification.count,
+        specification.trials,
+        specification.non_events,
+    )
     if counted.counts is not None:
         groups = None if groups is None else pd.factorize(groups[counted.source])[0]
         times = None if times is None else times[counted.source]
@@ -60,7 +66,11 @@ def cases_of(frame: pd.DataFrame, specification: "Specification") -> Cases:
 
 
 def counted_cases(
-    frame: pd.DataFrame, target: Hashable, count: Hashable | None, trials: Hashable | None
+    frame: pd.DataFrame,
+    target: Hashable,
+    count: Hashable | None,
+    trials: Hashable | None,
+    non_events: bool,
 ) -> Cases:
     """The cases without their groups and times."""
     source = np.arange(len(frame))
@@ -68,7 +78,7 @@ def counted_cases(
         return Cases(frame, source)
     counts = np.ones(len(frame)) if count is None else _counts(frame[count], "a count of cases")
     if trials is not None:
-        outcomes = _events_and_others(frame[target], frame[trials])
+        outcomes = _events_and_others(frame[target], frame[trials], non_events)
         source, counts = source.repeat(2), (counts[:, None] * outcomes).ravel()
     held = counts > 0
     if not held.any() or counts[held].sum() > MOST_CASES:
@@ -93,9 +103,11 @@ def _counts(column: pd.Series, role: str) -> Array:
     return values
 
 
-def _events_and_others(target: pd.Series, trials: pd.Series) -> Array:
+def _events_and_others(target: pd.Series, trials: pd.Series, non_events: bool) -> Array:
     totals = _counts(trials, "a number of trials")
     events = _counts(target, f"a number of events out of {quoted(trials.name)}")
+    if non_events:
+        return np.column_stack([events, totals])
     if len(over := np.flatnonzero(events > totals)):
         raise InputError(
             f"{quoted(target.name)} cannot be events out of {quoted(trials.name)}: one row has "

@@ -18,6 +18,7 @@ _NEARLY_FOR_A_FLAG = 0.95  # In a column of 0 and 1, zero is an answer like any 
 _MOST_CODES = 30  # More different numbers are measurements, which repeat only in copied rows.
 _FIRST_LOOK = 300  # Rows in which classes that are mixed clear a column.
 _FEWEST_ROWS = 10  # Of each side of a rule, for it to be more than luck.
+_NONE = {"0", "0.0", "-", "–", "--", ".", "?", "na", "n/a", "null", "none", "not applicable"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def find_leak(
         values, classes = values[classes >= 0], classes[classes >= 0]
     some = slice(None, None, len(values) // _FIRST_LOOK + 1)
     if _is_well_mixed(values[some], classes[some]):
-        return _gives_by_absence(values, classes, kind)
+        return _gives_by_absence(values, classes)
     # A number gives the class by cut-offs or, like a category, value by value.
     coded = kind == "category" or len(pd.unique(values)) <= _MOST_CODES
     luck = math.log(_LEAK_CHANCE / columns)
@@ -46,7 +47,7 @@ def find_leak(
             and _log_chance_of_fit(_values(column, kind), target.codes, ordered) < luck
         ):
             return Leak("alone gives the target perfectly", True)
-    return _gives_by_absence(values, classes, kind) or _nearly_gives(values, classes, kind)
+    return _gives_by_absence(values, classes) or _nearly_gives(values, classes, kind)
 
 
 def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
@@ -61,16 +62,15 @@ def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bo
     return bool(alternate and (np.count_nonzero(ties) < len(ties) / 2 or (changes & ties).any()))
 
 
-def _gives_by_absence(
-    values: NDArray[np.float64], classes: NDArray[np.intp], kind: str
-) -> Leak | None:
+def _gives_by_absence(values: NDArray[np.float64], classes: NDArray[np.intp]) -> Leak | None:
     """The leak of a column that is filled in only after the outcome, as a refund is."""
-    if np.count_nonzero(abs(values) > 0) > len(values) - _FEWEST_ROWS:
+    if np.count_nonzero((abs(values) > 0) & (values != -1)) > len(values) - _FEWEST_ROWS:
         return None
     blank, sizes = np.isnan(values), np.bincount(classes)
     rules = {"blank": blank}
-    if kind == "number" and len(sizes) == 2:  # Among many classes, zeros often mark one.
-        zero = values == 0
+    if len(sizes) == 2:  # Among many classes, zeros often mark one.
+        # Below numbers that are never negative, -1 stands for "none" as well.
+        zero = (values == 0) | ((values == -1) & (values[values < 0] == -1).all())
         rules["blank or zero" if blank.any() else "zero"] = blank | zero
     for words, absent in rules.items():
         present = len(values) - absent.sum()
@@ -150,8 +150,10 @@ def _values(
         column = column.take(rows)
     if kind == "number":
         return as_numbers(column)
-    codes = rough_levels(column)[0]
-    return np.where(codes < 0, np.nan, codes)
+    codes, names = rough_levels(column)
+    # The levels that say "none" are the category's zero.
+    numbers = [0 if name.casefold() in _NONE else place for place, name in enumerate(names, 1)]
+    return np.array([*numbers, np.nan])[codes]
 
 
 def _log_chance_of_fit(

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from itertools import product
 
-# Each pair is the event, then its absence. A word counts only against its own opposite, since
+# Each pair is the event, then its absence; commas list words of which any will do.
+# A word counts only against its own opposite, since
 # S, T and O are yes against N but mean nothing against M.
 _YES_NO = """
-    yes/no y/n true/false t/f ja/nein j/n ja/nee ja/nej ja/nei oui/non o/n sí/no si/no sì/no s/n
+    yes,y/no,n true/false t/f ja/nein j/n ja/nee ja/nej ja/nei oui/non o/n sí/no si/no sì/no s/n
     sim/não sim/nao tak/nie t/n ano/ne áno/nie da/ne da/nu igen/nem kyllä/ei jah/ei taip/ne jā/nē
     evet/hayır evet/hayir e/h да/нет да/не так/ні ναι/όχι ναι/οχι כן/לא نعم/لا بله/خیر ہاں/نہیں
     हाँ/नहीं हां/नहीं হ্যাঁ/না ya/tidak iya/tidak oo/hindi có/không ใช่/ไม่ใช่ ใช่/ไม่ ndiyo/hapana 是/否
@@ -21,11 +23,16 @@ _EVENT_AND_NONE = """
     present/absent presence/absence présent/absent presente/ausente presente/assente
     case/control cases/controls caso/control caso/controle caso/controllo cas/témoin fall/kontrolle
     patient/control patients/controls event/censored dead/censored death/censored
-    dead/alive died/alive death/alive deceased/alive deceased/living died/lived die/live
-    died/survived death/survival malignant/benign abnormal/normal success/failure
-    pass/fail passed/failed win/loss win/lose won/lost spam/ham
-    approved/rejected approved/denied approved/declined accepted/rejected accept/reject
-    admitted/rejected admit/reject churned/retained churned/stayed left/stayed attrited/existing
+    dead,died,die,death,deaths,deceased,expired,killed/alive,living,lived,live,survived,survive
+    dead,died,die,death,deaths,deceased,expired,killed/survival,survivor,survivors,surviving
+    tot,verstorben/lebend,lebt décédé,mort/vivant muerto,fallecido,morto/vivo
+    malignant/benign maligno/benigno maligne/benigne malin/bénin abnormal/normal
+    sick,ill/well malade/sain enfermo/sano malato/sano doente/saudável ziek/gezond
+    success,successes,pass,passed/failure,failures,fail,failed
+    win,wins,won/loss,losses,lose,lost hit,hits,made/miss,misses,missed correct/wrong spam/ham
+    approved,accepted,accept,admitted,admit/rejected,reject,denied,declined,refused
+    churn,churned,left,attrited/retained,stayed,stay,existing,active
+    fraud,fraudulent/genuine,legit default,defaulted/paid,repaid
 """
 # Whatever is set against one of these is the event.
 _NOTHING_WRONG = {
@@ -52,10 +59,11 @@ _NEGATING_ENDINGS = ("free", "なし", "無し", "없음")
 
 def _pairs(text: str) -> set[tuple[str, str]]:
     pairs = (unicodedata.normalize("NFKC", pair).casefold().split("/") for pair in text.split())
-    return {(event, other) for event, other in pairs}
+    return {each for pair in pairs for each in product(*(side.split(",") for side in pair))}
 
 
 _OPPOSITES = _pairs(_YES_NO) | _pairs(_EVENT_AND_NONE) | {("1", "0"), ("1", "-1"), ("+1", "-1")}
+_COUNTING = {"n", "num", "number", "of", "count", "#"}
 _NEGATING_WORDS = set(_NEGATIONS.split())
 
 
@@ -65,6 +73,21 @@ def event_of(first: str, second: str) -> int | None:
         verdicts = [test(first, second), test(second, first)]
         if verdicts[0] != verdicts[1]:
             return verdicts.index(True)
+    return None
+
+
+def counted_event(first: str, second: str) -> int | None:
+    """Of two columns that count a trial's two outcomes, as their names say, the event's place."""
+    ours, theirs = ([w for w in _words(name) if w not in _COUNTING] for name in (first, second))
+    if ours and theirs and ours[0][0] == theirs[0][0] == "n" and len(ours) == len(theirs) == 1:
+        ours, theirs = [ours[0][1:]], [theirs[0][1:]]  # ncases and ncontrols.
+    for place, (event, other) in enumerate([(ours, theirs), (theirs, ours)]):
+        own, rest = [w for w in event if w not in other], [w for w in other if w not in event]
+        if len(own) == len(rest) == 1 and own[0].isalpha() and len(own[0]) > 2:
+            if (own[0], rest[0]) in _OPPOSITES or rest[0] in _denials(own[0]):
+                return place
+        elif event and not own and len(rest) == 1 and rest[0] in _NEGATING_WORDS:
+            return place
     return None
 
 
@@ -94,14 +117,16 @@ def _is_negated(event: str, other: str) -> bool:
     ours, theirs = _words(event), _words(other)
     if _NEGATING_WORDS.intersection(theirs) and not _NEGATING_WORDS.intersection(ours):
         return True
-    stem, denied = "".join(ours), "".join(theirs)
+    return "".join(theirs) in _denials("".join(ours))
+
+
+def _denials(stem: str) -> list[str]:
+    """The single words that would deny this one."""
     if stem.startswith("有"):  # 有病 and 无病.
         stem = stem[1:]
     stem = stem.removesuffix("あり")
     prefixes = _NEGATING_SIGNS + (_NEGATING_PREFIXES if len(stem) > 2 else ())
-    return denied in [start + stem for start in prefixes] + [
-        stem + end for end in _NEGATING_ENDINGS
-    ]
+    return [start + stem for start in prefixes] + [stem + end for end in _NEGATING_ENDINGS]
 
 
 def _is_against_nothing(event: str, other: str) -> bool:

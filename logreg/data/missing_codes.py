@@ -14,9 +14,10 @@ MissingCodes = Iterable[tuple[Hashable, Sequence[float]]]
 
 # As surveys write them: 99 or 999.9, and 98 or 777 for "refused" and "does not know".
 _NINES = re.compile(r"-?9+(\.9+)?|-1")
-_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d")
+_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d|-32768")
 _TEXT_CODE = re.compile(r"-9+|99+")
 _JUDGED_ROWS = 4000
+_FEWEST_WITHOUT_NINES = 5
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _codes_in(column: pd.Series) -> list[SuspectedCodes]:
         return _codes_among_words(column)
     values = as_numbers(column)
     ends = np.fmin.reduce(values), np.fmax.reduce(values)
-    suspect = [end for end in ends if _NINES.fullmatch(_written(end))]
+    suspect = [end for end in ends if _looks_like_code(_written(end))]
     # The last of 999 row numbers, say, needs no sorting to be cleared.
     if all(end > 0 and (values == end).sum() == (values == end - 1).sum() == 1 for end in suspect):
         return []
@@ -87,6 +88,10 @@ def _written(value: float) -> str:
     return f"{value:.12g}"
 
 
+def _looks_like_code(written: str) -> bool:
+    return bool(_NINES.fullmatch(written) or _COMPANIONS.fullmatch(written))
+
+
 def _outlying_codes(distinct: Array, counts: np.ndarray, *, top: bool, sure: bool) -> int:
     """How many of the sorted values at this end are codes."""
     outward = distinct[::-1] if top else distinct
@@ -95,12 +100,16 @@ def _outlying_codes(distinct: Array, counts: np.ndarray, *, top: bool, sure: boo
     looks = [_written(value) for value in outward[:5]]
     for taken in range(min(4, len(outward) - 2), 0, -1):
         written = looks[:taken]
-        if any(map(_NINES.fullmatch, written)) and all(
-            _NINES.fullmatch(each) or _COMPANIONS.fullmatch(each) for each in written
-        ):
-            code, rest = outward[taken - 1], slice(-taken) if top else slice(taken, None)
-            if _is_impossible(code, distinct[rest], counts[rest]):
-                return taken if sure else 0
+        if not all(_looks_like_code(each) for each in written):
+            continue
+        code, rest = outward[taken - 1], slice(-taken) if top else slice(taken, None)
+        # With no nines among them, they must recur. A lone 8 must also be rare, beside two answers.
+        rows = counts.sum() - counts[rest].sum()
+        beside_answers = len(distinct) - taken == 2 and 5 * rows < counts.sum()
+        alone = rows >= _FEWEST_WITHOUT_NINES and (beside_answers or not 0 < code < 10)
+        plausible = alone or any(map(_NINES.fullmatch, written))
+        if plausible and _is_impossible(code, distinct[rest], counts[rest]):
+            return taken if sure else 0
     if sure or not _NINES.fullmatch(looks[0]):
         return 0
     return int(_stands_apart(outward, counts[::-1] if top else counts))

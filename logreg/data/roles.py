@@ -125,7 +125,7 @@ def _number_role(column: pd.Series, sample: pd.Series, target: Target, first: bo
         return ColumnRole("number", True, "numbers")
 
     words = words_of(column.name)
-    if re.search(r"\b(date|timestamp)\b", words) and seen.min() > 10_000:
+    if _are_dates(seen, words):
         return ColumnRole("number", False, DATES)
     if len(seen) > 2 and (reason := identifier_reason(column, target.codes, first=first)):
         counter = reason in (ROW_NUMBER, COUNTER, SERIAL)
@@ -137,6 +137,18 @@ def _number_role(column: pd.Series, sample: pd.Series, target: Target, first: bo
             return ColumnRole("number", True, "thins out from 0, like a count", guess=True)
         return ColumnRole("category", True, f"only {len(seen)} different whole numbers", guess=True)
     return ColumnRole("number", True, "numbers")
+
+
+def _are_dates(seen: NDArray[np.float64], words: str) -> bool:
+    """Whether whole numbers are dates: as 20240501, or days or seconds under a date's name."""
+    low, high = seen.min(), seen.max()
+    if low > 19e6 and high < 21e6 and len(seen) > 5:
+        months, days = seen // 100 % 100, seen % 100
+        if np.all((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)):
+            return True
+    if low > 1e9 and re.search(r"\b(at|time|created|updated)$", words):
+        return True
+    return bool(low > 10_000 and re.search(r"\b(date|timestamp|datum|fecha)\b", words))
 
 
 def _distinct(column: pd.Series) -> NDArray[np.float64]:

@@ -55,6 +55,19 @@ def case_matters(names: Iterable[str]) -> bool:
     )
 
 
+def merged_levels(column: pd.Series) -> list[str]:
+    """The spellings of the first level that `as_levels` makes of several, if there is one."""
+    if not _is_text(column):
+        return []
+    cells = column if column.dtype == "str" else column.astype("str")
+    names = dict.fromkeys(level_name(cell) for cell in cells.unique() if isinstance(cell, str))
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        spellings.setdefault(_folded(name), []).append(name)
+    merged = next((spelt for spelt in spellings.values() if len(spelt) > 1), [])
+    return [] if merged and case_matters(names) else merged
+
+
 def as_levels(column: pd.Series, exact: bool | None = None) -> pd.Categorical:
     """The column's levels, each named by its commonest spelling: sorted, unless it has an order.
 

@@ -26,11 +26,19 @@ class Outcomes:
 
 def sizes_of(model: Model, frame: pd.DataFrame) -> Array:
     """How many cases each row stands for: one, unless it has the model's count or trials."""
-    sizes = np.ones(len(frame))
-    for name in (model.count, model.trials):
-        if (cells := _column(frame, name)) is not None:
-            sizes *= np.nan_to_num(_whole_numbers(cells))
+    sizes = np.nan_to_num(_trials(model, frame))
+    if (cells := _column(frame, model.count)) is not None:
+        sizes *= np.nan_to_num(_whole_numbers(cells))
     return sizes
+
+
+def _trials(model: Model, frame: pd.DataFrame) -> Array:
+    cells, events = _column(frame, model.trials), _column(frame, model.target)
+    if cells is None:
+        return np.ones(len(frame))
+    if not model.specification.non_events:
+        return _whole_numbers(cells)
+    return np.ones(len(frame)) if events is None else _whole_numbers(cells) + _whole_numbers(events)
 
 
 def outcomes_of(model: Model, frame: pd.DataFrame) -> Outcomes | None:
@@ -64,8 +72,7 @@ def _classes(model: Model, frame: pd.DataFrame, cells: pd.Series) -> tuple[Array
 
 
 def _events(model: Model, frame: pd.DataFrame, cells: pd.Series) -> tuple[Array, np.ndarray]:
-    events, totals = _whole_numbers(cells), _column(frame, model.trials)
-    trials = np.ones(len(frame)) if totals is None else _whole_numbers(totals)
+    events, trials = _whole_numbers(cells), _trials(model, frame)
     known = (events <= trials) & (trials > 0)
     repeats = sizes_of(model, frame) / np.where(known, trials, 1)
     cases = np.column_stack([trials - events, events]) * repeats[:, None]

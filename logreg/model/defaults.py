@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from logreg.data.attrs import was_read
 from logreg.data.cases import Cases, cases_of, counted_cases
 from logreg.data.missing_codes import SuspectedCodes, suspect_codes, without_codes
 from logreg.data.roles import (
@@ -18,7 +19,13 @@ from logreg.data.roles import (
     with_leaks,
 )
 from logreg.data.structure.copies import guess_copies
-from logreg.data.structure.counts import events_column, guess_count, guess_trials, worked_out_from
+from logreg.data.structure.counts import (
+    are_non_events,
+    events_column,
+    guess_count,
+    guess_trials,
+    worked_out_from,
+)
 from logreg.data.structure.groups import guess_group
 from logreg.data.structure.order import guess_drift, guess_time
 from logreg.data.structure.table import CodedTable, Guess, joined
@@ -95,7 +102,8 @@ def resolve(
     suspects = suspect_codes(table[each] for each in looked_at if not _is_tally(each, name, parts))
     missing = _missing_codes(frame, suspects, missing_codes or {})
     cleaned = without_codes(frame, missing.items())
-    counted = counted_cases(cleaned, name, parts.get("count"), parts.get("trials"))
+    non_events = "trials" in parts and are_non_events(table, name, parts["trials"])
+    counted = counted_cases(cleaned, name, parts.get("count"), parts.get("trials"), non_events)
     outcome = encode_target(counted.frame[name], positive, counted.counts)
     roles = _roles_by_values(cleaned, counted, outcome)
     derived = _derived_columns(table, name, parts, guessed)
@@ -111,6 +119,7 @@ def resolve(
         (),
         positive=_as_names(positive),
         **parts,
+        non_events=non_events,
         group_within=(*guessed["group"].columns, None)[1] if "group" in guessed else None,
         copies=guessed["copies"].columns if "copies" in guessed else (),
         row_order=time is True,
@@ -135,6 +144,9 @@ def resolve(
             decisions.append(guesses.drift_decision(drift))
     findings = [decision.finding for decision in decisions]
     findings += guesses.left_out(roles, used) if chosen is None else ()
+    if not was_read(frame):  # The reader has said so already.
+        worded = [name, *(each for each in used if roles[each].kind == "category")]
+        findings += guesses.merged_spellings(table[each] for each in worded)
     specification = replace(of_rows, terms=terms)
     return Resolved(specification, cases, outcome, roles, tuple(decisions), tuple(findings))
 

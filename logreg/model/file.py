@@ -55,6 +55,7 @@ def model_json(model: Model) -> bytes:
         "bias": theta[-1],
         "missing_codes": dict(model.specification.missing_codes),
         **{role: getattr(model.specification, role) for role in ROLES},
+        "non_events": model.specification.non_events,
         "split": model.split,
         "scores": {name: score for name, score in model.scores.items() if math.isfinite(score)},
         "intervals": {n: ends for n, ends in model.intervals.items() if np.isfinite(ends).all()},
@@ -173,6 +174,7 @@ class _Version2(_Part):
     missing_codes: dict[str, tuple[Real, ...]] = Field(default_factory=dict)
     count: Text | None = None
     trials: Text | None = None
+    non_events: bool = False
     group: Text | None = None
     group_within: Text | None = None
     time: Text | None = None
@@ -201,6 +203,7 @@ class _Version2(_Part):
                 self.target,
                 tuple(term for term in encoder.terms if term.kind != Missing.kind),
                 missing_codes=tuple(self.missing_codes.items()),
+                non_events=self.non_events,
                 **{role: getattr(self, role) for role in ROLES},
             ),
             classes=values,

@@ -1,13 +1,16 @@
 """What was taken for granted about a table, in words, each with the choice that reverses it."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import pandas as pd
 
 from logreg.data.cases import Cases
 from logreg.data.missing_codes import SuspectedCodes
 from logreg.data.roles import FREE_TEXT, ColumnRole
 from logreg.data.structure.table import Guess
+from logreg.data.values import merged_levels
 from logreg.data.weighted import total
 from logreg.findings import Finding, Remedy
 from logreg.model.specification import Specification
@@ -36,8 +39,12 @@ def role_decisions(
         message = f"{quoted(name)} counts the cases in each row{why('count')}. {size}"
         yield Decision(Finding("counts", message, (name,)), "One case a row", {"count": False})
     if (name := specification.trials) is not None:
-        message = f"The target is events out of {quoted(name)}{why('trials')}. {size}"
-        yield Decision(Finding("counts", message, (name,)), "Not a total", {"trials": False})
+        if specification.non_events:
+            relation, button = "beside the non-events in", "Not counts"
+        else:
+            relation, button = "out of", "Not a total"
+        message = f"The target is events {relation} {quoted(name)}{why('trials')}. {size}"
+        yield Decision(Finding("counts", message, (name,)), button, {"trials": False})
     if cases.groups is not None:
         kept = "" if cases.split == "time" else "stays on one side of every split, and "
         if (name := specification.group) is not None:
@@ -121,3 +128,12 @@ def left_out(roles: Mapping[Hashable, ColumnRole], used: Sequence[Hashable]) -> 
         # As a category, text would only be a list of the rows.
         remedies = (Remedy("add_column", n) for n, r in out.items() if r.reason != FREE_TEXT)
         yield Finding("left_out", f"Left out: {named}.", tuple(out), tuple(remedies))
+
+
+def merged_spellings(columns: Iterable[pd.Series]) -> Iterator[Finding]:
+    """A finding for each column in which levels differ only in letter case, and so are one."""
+    for column in columns:
+        if merged := merged_levels(column):
+            spellings = listed(map(quoted, merged), 4)
+            message = f"In {quoted(column.name)}, spellings such as {spellings} are one level."
+            yield Finding("reading", message, (column.name,))

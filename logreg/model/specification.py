@@ -57,6 +57,7 @@ class Specification:
     positive: tuple[str, ...] = ()  # Empty leaves the choice to `encode_target`.
     count: Any = None  # The column that says how many cases a row stands for.
     trials: Any = None  # The column that the target is a number of events out of.
+    non_events: bool = False  # Whether `trials` holds only the others, as in R's cbind(yes, no).
     group: Any = None  # The column whose rows belong together, such as a patient's ID.
     group_within: Any = None  # The column in each of whose levels those IDs start again.
     time: Any = None  # The column that puts the rows in order of time.
@@ -167,6 +168,7 @@ class Specification:
             "positive": list(self.positive),
             **{role: getattr(self, role) for role in ROLES},
             "copies": list(self.copies),
+            "non_events": self.non_events,
             "row_order": self.row_order,
             "missing_codes": {name: list(codes) for name, codes in self.missing_codes},
         }
@@ -183,6 +185,7 @@ class Specification:
             positive=tuple(document.get("positive", ())),
             **roles,
             copies=tuple(document.get("copies", ())),
+            non_events=document.get("non_events", False),
             row_order=document.get("row_order", False),
             missing_codes=tuple((name, tuple(values)) for name, values in codes.items()),
         )

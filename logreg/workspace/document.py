@@ -41,6 +41,7 @@ class _Specification(Schema):
     positive: tuple[str, ...] = ()
     count: str | None = None
     trials: str | None = None
+    non_events: bool = False
     group: str | None = None
     group_within: str | None = None
     time: str | None = None

@@ -306,3 +306,61 @@ def test_a_lifeboat_is_a_leak_though_some_have_letters_for_numbers():
     boats = boats.where(rng.random(1000) < np.where(frame.y, 0.95, 0.01))
     for column in (boats, pd.to_numeric(boats, errors="coerce")):
         assert "boat" not in resolve(frame.assign(boat=column), "y").specification.features
+
+
+@pytest.mark.parametrize("code", [-7, -8, -88, 888, 998, -32768])
+def test_a_code_needs_no_nines(code):
+    frame = ordinary()
+    frame.loc[::20, "age"] = code
+    assert resolve(frame, "y").specification.missing_codes == (("age", (code,)),)
+
+
+@pytest.mark.parametrize("code", [8, 77])
+def test_such_a_code_is_no_class(code):
+    frame = ordinary()
+    frame.loc[::20, "y"] = code
+    assert len(resolve(frame, "y").target.classes) == 2
+
+
+@pytest.mark.parametrize("absent", ["?", "-", "none", -1])
+def test_a_leak_whose_blank_is_spelt_out(absent):
+    frame, rng = ordinary(), np.random.default_rng(1)
+    after = rng.integers(1, 90, 400) if absent == -1 else rng.choice(["a", "b", "c"], 400)
+    frame["after"] = np.where((frame["y"] == 1) & (rng.random(400) < 0.96), after, absent)
+    resolved = resolve(frame, "y")
+    assert resolved.roles["after"].leak and "after" not in resolved.specification.features
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("day", "%Y%m%d"), ("created_at", "%s"), ("m", "%Y-%m")]
+)
+def test_time_however_it_is_written(name, form):
+    days = pd.date_range("2020-01-01", periods=400)
+    cells = days.as_unit("s").astype(int) if form == "%s" else days.strftime(form)
+    frame = ordinary().assign(**{name: cells if "-" in form else cells.astype(int)})
+    assert resolve(frame, "y").specification.time == name
+
+
+def test_spellings_that_are_merged_in_any_frame_are_named():
+    frame = ordinary()
+    assert "reading" not in kinds(frame)
+    frame.loc[0, "site"] = "NORTH"
+    (finding,) = resolve(frame, "y").findings
+    assert finding.columns == ("site",) and "NORTH" in finding.message
+
+
+@pytest.mark.parametrize(
+    "names", [("ratings", "no_of_items"), ("positive_mood", "negative_mood"), ("grade", "none")]
+)
+def test_columns_that_are_not_events_and_non_events(names):
+    values = np.random.default_rng(0).integers(1, 6, (2, 400))
+    frame = ordinary().assign(**dict(zip(names, values, strict=True)))
+    assert "counts" not in kinds(frame, names[0])
+
+
+def test_percentages_and_a_common_8_are_values():
+    rng = np.random.default_rng(0)
+    frame = ordinary().assign(partners=rng.choice([0, 1, 8], 400))
+    assert not kinds(frame)
+    frame = frame.assign(agree_pct=rng.integers(0, 9, 400), disagree_pct=rng.integers(0, 9, 400))
+    assert "counts" not in kinds(frame, "agree_pct")

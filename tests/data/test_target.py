@@ -76,6 +76,7 @@ def test_suggestions():
 
 
 EVENT_AND_OTHER = """
+    Dead|Survived, Deceased|Survivor, Success|Fail, Accepted|Denied, Yes|N, Churn|Stay,
     disease|no disease, fire|not fire, Diabetes|NoDiabetes, smoker|non-smoker, ckd|notckd, 1|-1,
     recurrence-events|no-recurrence-events, tested_positive|tested_negative, present|absent,
     case|control, Treatment|Control, HIV+|HIV-, class_1|class_0, 1 - Yes|2 - No,

@@ -1,13 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from logreg import fit_model, load_model
+from logreg import analyze, fit_model, load_model
 from logreg.errors import InputError
+from logreg.export.outcomes import outcomes_of
+from logreg.model.defaults import default_target
 
 FORMULA = "ill ~ ns(age, 4) + sex * log(dose) + C(ward) + seen"
 
@@ -118,3 +121,24 @@ def test_columns_need_not_be_named_by_text(people, tmp_path):
 def test_mistakes_are_named(people, target, arguments, words):
     with pytest.raises(InputError, match=words):
         fit_model(people, target, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("events", "others"),
+    [("dead", "alive"), ("ncases", "ncontrols"), ("cases", "non.cases"), ("agree", "disagree")],
+)
+def test_events_beside_non_events(events, others, tmp_path):
+    counts = np.array([[0, 20], [3, 18], [9, 12], [13, 6], [18, 3], [21, 0]])
+    frame = pd.DataFrame({"dose": np.arange(6) / 2, events: counts[:, 0], others: counts[:, 1]})
+    assert default_target(frame) == events
+    oracle = sm.GLM(counts, sm.add_constant(frame["dose"]), sm.families.Binomial()).fit()
+    slope = analyze(frame, events).coefficients.loc["dose"]
+    assert slope["odds_ratio"] == pytest.approx(np.exp(oracle.params["dose"]))
+    fit_model(frame, events).save(tmp_path / "model.json")
+    model = load_model(tmp_path / "model.json")
+    assert model.features == ["dose"]
+    assert outcomes_of(model, frame).cases.tolist() == counts[:, ::-1].tolist()
+    # A total that they add up to says the same.
+    totalled = analyze(frame.assign(size=counts.sum(axis=1)), events)
+    assert totalled.trials == "size"
+    assert totalled.coefficients.loc["dose", "odds_ratio"] == pytest.approx(slope["odds_ratio"])

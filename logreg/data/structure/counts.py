@@ -4,11 +4,13 @@ import math
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from logreg.core import Array
 from logreg.data.identifiers import AMOUNT_NAME
+from logreg.data.meanings import counted_event
 from logreg.data.structure.table import (
     JUDGED_ROWS,
     CodedTable,
@@ -138,10 +140,17 @@ class _TotalSigns:
 
 
 def guess_trials(table: CodedTable, target: Hashable, columns: Sequence[Hashable]) -> Guess | None:
-    """The total that the target's whole numbers are events out of."""
+    """The total that the target's whole numbers are events out of, or else the non-events."""
     events = table.whole_numbers(target)
     if events is None or np.nanmax(events) < 2:
         return None
+    others = next((name for name in columns if are_non_events(table, target, name)), None)
+    if others is not None:
+        sums = events + as_numbers(table[others])
+        for name in filter(table.is_numeric, columns):
+            if np.array_equal(as_numbers(table[name]), sums, equal_nan=True):
+                return Guess((name,), f"it is the sum of {quoted(target)} and {quoted(others)}")
+        return Guess((others,), "the two are whole numbers, and are named as opposites")
     signs = {name: _signs_of_total(table, target, events, name) for name in columns}
     best = max(signs, key=lambda name: signs[name].count, default=None)
     if best is None or not signs[best].count:
@@ -150,6 +159,20 @@ def guess_trials(table: CodedTable, target: Hashable, columns: Sequence[Hashable
     if _could_be_classes(table, target) and not signs[best].outweigh_classes(len(table)):
         return None
     return Guess((best,), f"{quoted(target)} is a whole number that never exceeds it")
+
+
+def are_non_events(table: CodedTable, target: Hashable, name: Hashable) -> bool:
+    """Whether the column counts the cases that the target does not, as `alive` beside `dead`."""
+    if counted_event(str(target), str(name)) is None:
+        return False
+    if any(AMOUNT_NAME.search(w) or _SHARE_NAME.search(w) for w in map(words_of, (target, name))):
+        return False
+    events, others = table.whole_numbers(target), table.whole_numbers(name)
+    if events is None or others is None:
+        return False
+    # Two ratings from 1 to 5, such as of a positive and a negative mood, count nothing.
+    lowest, highest = np.nanmin([events, others]), np.nanmax([events, others])
+    return bool(highest >= 2 and (lowest == 0 or highest > 10))
 
 
 def _signs_of_total(
@@ -182,6 +205,8 @@ def worked_out_from(table: CodedTable, target: Hashable, trials: Hashable) -> li
     """Columns that hold the events in another form: the other cases, or either's share."""
     head = table.head(JUDGED_ROWS)
     events, totals = as_numbers(head[target]), as_numbers(head[trials])
+    if are_non_events(table, target, trials):
+        totals = totals + events
     known = (totals > 0) & (events >= 0)
     events, totals = events[known], totals[known]
     shares = (events / totals, 1 - events / totals)
@@ -211,6 +236,9 @@ def events_column(table: CodedTable, *, last_resort: bool) -> Hashable | None:
     As a `last_resort`, where no column holds classes, one sign will do and names are not needed.
     """
     columns = table.unnumbered()
+    for pair in permutations(columns, 2) if len(columns) <= _MOST_UNNAMED_COLUMNS else ():
+        if counted_event(*map(str, pair)) == 0 and are_non_events(table, *pair):
+            return pair[0]
     totals = [name for name in columns if _TOTAL_NAME.fullmatch(words_of(name))]
     unnamed = columns if last_resort and len(columns) <= _MOST_UNNAMED_COLUMNS else []
     scores = {}

@@ -61,7 +61,16 @@ def splitting(run: Run) -> Step:
 
 def roles_of(run: Run) -> dict[str, Any]:
     """The specification's fields that say what the rows are, where they are set."""
-    names = ("count", "trials", "group", "group_within", "copies", "time", "row_order")
+    names = (
+        "count",
+        "trials",
+        "non_events",
+        "group",
+        "group_within",
+        "copies",
+        "time",
+        "row_order",
+    )
     every = {name: getattr(run.design.specification, name) for name in (*names, "missing_codes")}
     return {name: value for name, value in every.items() if value}
 

@@ -51,7 +51,10 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         )
     if analysis.unit == "case":
         counter = analysis.count if analysis.trials is None else analysis.trials
-        used += f", which stood for {counted(analysis.cases_used, 'case')} by the column {counter}"
+        source = f"column {counter}"
+        if analysis.specification.non_events:
+            source = f"columns {analysis.specification.target} and {counter}"
+        used += f", which stood for {counted(analysis.cases_used, 'case')} by the {source}"
     if len(analysis.classes) == 2:
         events = analysis.class_sizes[1]
         used += f"; {counted(events, 'event')} occurred ({percent(events / analysis.cases_used)})"
