@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -225,3 +226,16 @@ def test_a_format_loads_only_its_own_library():
         "print({'pyreadstat', 'python_calamine', 'xlrd', 'chardetng_py'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_sas_catalog_labels_the_columns_that_have_its_formats(tmp_path, monkeypatch):
+    frame = pd.DataFrame({"SEX": [1.0, 2, 1], "AGE": [1.0, 2, 1]})
+    table = written(pyreadstat.write_xport, frame, tmp_path, variable_format={"SEX": "SEXF"})
+
+    def read_catalog(file):  # Only SAS itself can write one.
+        assert file.read() == b"catalog"
+        return None, SimpleNamespace(value_labels={"SEXF": {1.0: "male", 2.0: "female"}})
+
+    monkeypatch.setattr(pyreadstat, "read_sas7bcat", read_catalog)
+    read = read_bytes(zipped({"t.xpt": table, "formats.sas7bcat": b"catalog"})).frame
+    assert read.to_dict("list") == {"SEX": ["male", "female", "male"], "AGE": [1, 2, 1]}

@@ -364,3 +364,11 @@ def test_percentages_and_a_common_8_are_values():
     assert not kinds(frame)
     frame = frame.assign(agree_pct=rng.integers(0, 9, 400), disagree_pct=rng.integers(0, 9, 400))
     assert "counts" not in kinds(frame, "agree_pct")
+
+
+def test_replicates_of_events_out_of_n_are_no_table_of_counts():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": np.arange(6).repeat(3), "n": rng.integers(300, 900, 18)})
+    frame["r"] = rng.binomial(frame["n"], 0.2 + frame["dose"] / 10)
+    specification = resolve(frame, "r").specification
+    assert (specification.count, specification.trials) == (None, "n")

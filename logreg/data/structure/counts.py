@@ -26,6 +26,7 @@ from logreg.words import quoted
 
 # Counts are known without a telling name only in a table as small as a cross-tabulation.
 _MOST_UNNAMED_ROWS, _MOST_UNNAMED_COLUMNS = 600, 10
+_MOST_SCORES = 20
 _COUNT_NAME = re.compile(
     r"(total |cell )?(freq\w*|counts?|cnt|n|num|number|cases|tally|total|size|wt|weights?|people"
     r"|persons|anzahl|häufigkeit|effectifs?|fréquence|nombre|frecuencia|recuento|conteggio|aantal"
@@ -88,6 +89,8 @@ def _counts_cases(
         or (len(table) == len(head) and any(_never_repeats(head, n) for n in others))
     ):
         return False
+    if head.is_numeric(target) and head.distinct(target) > np.clip(len(head) / 2, 3, _MOST_SCORES):
+        return False  # Replicates differ in their number of events too.
     classes, alike = head.codes(target), head.patterns(others)
     if joined(alike, classes).max() + 1 < len(head) or table.whole_numbers(name) is None:
         return False
