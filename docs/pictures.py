@@ -21,13 +21,13 @@ CLASS_SIZE = 30
 
 
 def screenshot(page: Page) -> Image.Image:
-    settle(page)
     return Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
 
 
 def save(page: Page, name: str) -> None:
     page.mouse.move(0, 0)  # So that no tooltip shows.
     page.locator("[data-testid=stToast]").wait_for(state="detached")
+    settle(page)
     # A palette makes the file a third of the size. Without k-means, it tints the background.
     image = screenshot(page).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1000)
     image.save(FOLDER / f"{name}.png", optimize=True)
@@ -46,11 +46,15 @@ def animation(page: Page, server: Server) -> None:
     frames: list[tuple[Image.Image, int]] = []
 
     def hold(milliseconds: int) -> None:
+        # A held slider never settles, so wait only for its charts.
+        page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+        page.locator(".stage[data-stale=false]").wait_for()
         image = screenshot(page)
         size = ANIMATION_WIDTH, ANIMATION_WIDTH * image.height // image.width
         frames.append((image.resize(size), milliseconds))
 
     page.goto(server.url)
+    settle(page)
     hold(1200)
     box = page.get_by_role("slider", name="Learning rate").bounding_box()
     assert box
@@ -62,6 +66,8 @@ def animation(page: Page, server: Server) -> None:
     page.mouse.up()
     hold(900)
     scrubber = page.get_by_role("slider", name="Playback")
+    scrubber.focus()  # Which fetches the frames.
+    settle(page)
     last = int(scrubber.get_attribute("max") or 0)
     for frame in (*range(12), *range(12, last, 6), last):
         scrubber.fill(str(frame))
@@ -96,7 +102,7 @@ def learn(page: Page, server: Server) -> None:
     see(page, "Overfitting.")
     save(page, "learn-overfit")
 
-    page.goto(server.url + "/evaluate?positive=malignant&solver=exact&miss_cost=10")
+    page.goto(server.url + "/evaluate?positive=malignant&learning_rate=10&miss_cost=10")
     save(page, "learn-threshold")
 
 
