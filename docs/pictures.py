@@ -18,6 +18,12 @@ HERE = Path(__file__).parent
 FOLDER = HERE / "pictures"
 ANIMATION_WIDTH = 1000
 CLASS_SIZE = 30
+STEADY = """async () => {
+    for (let frames = 0; frames < 20; ) {
+        await new Promise(requestAnimationFrame);
+        frames = document.querySelector('[data-stale=true]') ? 0 : frames + 1;
+    }
+}"""
 
 
 def screenshot(page: Page) -> Image.Image:
@@ -47,8 +53,7 @@ def animation(page: Page, server: Server) -> None:
 
     def hold(milliseconds: int) -> None:
         # A held slider never settles, so wait only for its charts.
-        page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
-        page.locator(".stage[data-stale=false]").wait_for()
+        page.evaluate(STEADY)
         image = screenshot(page)
         size = ANIMATION_WIDTH, ANIMATION_WIDTH * image.height // image.width
         frames.append((image.resize(size), milliseconds))
@@ -74,7 +79,7 @@ def animation(page: Page, server: Server) -> None:
         hold(90)
     hold(1200)
 
-    palette = frames[0][0].quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1000)
+    palette = frames[0][0].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
     first, *rest = (
         image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in frames
     )
