@@ -59,7 +59,7 @@ _NEGATING_ENDINGS = ("free", "なし", "無し", "없음")
 
 def _pairs(text: str) -> set[tuple[str, str]]:
     pairs = (unicodedata.normalize("NFKC", pair).casefold().split("/") for pair in text.split())
-    return {each for pair in pairs for each in product(*(side.split(",") for side in pair))}
+    return {each for ours, theirs in pairs for each in product(ours.split(","), theirs.split(","))}
 
 
 _OPPOSITES = _pairs(_YES_NO) | _pairs(_EVENT_AND_NONE) | {("1", "0"), ("1", "-1"), ("+1", "-1")}

@@ -209,3 +209,13 @@ def test_a_large_table_of_mostly_blank_cells_is_no_stray_cell():
     frame = read_table(io.BytesIO(workbook(Baskets=[[f"item {n}" for n in range(300)], *ticks])))
     assert frame.shape == (3000, 300)
     assert frame.iloc[:, 1:].sum().sum() == 3000
+
+
+def test_a_cell_merged_down_is_the_value_of_each_row():
+    table = pd.DataFrame({"arm": list("AAABBB"), "animal": range(6), "dose": np.arange(6) / 2})
+    table.set_index(["arm", "animal"]).to_excel(content := io.BytesIO())
+    reading = read_bytes(content.getvalue())
+    pd.testing.assert_frame_equal(reading.frame, table)
+    (note,) = reading.notes
+    kept = read_bytes(content.getvalue(), ReadOptions().answered(note.key, "keep"))
+    assert kept.frame["arm"].isna().sum() == 4

@@ -348,6 +348,17 @@ def test_the_labelled_ends_of_a_scale_are_kept(form):
 def test_a_few_numbered_levels_stay_levels():
     cells = ["1 - poor", "2", "3", "4", "5 - good"] * 4
     assert read(table(health=cells)).frame["health"].tolist() == cells
+    jobs = [*(f"{code} = job {letter * 2}" for code, letter in enumerate("abcdefgh")), "9"] * 4
+    assert read(table(job=jobs)).frame["job"].tolist() == jobs
+
+
+def test_a_unit_in_brackets_is_no_label():
+    assert np.isnan(read(table(weight=["154 (lb)", *SMALL])).frame["weight"][0])
+
+
+def test_an_accountants_minus_is_said():
+    (note,) = read(table(x=["(1)", "2-", "-3", "4"])).notes
+    assert "a negative number stands for 2 cells" in note.text
 
 
 def test_ids_with_a_letter_are_not_lost():

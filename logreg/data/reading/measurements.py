@@ -14,7 +14,6 @@ from logreg.data.attrs import ColumnStyle
 from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import NO_ANSWER, Cells, mask
 from logreg.data.reading.numerals import (
-    LABELLED,
     Numerals,
     Parsed,
     are_lists,
@@ -68,6 +67,8 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Con
     elif parsed.bounded.any():
         remark = f"the bound itself stands for {_such(text, parsed.bounded)}."
         decisions.note("bounds", remark, "missing", "text")
+    if (negative := numerals.negative_by_custom).any():
+        decisions.note("unit", f"a negative number stands for {_such(text, negative)}.", "text")
     if labelled.any():
         decisions.note("unit", f"the number alone stands for {_such(text, labelled)}.", "text")
     _note_units(text, parsed, numerals, decisions)
@@ -85,11 +86,13 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Con
 
 
 def _labelled(text: pa.Array, numerals: Numerals) -> Mask:
-    """The cells that are a number with a label, unless the column is only a few levels."""
+    """The cells that are a number with a label, unless the column is numbered levels."""
     labelled = ~numerals.readable
-    labelled[labelled] = mask(pc.match_substring_regex(text.filter(labelled), LABELLED))
-    if labelled.any() and len(text.drop_null().unique()) <= FEW:
-        labelled[:] = False
+    words = text.filter(labelled)
+    labelled[labelled] = mask(pc.not_equal(without_labels(words), words))
+    if labelled.any():
+        kinds = len(text.drop_null().unique())
+        labelled &= kinds > max(FEW, 2 * len(text.filter(labelled).unique()))
     return labelled
 
 

@@ -27,14 +27,14 @@ from logreg.data.reading.shapes import (
     Shape,
     parse_shape,
 )
-from logreg.data.reading.units import CURRENCY, column_unit, currency_mark, factor
+from logreg.data.reading.units import CURRENCY, column_unit, currency_mark, factor, is_known
 
 EXACT_DIGITS = 15  # A float holds every whole number of this many digits.
 
 # A sheet's accounting formats show zero as a dash: beside the currency, or else padded just so.
 _ZERO = re.compile(rf"\s*({CURRENCY}\s*[-–]|[-–]\s*{CURRENCY})\s*| ?-   ")
 # The end of a scale, as in 10 (very likely) and 0 - Not at all, or a laboratory's flag: 45.2*.
-LABELLED = r"^(-?\d+(?:[.,]\d+)?)(?: ?\*+| \(\pL{2}\D*\)|(?: [-–]| ?[=:]) ?\pL{2}\D*)$"
+_LABELLED = r"^(-?\d+(?:[.,]\d+)?)(?: ?\*+| \((\pL{2}\D*)\)|(?: [-–]| ?[=:]) ?(\pL{2}\D*))$"
 _LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
 
 
@@ -57,7 +57,13 @@ def dashed_zeros(written: pa.ChunkedArray, among: Mask) -> NDArray[np.intp]:
 
 def without_labels(cells: pa.Array) -> pa.Array:
     """The cells, with a number that is followed by a label or an asterisk left as that number."""
-    return pc.replace_substring_regex(cells, LABELLED, r"\1")
+    labelled = cells.filter(pc.match_substring_regex(cells, _LABELLED)).unique()
+    if not len(labelled):
+        return cells
+    labels = pc.replace_substring_regex(labelled, _LABELLED, r"\2\3").to_pylist()
+    labelled = labelled.filter([not (label and is_known(label)) for label in labels])  # 154 (lb).
+    numbers = pc.replace_substring_regex(labelled, _LABELLED, r"\1")
+    return pc.coalesce(numbers.take(pc.index_in(cells, labelled)), cells)
 
 
 def are_lists(cells: Collection[str]) -> bool:
@@ -111,6 +117,11 @@ class Numerals:
     def ambiguous(self) -> Mask:
         """The cells, such as 1,500, that are a different number under each decimal mark."""
         return self._where(lambda shape: shape.ambiguous)
+
+    @cached_property
+    def negative_by_custom(self) -> Mask:
+        """The cells that are negative as accountants write it: (3) and 3-."""
+        return self._where(lambda shape: shape.negative and set(shape.before).isdisjoint("-−–"))
 
     @cached_property
     def doubtful_mark(self) -> str | None:

@@ -26,10 +26,11 @@ from logreg.data.reading.notes import Note
 from logreg.data.reading.options import ReadOptions, Reserve
 from logreg.errors import InputError
 from logreg.limits import check_table
-from logreg.words import listed, quoted
+from logreg.words import counted, listed, quoted
 
 
 def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Grid:
+    merges = file.format != "ods" and not options.answer("merged cells")  # calamine lacks ODS's.
     try:
         reserve(bytes_to_open(file))
         with CalamineWorkbook.from_filelike(io.BytesIO(file.content)) as book:
@@ -38,7 +39,7 @@ def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Gri
                 for sheet in sorted(book.sheets_metadata, key=_is_hidden)
                 if sheet.typ == SheetTypeEnum.WorkSheet
             )
-            sheet = _choose_sheet(book, names, options.sheet)
+            sheet = _choose_sheet(book, names, options.sheet, merges)
         check_table(sheet.height - 1, sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
     except InputError:
@@ -55,6 +56,9 @@ def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Gri
         raise InputError(f"The sheet {quoted(sheet.name)} is empty.")
     sample = [list(map(_text, row)) for row in rows[: SAMPLE_ROWS + (options.skip_rows or 0)]]
     grid = find_layout(sample, replace(options, sheet=sheet.name, separator=None, encoding=None))
+    if merges and (filled := _fill_merged(rows, sheet.merged_cell_ranges, grid.first_row - 1)):
+        text = f"Filled {counted(filled, 'cell')} with the value of a cell merged over them."
+        grid.notes.append(Note(text, "merged cells", ("keep",)))
     grid.columns = list(map(_column, zip(*rows[grid.first_row - 1 :], strict=True)))
     grid.sheets = names
     if len(names) > 1:
@@ -63,12 +67,27 @@ def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Gri
     return grid
 
 
+def _fill_merged(
+    rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]], first: int
+) -> int:
+    """How many blanks got the value of a cell that is merged down over their rows."""
+    filled = 0
+    for (top, left), (bottom, right) in ranges:
+        if left == right < len(rows[0]) and first <= top < len(rows) and rows[top][left] != "":
+            for row in range(top + 1, min(bottom + 1, len(rows))):
+                if rows[row][left] != "":
+                    break
+                rows[row][left] = rows[top][left]
+                filled += 1
+    return filled
+
+
 def _is_hidden(sheet: SheetMetadata) -> bool:
     return sheet.visible != SheetVisibleEnum.Visible
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, names: tuple[str, ...], wanted: str | int | None
+    book: CalamineWorkbook, names: tuple[str, ...], wanted: str | int | None, merges: bool
 ) -> CalamineSheet:
     """The wanted sheet, or else the first that is not small beside the others, as a cover is."""
     if isinstance(wanted, int) and 0 <= wanted < len(names):
@@ -77,7 +96,7 @@ def _choose_sheet(
         present = listed(map(quoted, names), 30) or "none"
         raise InputError(f"The workbook has no sheet {quoted(wanted)}. It has {present}.")
     candidates = names if wanted is None else (str(wanted),)
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in candidates]
     sizes = [sheet.height * max(sheet.width - 1, 0.01) for sheet in sheets]
     return next(sheet for sheet, size in zip(sheets, sizes, strict=True) if 5 * size >= max(sizes))
 
