@@ -107,12 +107,14 @@ def time_sliders(browser: Browser, link: Relay, paths: dict[str, str], most: int
             place, last = int(slider.input_value()), int(slider.get_attribute("max") or 0)
             key, before = "ArrowRight" if place <= last / 2 else "ArrowLeft", link.down.carried
             reach_for(page, slider)
+            reached = link.down.carried
             times = [press(page, FRESH, key) for _ in range(min(PRESSES_EACH, last // 2))]
-            sent = (link.down.carried - before) / len(times) / 1000
-            figures = (f"{x:.0f}" for x in (statistics.median(times), max(times), sent))
+            sent = (reached - before) / 1000, (link.down.carried - reached) / len(times) / 1000
+            figures = (f"{x:.0f}" for x in (statistics.median(times), max(times), *sent))
             rows.append([f"{title}: {slider.get_attribute('aria-label')}", *figures])
     page.close()
-    print_table(["key press to fresh results", "median, ms", "slowest, ms", "kB a move"], rows)
+    header = ["key press to fresh results", "median, ms", "slowest, ms"]
+    print_table([*header, "kB on reaching for the slider", "kB a move"], rows)
 
 
 def pages(browser: Browser, link: Relay) -> None:

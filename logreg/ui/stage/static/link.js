@@ -148,13 +148,15 @@ export class Link {
     clearTimeout(this.timer);
     const { exact, lacksFrames } = this;
     const waits = !exact || lacksFrames;
+    const onTheWay = new Set(this.inFlight?.ahead.map((changes) => JSON.stringify(changes)));
+    const ahead = this.missingAhead().filter((changes) => !onTheWay.has(JSON.stringify(changes)));
     this.wantsAhead = false;
     this.inFlight = {
       stage: this.name,
       number: ++this.count,
       steps: this.steps,
       held: this.held,
-      ahead: lacksFrames ? [] : this.missingAhead().slice(0, waits ? 2 : undefined),
+      ahead: lacksFrames ? [] : ahead.slice(0, waits ? 2 : undefined),
       has: (exact ?? this.newest)?.picture.name ?? "",
       waits,
       frames_of: lacksFrames || !exact ? this.framesOf : "",
