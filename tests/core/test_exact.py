@@ -201,3 +201,27 @@ def test_a_path_with_hundreds_of_weights_into_separation(simulate, steepest_slop
         assert steepest_slope(replace(objective, lam=lam), theta) < 3e-5
     last = replace(objective, lam=lams[-1])
     assert last.cost(theta) == pytest.approx(train(last).costs[-1], rel=1e-7)
+
+
+@pytest.mark.parametrize("l1_ratio", [0.5, 1])
+def test_a_very_weak_l1_penalty_on_separable_data(simulate, solved, l1_ratio):
+    solved(Objective(*simulate(200, 260), lam=1e-5, l1_ratio=l1_ratio), within=1e-9)
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("shape", [(3000, 40), (30_000, 10), (150, 400)], ids=str)
+def test_short_cuts_lose_no_digits(simulate, shape, classes):
+    objective = Objective(*simulate(*shape, classes, correlation=0.5), classes)
+    best = objective.cost(train(objective, "newton", tol=1e-14).theta)
+    assert objective.cost(train(objective).theta) == pytest.approx(best, rel=2e-9)
+
+
+def test_a_rough_hessian_is_within_a_fifth_in_every_direction(simulate):
+    X, y = simulate(300, 3, 4, signal=6)
+    objective = Objective(X, y, 4)
+    z = scores(X, train(objective).theta)
+    rough = objective.loss.hessian(z, exact=False)
+    exact = objective.loss.hessian(z)
+    assert not np.allclose(rough, exact)
+    assert np.linalg.eigvalsh(exact - rough).min() > -1e-12
+    assert np.linalg.eigvalsh(rough - 0.8 * exact).min() > -1e-12

@@ -1,8 +1,8 @@
 """The exact solver: Newton's method, and the short cuts that spare it most of its Hessians.
 
 Start with `newton`, the loop. It minimizes a `problem`, by steps that a model of the `curvature`
-proposes: `lbfgs` for a smooth penalty, and `l1` otherwise. `routes` chooses where it starts, and
-`path` runs it along a sequence of penalties. Positions and models are frozen values.
+proposes: `lbfgs` for a smooth penalty, and `l1` otherwise. `routes` runs it for one fit, from a
+`head_start`, and `path` along a sequence of penalties. Positions and models are frozen values.
 """
 
 from logreg.core.exact.path import largest_useful_lam, solve_path

@@ -12,7 +12,7 @@ from logreg.core.exact.problem import Position, Problem
 from logreg.core.loss import centred, require_finite
 from logreg.core.model import Array
 
-_REMEMBERED = 10  # Steps. More hardly shorten a fit.
+_REMEMBERED = 20  # Steps. Fewer are as quick, but underrate what is left to gain.
 _LEAST_BEND = 1e-100  # A step that shows less curvature cannot be divided by it.
 _TINY = 1e-200  # Stands in for the curvature of an empty column.
 _GRAM_PASSES = 5  # XᵀX saves about this many passes, even if the columns are independent.

@@ -7,9 +7,10 @@ import numpy as np
 
 from logreg.core.checks import require_positive
 from logreg.core.exact.coordinates import Coordinates
+from logreg.core.exact.head_start import checked_start, first_model
 from logreg.core.exact.newton import minimize
 from logreg.core.exact.problem import Problem
-from logreg.core.exact.routes import TOLERANCE, checked_start, first_model
+from logreg.core.exact.routes import TOLERANCE
 from logreg.core.model import Array, quietly
 from logreg.core.objective import Objective
 from logreg.core.trace import ProgressCallback, Recorder

@@ -1,40 +1,20 @@
 """The quickest route to the optimum for a table's shape. The steps themselves are in `newton`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
-
-import numpy as np
 
 from logreg.core.exact.coordinates import Coordinates
-from logreg.core.exact.curvature import Curvature
-from logreg.core.exact.l1 import L1Curvature
-from logreg.core.exact.lbfgs import NeedsRotation, SmoothCurvature, WideCurvature
+from logreg.core.exact.head_start import Report, checked_start, first_model, head_start
+from logreg.core.exact.lbfgs import NeedsRotation
 from logreg.core.exact.newton import Iterate, minimize
-from logreg.core.exact.problem import Position, Problem
-from logreg.core.loss import CACHED_CELLS, Loss, require_finite
+from logreg.core.exact.problem import Problem
+from logreg.core.loss import CACHED_CELLS
 from logreg.core.model import Array
 from logreg.core.objective import Objective
 
 TOLERANCE = 1e-9
 
 _QUICK_TO_ROTATE = CACHED_CELLS // 8  # Cells. Rotating more costs more than most fits do.
-
-_SAMPLED_SHARE = 1 / 16
-_ROWS_A_COLUMN = 40  # With fewer, a sample's Hessian is a poor guide.
-_FEWEST_SAMPLED = 2000  # A smaller sample is no quicker.
-_LARGEST_SHARE = 1 / 12  # A larger one saves too little.
-_MOST_SAMPLED_PARAMETERS = 2000  # Beyond this, factoring the Hessian is the slow part.
-_SAMPLING_ERROR = 0.3  # Times columns / rows: about what a sample's optimum loses.
-_MOST_SAMPLE_STEPS = 20  # A sample that needs more is probably separable.
-
-_AMPLE_ROWS_A_COLUMN = 1000  # Such a sample leaves three passes, too few to repay a float32 copy.
-_FLOAT32_VARIANCES = 1e20  # With larger ones, sums of squares could overflow.
-_FLOAT32_DIGITS = 1e-7  # A smaller relative fall in cost is lost in rounding...
-_MOST_BLIND_STEPS = 30  # ...so only this many such steps are taken on trust.
-
-Report = Callable[[], None]  # Called after every step, so that a long fit can be shown or stopped.
 
 
 def exact_iterates(
@@ -51,10 +31,10 @@ def exact_iterates(
     def iterates(start: Array, rotate: bool) -> Iterator[Iterate]:
         coordinates = Coordinates.of(objective, rotate=rotate)
         problem = Problem(coordinates.loss, objective.l1, objective.l2, bounded)
-        if pure or problem.l1 or start.any():
+        if pure or start.any():
             model, here = first_model(problem), checked_start(problem, coordinates.inward(start))
         else:
-            model, here = _head_start(problem, tol, report_progress)
+            model, here = head_start(problem, tol, report_progress)
             if here.theta.any():
                 yield Iterate(coordinates.outward(here.theta), here.cost, "descending", model)
         run = minimize(model, here, tol, pure=pure)
@@ -70,95 +50,3 @@ def exact_iterates(
                 yield iterate
             return
     yield from iterates(start, rotate=True)
-
-
-def first_model(problem: Problem) -> Curvature:
-    m, n = problem.loss.X.shape
-    return (L1Curvature if problem.l1 else WideCurvature if n > m else SmoothCurvature).of(problem)
-
-
-def checked_start(problem: Problem, theta: Array) -> Position:
-    here = problem.at(theta)
-    require_finite(here.slope)
-    return here
-
-
-def _head_start(problem: Problem, tol: float, report: Report) -> tuple[Curvature, Position]:
-    """A model and a position as near to the optimum as a sample and float32 can get cheaply."""
-    model, theta = first_model(problem), problem.zeros()
-    if sample := _sample_of(problem):
-        model, theta = _fit_sample(model, sample, report)
-    ample = sample and len(sample.loss.X) > _AMPLE_ROWS_A_COLUMN * len(theta)
-    if model.price and problem.bounded and not ample and (rough := _in_float32(problem)):
-        model, theta = _fit_in_float32(*_started(model, rough, theta), tol, report)
-        model = replace(model, problem=problem)
-        del rough  # It takes half as much memory as the table.
-        here = checked_start(problem, theta)
-    else:
-        model, here = _started(model, problem, theta)
-    if theta.any() and not here.cost < problem.cost_at_zero:
-        return first_model(problem), problem.at(problem.zeros())
-    return model, here
-
-
-def _started(model: Curvature, problem: Problem, theta: Array) -> tuple[Curvature, Position]:
-    """The model and its first position. A sample's Hessian counts as built there."""
-    here = checked_start(problem, theta)
-    built_at = None if model.hessian is None else here.z
-    return replace(model, problem=problem, built_at=built_at), here
-
-
-def _sample_of(problem: Problem) -> Problem | None:
-    """The same problem on some of the rows, if the table is tall enough for that to help."""
-    loss, (m, n) = problem.loss, problem.loss.X.shape
-    size = max(int(m * _SAMPLED_SHARE), _ROWS_A_COLUMN * (n + 1), _FEWEST_SAMPLED)
-    if size > m * _LARGEST_SHARE or n * max(problem.outputs, 2) > _MOST_SAMPLED_PARAMETERS:
-        return None
-    # One row at random from each run of rows, so that sorted or periodic data is sampled fairly.
-    rows = ((np.arange(size) + np.random.default_rng(0).random(size)) * (m / size)).astype(np.intp)
-    share = loss.share[rows]
-    if not share.any():
-        return None
-    sampled = Loss(loss.X[rows], np.asfortranarray(loss.target[rows]), share / share.sum())
-    return replace(problem, loss=replace(sampled, centre=loss.centre), bounded=True)
-
-
-def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curvature, Array]:
-    """The model with a sample's Hessian, and the sample's optimum.
-
-    A sample can mislead, for instance by missing a rare category. That costs only time: steps are
-    checked on all the rows, and a Hessian that gives slow progress is replaced.
-    """
-    size, n = sample.loss.X.shape
-    rough, theta = first_model(sample), sample.zeros()
-    if smaller := _sample_of(sample):
-        rough, theta = _fit_sample(rough, smaller, report)
-    run = minimize(*_started(rough, sample, theta), _SAMPLING_ERROR * (n + 1) / size)
-    for theta, *_ in islice(run, _MOST_SAMPLE_STEPS):  # noqa: B007
-        report()
-    hessian = sample.loss.hessian(sample.at(theta).z)
-    return replace(model, hessian=hessian, age=1), theta
-
-
-def _in_float32(problem: Problem) -> Problem | None:
-    loss = problem.loss.in_float32()
-    return replace(problem, loss=loss) if (loss.moments[1] < _FLOAT32_VARIANCES).all() else None
-
-
-def _fit_in_float32(
-    model: Curvature, here: Position, tol: float, report: Report
-) -> tuple[Curvature, Array]:
-    """The model and the optimum from a float32 copy, on which a pass takes half the time.
-
-    Near the optimum the cost is flat, so seven digits of the slope are enough for fourteen of it.
-    """
-    cost, blind_steps = here.cost, 0
-    for iterate in minimize(model, here, tol):
-        report()
-        blind_steps += cost - iterate.cost < _FLOAT32_DIGITS * cost
-        cost = iterate.cost
-        if blind_steps > _MOST_BLIND_STEPS:
-            break
-    # A float32 Hessian still guides the steps, but is too coarse to vouch for the result.
-    built_at = model.built_at if iterate.model.hessian is model.hessian else None
-    return replace(iterate.model, built_at=built_at), iterate.theta

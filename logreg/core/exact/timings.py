@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from logreg.core.loss import Loss
 
-_TRIFLING = 2e5  # A rebuild this quick costs less than the extra steps that would avoid it.
+_TRIFLING = 3.5e5  # A rebuild this quick is made at every step, which also ends on more digits.
 
 
 class Timings(NamedTuple):
