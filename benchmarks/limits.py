@@ -61,10 +61,12 @@ def many_levels() -> bytes:
 
 def wide_model() -> bytes:
     column = {"kind": "number", "fill": 0, "low": 0, "high": 1, "flagged": False}
-    model = {"format": "logreg-model", "version": 1, "target": "y", "threshold": 0.5}
+    model: dict = {"format": "logreg-model", "version": 1, "target": "y", "threshold": 0.5}
     classes = [{"value": n, "name": str(n)} for n in (0, 1)]
     columns = [column | {"name": f"x{n}"} for n in range(limits.COLUMNS.value + 1)]
-    return json.dumps(model | {"classes": classes, "columns": columns}).encode()
+    terms = [{"name": each["name"], "centre": 0, "scale": 1, "weights": [1]} for each in columns]
+    model |= {"classes": classes, "columns": columns, "terms": terms}
+    return json.dumps(model | {"converged": True, "bias": [0]}).encode()
 
 
 def analyze_all(path: Path, categorical: tuple[str, ...] = ()) -> object:

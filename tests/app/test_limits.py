@@ -1,6 +1,7 @@
 import gc
 import threading
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,7 @@ def test_two_files_of_one_name_and_shape_get_their_own_results():
 
 
 def test_caches_are_bounded():
-    dataset = built_in("challenger")
+    dataset = replace(built_in("challenger"))  # With caches of its own.
     for iterations in range(1, 100):
         run_experiment(dataset, Settings(iterations=iterations, seed=iterations))
     assert max(len(cache) for cache in dataset.caches.values()) == 64
@@ -77,8 +78,8 @@ def test_a_job_reports_its_progress_and_can_be_cancelled():
             stopped.set()
 
     job = Job(endless, ())
-    assert reported.wait(30)
     assert not job.wait(0)
+    assert reported.wait(30)
     assert job.progress.fraction == 0.25
     job.cancel()
     assert stopped.wait(30)

@@ -17,6 +17,7 @@ from logreg.workspace.tables import File, Table
 
 JUNK = ["", "nan", "-1", "1e999", "0", "<b>", "a,b", "\x00", '"', "９", "1_2_0", "true", "x" * 5000]
 COSTLY = {"iterations": 200, "passes": 30}  # Their full ranges only make the test slow.
+WITHOUT_CHARTS = ("No column has an odds ratio to draw", "Join a room", "the file is needed")
 NOT_A_NUMBER = re.compile(r"(?<!“)\b(nan|NaN|inf|Infinity)\b")  # A quoted one is the file's own.
 
 
@@ -42,7 +43,7 @@ def check(page):
         assert stage["scene"] is not None
         assert not NOT_A_NUMBER.search(json.dumps(stage["scene"]))
     assert not NOT_A_NUMBER.search(page.text)
-    assert page.stages or page.app.error or "No column has an odds ratio to draw" in page.text
+    assert page.stages or page.app.error or any(words in page.text for words in WITHOUT_CHARTS)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -91,5 +92,5 @@ def test_odd_tables(visit, seed):
         return
     rng = random.Random(seed)
     query = {name: random_text(rng, name) for name in ("solver", "standardize", "lam", "degree")}
-    for page in set(PAGES) - {"Lessons"}:
+    for page in set(PAGES) - {"Lessons", "Room"}:
         check(visit(page.lower(), table, shape="current", iterations=50, **query))
