@@ -8,7 +8,7 @@ run: .venv/.has-app
 	$(BIN)/logreg $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/.has-lint node_modules
 	$(BIN)/ruff check

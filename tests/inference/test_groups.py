@@ -66,7 +66,7 @@ def test_too_few_groups_are_named(random_table):
 @pytest.mark.parametrize(
     ("table", "options", "low", "high"),
     [
-        (doses, {"trials": "tested"}, 0.92, 0.98),
+        (doses, {"trials": "n"}, 0.92, 0.98),
         (visits, {"group": "person"}, 0.92, 0.98),
         (visits, {"group": False}, 0.65, 0.85),
     ],
