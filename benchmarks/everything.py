@@ -42,6 +42,10 @@ def next_option(label: str, page: Page) -> None:
     page.locator("[role=option]:not([aria-selected=true])").first.click()
 
 
+def pick(label: str, page: Page) -> None:
+    page.get_by_role("radio", name=label).click()
+
+
 def sliders(*names: str) -> dict[str, Callable[[Page], None]]:
     return {name.lower(): partial(slide, name) for name in names}
 
@@ -53,9 +57,13 @@ INTERACTIONS: dict[str, dict[str, Callable[[Page], None]]] = {
     "Regularization": sliders("Lambda"),
     "Lessons": sliders("Weight"),
     "Evaluate": sliders("Threshold"),
-    "Interpret": {"why this prediction?": lambda page: page.get_by_text("Why this").click()},
+    "Interpret": {"why this prediction?": partial(pick, "Why this prediction?")},
     "Predict": {"edit a value": step_up},
-    "Data": {"plot a feature": partial(next_option, "Feature to plot")},
+    "Data": {
+        "plot a feature": partial(next_option, "Feature to plot"),
+        "open the curves": partial(pick, "Curves and interactions"),
+        "bend a column": partial(pick, "Spline"),
+    },
 }
 
 
@@ -86,27 +94,36 @@ def time_pages(browser: Browser, size: Size) -> dict[str, str]:
             cells[f"{title}: first paint"] = f"{1000 * used.seconds:,.0f}"
             page.wait_for_timeout(500)
             for action, interact in actions.items():
-                times = [answer_ms(page, interact) for _ in range(1 if title == "Interpret" else 5)]
+                repeats = 1 if getattr(interact, "func", None) is pick else 5
+                times = [answer_ms(page, interact) for _ in range(repeats)]
                 cells[f"{title}: {action}"] = f"{statistics.median(times):,.0f}"
         page.close()
     return cells | {"the server's peak, MB": f"{whole.peak_mb:,.0f}"}
 
 
 def time_functions(size: Size) -> dict[str, str]:
-    from logreg import LogisticRegression, analyze, load_model, read_table
+    from logreg import LogisticRegression, analyze, fit_model, load_model, read_table
     from logreg.data.builtin import built_in
     from logreg.experiment import run_experiment
     from logreg.export.model import model_of
     from logreg.model.file import model_json
     from logreg.settings import Settings
+    from logreg.workspace.file import open_work, work_bytes
+    from logreg.workspace.shelf import Shelf
     from logreg.workspace.tables import File, Table
+    from logreg.workspace.value import Workspace
 
     warnings.simplefilter("ignore")
     if size:
         content = table_csv(size[0], mixed=size[1])
     else:
         content = built_in("breast_cancer").frame.to_csv(index=False).encode()
-    dataset, exact = Table.open(File("table.csv", content)).dataset, Settings(solver="exact")
+    shelf, table = Shelf(), Table.open(File("table.csv", content))
+    dataset, exact = table.dataset, Settings(solver="exact")
+    work = Workspace({"data": "upload"}, shelf.add_table(table))
+    saved_work = work_bytes(work, shelf)
+    bent, crossed, other = (f"`{name}`" for name in dataset.features[:3])
+    formula = f"{dataset.target} ~ ns({bent}, 4) + {crossed} * {other}"
     train, saved = run_experiment(dataset, exact).design.train, model_json(model_of(dataset, exact))
     fitted, model = LogisticRegression().fit(train.X, train.y), load_model(io.BytesIO(saved))
     calls: dict[str, Callable[[], object]] = {
@@ -116,6 +133,10 @@ def time_functions(size: Size) -> dict[str, str]:
         "fit, gd, 100 iterations": lambda: LogisticRegression("gd", 0.1, 100).fit(train.X, train.y),
         "predict_proba": lambda: fitted.predict_proba(train.X),
         "analyze": lambda: analyze(dataset.frame, dataset.target),
+        "analyze, a spline and an interaction": lambda: analyze(dataset.frame, formula),
+        "fit_model": lambda: fit_model(dataset.frame, dataset.target),
+        "Save work": lambda: work_bytes(work, shelf),
+        "Open work": lambda: open_work(saved_work, Shelf()),
         "load_model": lambda: load_model(io.BytesIO(saved)),
         "its predict_proba": lambda: model.predict_proba(dataset.frame),
     }
