@@ -5,7 +5,7 @@ import streamlit as st
 from logreg.lessons.files import all_lessons, author_warnings
 from logreg.ui.header import page_header
 from logreg.ui.scenes.lesson import learner_changes, lesson_controls, lesson_scene
-from logreg.ui.sections.lesson import FOCUS_SCRIPT, STYLE
+from logreg.ui.sections.lesson import STYLE
 from logreg.ui.sections.lesson.progress import (
     current_lesson,
     forget_unknown_lesson,
@@ -52,4 +52,3 @@ def classroom() -> None:
 
 
 classroom()
-st.html(FOCUS_SCRIPT, unsafe_allow_javascript=True)

@@ -64,7 +64,7 @@ def _folded(label: str, key: str, panel: Tool, icon: str | None = None) -> None:
     """A popover that is filled only when open, so it is never stale and costs nothing shut."""
     popover = st.popover(label, key=key, icon=icon, on_change="rerun")
     if popover.open:
-        with popover, st.container(width=400):
+        with popover, st.container(width=400, gap="xsmall"):
             panel()
 
 

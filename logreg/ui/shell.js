@@ -37,3 +37,38 @@ document.addEventListener("click", ({ target }) => {
   target.textContent = "Copied";
   setTimeout(() => (target.textContent = target.dataset.label), 2000);
 });
+
+// A press can remove its button, or disable it while a download is built. Either drops the focus,
+// so Tab starts over and Escape misses an open dialog. For a while after a press, it is handed on.
+const LESSON_STEP = ".st-key-lesson_question p, .st-key-lesson_answer p, .stage-controls :enabled";
+const [EVERY_MS, TRIES] = [100, 300];
+let watch;
+
+function successor(pressed, inLesson) {
+  if (pressed.isConnected) return pressed.disabled ? pressed.closest("[role=dialog]") : pressed;
+  if (pressed.matches("a")) return document.querySelector(".st-key-heading h1");
+  return inLesson ? document.querySelector(LESSON_STEP) : null;
+}
+
+document.addEventListener("click", ({ target, isTrusted }) => {
+  if (!isTrusted) return; // Such as the click that starts a download.
+  clearInterval(watch);
+  const pressed = target.closest(":is(.stButton, .stDownloadButton) button, .stPageLink a");
+  if (!pressed) return;
+  const inLesson = pressed.matches(".st-key-lesson_words button");
+  let tries = TRIES;
+  watch = setInterval(() => {
+    if (!tries--) clearInterval(watch);
+    const { activeElement: active, body } = document;
+    if (active !== body && !active.disabled && !active.contains(pressed)) return;
+    const next = successor(pressed, inLesson);
+    if (next?.matches("p, h1")) next.tabIndex = -1;
+    next?.focus({ preventScroll: !inLesson });
+  }, EVERY_MS);
+});
+
+// In the moment before that, Escape must still close the dialog.
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Escape" || target !== document.body) return;
+  document.querySelector(".stDialog [aria-label=Close]")?.click();
+});

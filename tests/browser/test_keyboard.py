@@ -85,3 +85,24 @@ def test_the_focus_stays_on_the_stage_when_its_button_goes(open_page):
     solve.press("Enter")
     expect(solve).to_have_count(0)
     expect(page.locator(".stage :focus")).to_have_count(1)
+
+
+def test_a_download_keeps_the_focus_and_escape_closes_its_dialog(open_page):
+    page = open_page("/evaluate")
+    page.get_by_label("List rows").select_option(index=1)
+    button = page.get_by_role("button", name="Download these rows").first
+    with page.expect_download():
+        button.press("Enter")
+    expect(button).to_be_focused()
+    button.blur()  # As a slow download does, by disabling its button.
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_each_data_page_leads_to_the_next_and_its_heading_takes_the_focus(open_page):
+    page = open_page("/data")
+    for title in ("Evaluate", "Interpret", "Predict"):
+        page.get_by_role("link", name=f"Next: {title}").press("Enter")
+        expect(page).to_have_title(re.compile(f"^{title}"))
+        settle(page)
+        expect(page.get_by_role("heading", level=1)).to_be_focused()

@@ -1,51 +1,46 @@
-"""The live pages hold still, and their headers say what is on show."""
+"""What a short laptop window and a phone show without scrolling."""
+
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import PHONE, settle
+from benchmarks.harness import settle, upload
+
+SHORT = {"width": 1366, "height": 640}
+NARROW = {"width": 360, "height": 720}
+# Each y-axis title that passes its plot's edge, and each plot with under 100 px between its axes.
+SQUASHED = """() =>
+[...document.querySelectorAll('.panel .panel-plot:has(.ytitle)')].flatMap((plot) => {
+  const [box, title, area] = [plot, plot.querySelector('.ytitle'), plot.querySelector('.nsewdrag')]
+    .map((node) => node.getBoundingClientRect());
+  const fits = title.top >= box.top && title.bottom <= box.bottom && area.height >= 99;
+  return fits ? [] : [`${plot.ariaLabel}: ${area.height} px`];
+})"""
 
 
-def top_of_charts(page):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return page.locator(".stage-grid").bounding_box()["y"]
+@pytest.mark.parametrize("path", ["/", "/boundary", "/optimizers", "/regularization", "/evaluate"])
+def test_no_plot_is_squashed_in_a_short_window(open_page, path):
+    page = open_page(path, viewport=SHORT)
+    assert page.locator(".ytitle").count() >= 2
+    assert page.evaluate(SQUASHED) == []
 
 
-def press(page, slider, key):
-    page.get_by_role("slider", name=slider).press(key)
+def test_an_upload_with_a_guess_leaves_the_picture_whole(open_page):
+    page = open_page("/data", viewport=SHORT)
+    rows = (f"{-999 if n % 9 == 0 else 20 + n % 41},{n * 7 % 23},{n % 3 == 0}" for n in range(200))
+    upload(page, "ages.csv", "\n".join(["age,visits,sold", *rows]).encode())
+    expect(page.locator(".st-key-guesses")).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-chart=distribution]")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phones_top_bar_keeps_its_controls_apart(open_page):
+    page = open_page("/evaluate", viewport=NARROW, has_touch=True, is_mobile=True)
     settle(page)
-    return top_of_charts(page)
-
-
-@pytest.mark.parametrize(
-    "path",
-    ["/", "/?solver=exact", "/boundary?degree=8&drawn=0_0_1", "/optimizers", "/regularization"],
-)
-def test_no_message_moves_the_charts_on_a_laptop(open_page, path):
-    page = open_page(path)
-    assert top_of_charts(page) == press(page, "Lambda", "Home") == press(page, "Lambda", "End")
-
-
-def test_in_a_narrow_window_the_charts_do_not_jump_back(open_page):
-    page = open_page("/?solver=exact", viewport={"width": 960, "height": 768})
-    first, wrapped = top_of_charts(page), press(page, "Lambda", "Home")
-    assert first < wrapped == press(page, "Lambda", "End")
-
-
-def test_the_boundarys_header_goes_with_its_points(open_page):
-    page = open_page("/boundary")
-    data, preset = (page.get_by_role("button", name=name) for name in ("Data: ", "XOR fails"))
-    expect(preset).to_be_visible()
-    expect(data).to_have_count(0)
-    page.get_by_label("Points").select_option("current")
-    expect(page.get_by_text("The strongest, “mean radius”")).to_be_visible()
-    expect(data).to_be_visible()
-    expect(preset).to_have_count(0)
-
-
-def test_a_phone_keeps_the_sliders_in_reach(open_page):
-    page = open_page(viewport=PHONE)
-    page.locator('[data-chart="weights"]').scroll_into_view_if_needed()
-    expect(page.get_by_role("slider", name="Learning rate")).to_be_in_viewport()
-    assert page.locator(".stage-controls").bounding_box()["height"] < PHONE["height"] / 5
-    assert page.locator(".stMain").evaluate("main => main.scrollWidth") == PHONE["width"]
+    keys = (
+        f".st-key-{key} button:visible" for key in ("undo", "redo", "work_panel", "share_panel")
+    )
+    in_order = ["[data-testid=stExpandSidebarButton]", *keys, "[data-testid=stMainMenu] button"]
+    boxes = [page.locator(selector).first.bounding_box() for selector in in_order]
+    for left, right in pairwise(boxes):
+        assert left["x"] + left["width"] <= right["x"] + 1
