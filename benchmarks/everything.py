@@ -107,7 +107,7 @@ def time_functions(size: Size) -> dict[str, str]:
     from logreg.experiment import run_experiment
     from logreg.export.model import model_of
     from logreg.model.file import model_json
-    from logreg.settings import Settings
+    from logreg.ui.state import EXPERIMENT
     from logreg.workspace.file import open_work, work_bytes
     from logreg.workspace.shelf import Shelf
     from logreg.workspace.tables import File, Table
@@ -119,7 +119,7 @@ def time_functions(size: Size) -> dict[str, str]:
     else:
         content = built_in("breast_cancer").frame.to_csv(index=False).encode()
     shelf, table = Shelf(), Table.open(File("table.csv", content))
-    dataset, exact = table.dataset, Settings(solver="exact")
+    dataset, exact = table.dataset, EXPERIMENT.parse({"solver": "exact"})
     work = Workspace({"data": "upload"}, shelf.add_table(table))
     saved_work = work_bytes(work, shelf)
     bent, crossed, other = (f"`{name}`" for name in dataset.features[:3])
