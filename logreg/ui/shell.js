@@ -72,3 +72,14 @@ document.addEventListener("keydown", ({ key, target }) => {
   if (key !== "Escape" || target !== document.body) return;
   document.querySelector(".stDialog [aria-label=Close]")?.click();
 });
+
+// A popover's panel is at the end of the document, a whole page of tab stops from its button.
+document.addEventListener("keydown", (event) => {
+  const isOpen = event.target.matches("[data-testid=stPopoverButton][aria-expanded=true]");
+  if (event.key !== "Tab" || event.shiftKey || !isOpen) return;
+  const stops = document.querySelectorAll("[data-testid=stPopoverBody] :is(a, :enabled)");
+  const first = [...stops].find((stop) => stop.tabIndex >= 0 && stop.offsetParent);
+  if (!first) return;
+  event.preventDefault();
+  first.focus();
+});

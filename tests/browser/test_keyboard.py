@@ -106,3 +106,15 @@ def test_each_data_page_leads_to_the_next_and_its_heading_takes_the_focus(open_p
         expect(page).to_have_title(re.compile(f"^{title}"))
         settle(page)
         expect(page.get_by_role("heading", level=1)).to_be_focused()
+
+
+def test_tab_enters_an_open_panel_and_escape_returns(open_page):
+    page = open_page("/")
+    work = page.locator(".st-key-work_panel button").first
+    work.press("Enter")
+    save = page.get_by_role("button", name="Save work")
+    expect(save).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(save).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(work).to_be_focused()
