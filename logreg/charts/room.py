@@ -128,10 +128,13 @@ def dots_chart(
 
 def shake_up_chart(names: Sequence[str], ranks: Sequence[int], final: Sequence[int]) -> Chart:
     """Each learner's rank on the leaderboard against that on the rows which it never used."""
-    last = len(names) + 0.5
+    spare = max(0.5, len(names) / 25)  # For the dots at either end.
+    first, last = 1 - spare, len(names) + spare
     marker = {"color": faded(ACCENT, 0.8), "size": 15}
     traces = [
-        line(np.array([0.5, last]), np.array([0.5, last]), "no change", color=GREY, dash="dash"),
+        line(
+            np.array([first, last]), np.array([first, last]), "no change", color=GREY, dash="dash"
+        ),
         points(
             np.array(ranks, float),
             np.array(final, float),
@@ -145,7 +148,7 @@ def shake_up_chart(names: Sequence[str], ranks: Sequence[int], final: Sequence[i
     fate = "stayed first" if final[leader] == 1 else f"fell to place {final[leader]}"
     note = f"{moved} of {len(names)} changed places. {names[leader]} led, and {fate}."
     ticks = {"dtick": 1 if len(names) <= 12 else round_up(len(names) / 10), "zeroline": False}
-    x = axis("rank on the leaderboard", [last, 0.5], **ticks)
+    x = axis("rank on the leaderboard", [last, first], **ticks)
     return Chart(
-        "The shake-up", note, _projected(traces, x, axis("final rank", [last, 0.5], **ticks))
+        "The shake-up", note, _projected(traces, x, axis("final rank", [last, first], **ticks))
     )
