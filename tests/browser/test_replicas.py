@@ -42,7 +42,7 @@ def test_visitors_spread_over_replicas_and_keep_their_uploads(open_page, replica
         page = open_page("/data", proxy.url)
         upload(page, "mine.csv", TABLE)
         go_to(page, "Evaluate")
-        expect(page.get_by_text("Scores on 12 test rows")).to_be_visible()
+        expect(page.get_by_text("Cross-validated on 60 rows")).to_be_visible()
         busy = [any(c.status == "ESTABLISHED" for c in r.net_connections()) for r in processes]
         if visitors >= 3 and all(busy):
             break

@@ -46,7 +46,7 @@ def test_the_wheel_runs_the_same_themed_app(open_page, tmp_path):
     (tmp_path / "logreg/lessons/builtin/07-xor.toml").unlink()
     with serve(env={"PYTHONPATH": str(tmp_path)}) as installed:
         page = open_page("/lessons", installed.url)
-        expect(page.get_by_text("0 of 9 done")).to_be_visible()
+        expect(page.get_by_text("0 of 11 done")).to_be_visible()
         expect(page.locator(".stApp")).to_have_css("background-color", "rgb(246, 247, 251)")
 
 
@@ -88,7 +88,12 @@ def test_axe_finds_nothing_serious_in_our_markup(open_page, path, scheme):
         pytest.skip("axe-core is not installed. Run `npm install`.")
     page = open_page(path, color_scheme=scheme)
     page.add_script_tag(path=AXE)
-    found = page.evaluate("axe.run('.stage', {resultTypes: ['violations']})")["violations"]
+    if path == "/room":  # Its own markup comes with the teacher's screen.
+        page.get_by_role("button", name="Open a room").click()
+        page.get_by_role("radio", name="Class").click()
+        expect(page.locator(".panel-plot .main-svg").first).to_be_visible()
+    ours = ".stage, .room-card, .room-attendance"
+    found = page.evaluate(f"axe.run('{ours}', {{resultTypes: ['violations']}})")["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
     assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
     for chart in page.locator(".panel-plot:visible").all():
