@@ -62,7 +62,8 @@ def test_evaluate_lists_a_cells_rows_and_meets_its_rivals(open_page):
 
 def test_taking_every_lesson(open_page):
     page = open_page("/lessons?lam=100")
-    for number, lesson in enumerate(all_lessons()[0].values(), 1):
+    lessons = all_lessons()[0]
+    for number, lesson in enumerate(lessons.values(), 1):
         expect(page.get_by_text("Predict first.")).to_be_visible()
         page.get_by_role("button", name=lesson.options[lesson.answer - 1], exact=True).click()
         for goal in lesson.goals:
@@ -70,14 +71,14 @@ def test_taking_every_lesson(open_page):
             settle(page)
             page.get_by_role("button", name="Show me how").click()
         expect(page.get_by_text("You were right")).to_be_visible()
-        if number < 10:
+        if number < len(lessons):
             page.get_by_role("button", name="Next lesson").click()
     go_to(page, "Playground")
     page.reload()
     settle(page)
     expect(page.locator('[data-stat="test log loss"] dd')).to_have_text("0.191")
     go_to(page, "Lessons")
-    expect(page.get_by_text("10 of 10 done")).to_be_visible()
+    expect(page.get_by_text("12 of 12 done")).to_be_visible()
 
 
 def test_a_lesson_checks_the_learners_own_run(open_page):

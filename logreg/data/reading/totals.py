@@ -153,6 +153,7 @@ def _has_label(cells: pa.ChunkedArray) -> NDArray[np.bool_]:
     return mask(pc.match_substring_regex(trimmed(cells), _LABEL))
 
 
+@np.errstate(over="ignore", invalid="ignore")  # A sum that overflows equals no total.
 def _unlabelled_total(columns: list[Cells], rows: Rows) -> list[Suspect]:
     """The last row if it sums the rest, whatever it is called."""
 

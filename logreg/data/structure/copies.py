@@ -35,6 +35,7 @@ def guess_copies(table: CodedTable, target: Hashable, columns: Sequence[Hashable
     return Guess((*columns, target), reason)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Rows that overflow only look less distinct.
 def _surely_distinct(table: CodedTable, columns: Sequence[Hashable]) -> bool:
     """Whether a few numeric columns already tell the rows apart, which is quick to find."""
     mixed = np.zeros(len(table))
