@@ -22,13 +22,13 @@ def gradient_descent(
     theta: Array,
     update: Rule,
     counts: Array | None,
-) -> Iterator[tuple[Array, Array, Array, Array]]:
-    """Each iteration's parameters, scores, probabilities and gradient, for as long as asked."""
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Each iteration's parameters, probabilities and gradient, for as long as asked."""
     while True:
         z = X @ theta
         p = sigmoid(z) if z.ndim == 1 else softmax(z)
         slope = gradient(X, p, y, m, lam, theta, counts)
-        yield theta, z, p, slope
+        yield theta, p, slope
         theta = update(theta, slope, learning_rate)
 
 

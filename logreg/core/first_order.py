@@ -1,9 +1,8 @@
 """What surrounds the descent loop: laying out its arrays, recording its costs, and stopping it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from itertools import islice
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,36 +50,38 @@ def descend(
         # A whole count decides how often its row comes. Other weights are scaled to average 1.
         relative = None if counts is None or is_counted(objective) else counts / counts.mean()
         update = mini_batch_rule(X, y, m, lam, update, relative, batches)
-    endless = gradient_descent(X, y, m, lam, learning_rate, theta, update, counts)
-    loop = islice(endless, iterations + 1)
+    # numpy converts a Python number at every use, which takes as long as a small operation.
+    rate, rows = (cast(float, np.array(number, float)) for number in (learning_rate, m))
+    loop = gradient_descent(X, y, rows, lam, rate, theta, update, counts)
+    record = [("theta", float, theta.shape), ("p", float, y.shape), ("slope", float, theta.shape)]
 
     # On small data a numpy call costs more than its arithmetic, so costs are found in bulk.
-    bulk = 1 if optimizer.batches else max(CACHED_CELLS // 4 // max(y.size, theta.size, 128), 1)
+    bulk = 1 if optimizer.batches else max(CACHED_CELLS // 2 // max(y.size, theta.size, 128), 1)
     mean_losses = _MeanLosses(objective, X)
     unstable = learning_rate * objective.l2 >= optimizer.stability
     ceiling = _LARGEST
-    while stretch := list(islice(loop, bulk)):
-        each_theta, scores, probabilities, slopes = zip(*stretch, strict=True)
-        thetas = np.array(each_theta)
+    while left := iterations + 1 - len(recorder.costs):
+        stretch = np.fromiter(loop, record, min(bulk, left))
+        thetas, slopes = stretch["theta"], stretch["slope"]
         weights = thetas[:, :-1].reshape(len(thetas), -1)
-        costs = mean_losses(thetas, scores, probabilities)
-        if len(recorder.costs) + len(stretch) > iterations:  # The final cost gets every digit.
-            costs[-1:] = mean_losses.from_scores(scores[-1:])
+        costs = mean_losses(thetas, stretch["p"])
+        if len(stretch) == left:  # The final cost gets every digit.
+            costs[-1:] = mean_losses.from_scores(thetas[-1:])
         costs += penalty(weights, objective.lam, objective.l1_ratio, m)
         if not recorder.costs:
             require_finite(slopes[0])
         if unstable:
             ceiling = min(_LARGEST, _GROWTH * max([*recorder.costs[:2], *costs[:2]][:2]))
-        level = tol is not None and _steepest(thetas, np.array(slopes), objective.l1) <= tol
+        level = tol is not None and _steepest(thetas, slopes, objective.l1) <= tol
         ends = ~(costs <= ceiling) | level
         if ends.any():
             end = ends.argmax()
             if costs[end] <= ceiling:
-                recorder.add(each_theta, costs[: end + 1].tolist())
+                recorder.add(thetas, costs[: end + 1].tolist())
                 return confirm(objective, recorder)
-            recorder.add(each_theta, costs[: end if recorder.costs else max(end, 1)].tolist())
+            recorder.add(thetas, costs[: end if recorder.costs else max(end, 1)].tolist())
             return "diverged"
-        recorder.add(each_theta, costs.tolist())
+        recorder.add(thetas, costs.tolist())
         recorder.fraction = (len(recorder.costs) - 1) / iterations
         recorder.report()
     if unstable and recorder.costs[-1] > recorder.costs[0]:
@@ -107,32 +108,38 @@ def _with_ones(X: Array, order: Literal["C", "F"]) -> Array:
 
 
 class _MeanLosses:
-    """The mean log loss at each of several iterations, from what the loop has already computed."""
+    """The mean log loss at each of several iterations, from the loop's own probabilities."""
 
     def __init__(self, objective: Objective, X: Array) -> None:
-        self._y, self._share = objective.loss.target, objective.loss.share
-        self._quick = objective.n_classes == 2 and objective.sample_weight is None
-        if self._quick:
-            self._negative_rows = (1 - self._y) @ X / len(X)
+        self._X, self._y, self._share = X, objective.loss.target, objective.loss.share
+        self._weighted = objective.sample_weight is not None
+        if self._y.ndim == 1:
+            self._negative_rows = (self._share * (1 - self._y)) @ X
+        else:
+            self._own_cells = np.arange(len(X)) * objective.n_classes + objective.y
 
-    def __call__(self, thetas: Array, scores: Sequence[Array], p: Sequence[Array]) -> Array:
-        if self._quick:
-            # A row's loss is (1 - y) z - log(p). The first part is linear in theta, and the
-            # logarithms, which take longest, are fewer for products of p.
-            stacked = np.array(p) if len(p) > 1 else p[0][None]
+    def __call__(self, thetas: Array, p: Array) -> Array:
+        if self._y.ndim == 1:  # A row's loss is (1 - y) z - log(p), and z is linear in theta.
+            losses = thetas @ self._negative_rows - self._mean_log(p)
+        else:
+            losses = -self._mean_log(p.reshape(len(p), -1).take(self._own_cells, axis=1))
+        return losses if losses.min() > _LEAST_LOSS else self.from_scores(thetas)
+
+    def _mean_log(self, p: Array) -> Array:
+        """The mean of log(p) over the rows, or NaN where p is too small to have all its digits."""
+        if not self._weighted:  # Logarithms take longest, and products of p need fewer.
             whole = len(self._y) // _FACTORS * _FACTORS
-            products = stacked[:, :whole].reshape(len(p), _FACTORS, -1).prod(axis=1)
-            products = np.column_stack([products, stacked[:, whole:].prod(axis=1)])
-            if products.min() > _LEAST_PRODUCT:
-                losses = thetas @ self._negative_rows - np.log(products).sum(axis=1) / len(self._y)
-                if losses.min() > _LEAST_LOSS:
-                    return losses
-        return self.from_scores(scores)
+            products = p[:, :whole].reshape(len(p), _FACTORS, -1).prod(axis=1)
+            p = np.column_stack([products, p[:, whole:].prod(axis=1)])
+        if not p.min() > _LEAST_PRODUCT:
+            return np.full(len(p), np.nan)
+        return np.log(p) @ self._share if self._weighted else np.log(p).sum(axis=1) / len(self._y)
 
-    def from_scores(self, scores: Sequence[Array]) -> Array:
-        """By the formula itself, which holds where p rounds to 0 or 1."""
-        row_losses = binary_losses if self._y.ndim == 1 else softmax_losses
-        return row_losses(np.array(scores), self._y) @ self._share
+    def from_scores(self, thetas: Array) -> Array:
+        """The same by the formula itself, which holds where p rounds to 0 or 1."""
+        if self._y.ndim == 1:
+            return binary_losses(thetas @ self._X.T, self._y) @ self._share
+        return softmax_losses(self._X @ thetas, self._y) @ self._share
 
 
 def _with_shrinking(update: Rule, amount: float) -> Rule:

@@ -61,7 +61,7 @@ def gradient(
 ) -> Array:
     """The slope of the cost along each parameter. The bias has a column of ones, and lam 0."""
     error = p - y if counts is None else counts * (p - y)  # A row may stand for several.
-    return (X.T @ error + lam * theta) / m
+    return (X.T.dot(error) + lam * theta) / m
 
 
 def shrink(theta: Array, amount: float) -> Array:

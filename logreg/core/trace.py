@@ -1,7 +1,7 @@
 """The record of a training run, and reports on one in progress."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -39,12 +39,13 @@ class Recorder:
         self._kept: dict[int, Array] = {}
         self._next_report = 0.0
 
-    def add(self, thetas: Sequence[Array], costs: list[float]) -> None:
+    def add(self, thetas: Array, costs: list[float]) -> None:
+        """Record iterations. What is kept is copied, since `thetas` may view a large array."""
         steps = range(len(self.costs), len(self.costs) + len(costs))
         for step in steps if self._keep is None else self._keep.intersection(steps):
-            self._kept[step] = thetas[step - steps.start]
+            self._kept[step] = thetas[step - steps.start].copy()
         if costs:
-            self.theta = thetas[len(costs) - 1]
+            self.theta = thetas[len(costs) - 1].copy()
         self.costs += costs
 
     def report(self) -> None:

@@ -79,9 +79,11 @@ def train(
 
 
 def _solve(objective: Objective, theta: Array, tol: float, recorder: Recorder, pure: bool) -> Trace:
-    recorder.add([theta], [objective.cost(theta) if theta.any() else math.log(objective.n_classes)])
+    recorder.add(
+        theta[None], [objective.cost(theta) if theta.any() else math.log(objective.n_classes)]
+    )
     for iterate in exact_iterates(objective, theta, recorder.report, tol, pure=pure):
-        recorder.add([iterate.theta], [iterate.cost])
+        recorder.add(iterate.theta[None], [iterate.cost])
         # The number of steps is unknown, so progress is the share of the digits that have settled.
         change = abs(1 - iterate.cost / recorder.costs[-2]) if recorder.costs[-2] else 0
         digits = math.log(max(change, tol)) / math.log(min(tol, 0.1))
