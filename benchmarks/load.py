@@ -46,7 +46,9 @@ OBVIOUS_RANGES = {"learning_rate": (0.001, 1.0), "iterations": (1, 10_000), "lam
 
 
 def megabytes(server: Server) -> float:
-    return psutil.Process(server.pid).memory_info().rss / 2**20
+    """The resident memory of the server and its worker."""
+    process = psutil.Process(server.pid)
+    return sum(each.memory_info().rss for each in (process, *process.children())) / 2**20
 
 
 def new_rate() -> float:

@@ -1,15 +1,18 @@
 """A data set and its settings, trained: the run that every page shows."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from logreg.core import Objective, Trace, train
+from logreg.core.batches import epoch_size
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Design, design_of
 from logreg.data.plane import Plane
 from logreg.progress import report_progress
+from logreg.second_core import portable
 from logreg.settings import Settings
 
 MOST_FRAMES = 120
@@ -17,6 +20,9 @@ FEWEST_FRAMES = 8
 PLANE_FRAMES = 30
 POLISHED_CELLS = 2_000_000
 REPLAYED_ROWS = 1_000_000  # Rows times frames: every frame scores every row.
+STEP_SECONDS, CELL_SECONDS = 1e-5, 1e-9
+UNWATCHED_SECONDS = 0.25  # A shorter run ends before its progress would be shown.
+PORTABLE_CELLS = 100_000  # Sending more to another process takes over a millisecond.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +56,14 @@ def frame_steps(iterations: int, rows: int) -> list[int]:
     return sorted(set(np.rint(iterations * np.linspace(0, 1, count) ** 2.5).astype(int).tolist()))
 
 
+def pass_seconds(objective: Objective, settings: Settings) -> float:
+    """Roughly the time of a first-order iteration. It reads no clock, so it is the same for all."""
+    steps = (
+        math.ceil(epoch_size(objective) / settings.batch_size) if settings.solver == "sgd" else 1
+    )
+    return steps * STEP_SECONDS + len(objective.y) * objective.zeros().size * CELL_SECONDS
+
+
 def fit(design: Design, settings: Settings) -> Trace:
     objective = objective_of(design, settings)
     progress = partial(report_progress, "Training")
@@ -57,7 +71,8 @@ def fit(design: Design, settings: Settings) -> Trace:
         # Where it costs milliseconds, go on until even a rare level's weight has settled.
         tol = 1e-13 if design.train.X.size < POLISHED_CELLS else None
         return train(objective, settings.solver, tol=tol, progress=progress)
-    return train(
+    descend = partial(
+        train,
         objective,
         settings.solver,
         learning_rate=settings.learning_rate,
@@ -65,8 +80,11 @@ def fit(design: Design, settings: Settings) -> Trace:
         batch_size=settings.batch_size,
         seed=settings.seed,
         keep=frame_steps(settings.iterations, len(design.train.y) * len(design.classes)),
-        progress=progress,
     )
+    is_short = settings.iterations * pass_seconds(objective, settings) < UNWATCHED_SECONDS
+    if is_short and objective.X.size <= PORTABLE_CELLS:
+        return portable(descend)
+    return descend(progress=progress)
 
 
 def effective(settings: Settings) -> Settings:

@@ -11,16 +11,14 @@ from typing import Any
 
 from logreg.analysis.diagnosis import UNSTABLE, Verdict, converged, overshoots
 from logreg.analysis.replay import Replay
-from logreg.core.batches import epoch_size
-from logreg.experiment import Run
+from logreg.experiment import Run, pass_seconds
 from logreg.settings import ITERATIONS, LAMBDAS, RATES, Settings
 
 Changes = Mapping[str, Any]
 
 SOLVE: Changes = {"solver": "exact"}
 WORTHWHILE = 0.9  # A change must leave at most this share of the cost above the optimum.
-# A trial may take about half a second. The estimate uses no clock, so all get the same advice.
-TRIAL_SECONDS, STEP_SECONDS, CELL_SECONDS = 0.5, 1e-5, 1e-9
+TRIAL_SECONDS = 0.5
 PREPARING_PASSES = 100  # About what it takes to encode the rows anew and find their optimum.
 
 
@@ -94,13 +92,7 @@ def _candidates(verdict: Verdict, settings: Settings, run: Run) -> Iterator[Chan
 def _is_quick(run: Run, settings: Settings) -> bool:
     if settings.solves:
         return True
-    rows = len(run.design.train.y)
-    steps = (
-        math.ceil(epoch_size(run.objective) / settings.batch_size)
-        if settings.solver == "sgd"
-        else 1
-    )
-    each_pass = steps * STEP_SECONDS + rows * run.trace.theta.size * CELL_SECONDS
+    each_pass = pass_seconds(run.objective, settings)
     preparing = 0 if settings.standardize == run.settings.standardize else PREPARING_PASSES
     return (settings.iterations + preparing) * each_pass <= TRIAL_SECONDS
 

@@ -4,7 +4,7 @@ X ends in a column of ones, so the last entry of theta is the bias. `lam` has an
 theta's, and the bias's is 0. `first_order` records the loop's costs and decides when it stops.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ def gradient_descent(
     theta: Array,
     update: Rule,
     counts: Array | None,
-) -> Iterator[tuple[Array, Array, Array]]:
+) -> Generator[tuple[Array, Array, Array], None, None]:
     """Each iteration's parameters, probabilities and gradient, for as long as asked."""
     while True:
         z = X @ theta

@@ -66,6 +66,7 @@ def descend(
         weights = thetas[:, :-1].reshape(len(thetas), -1)
         costs = mean_losses(thetas, stretch["p"])
         if len(stretch) == left:  # The final cost gets every digit.
+            loop.close()  # Frees its arrays for these.
             costs[-1:] = mean_losses.from_scores(thetas[-1:])
         costs += penalty(weights, objective.lam, objective.l1_ratio, m)
         if not recorder.costs:

@@ -6,6 +6,7 @@ exercises each on the real objects, so it fails when an upgrade moves one.
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 from uuid import uuid4
@@ -14,6 +15,8 @@ from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util, runtime
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -36,6 +39,22 @@ def network_address() -> str | None:
     return net_util.get_internal_ip()
 
 
+def remember_theme() -> None:
+    """Describe the theme once. Streamlit searches all its options six times for each request."""
+
+    @cache
+    def described(section: str) -> CustomThemeConfig:
+        _describe_theme(theme := CustomThemeConfig(), section)
+        return theme
+
+    def describe(msg: CustomThemeConfig, section: str = "theme") -> None:
+        if (theme := described(section)).ListFields():  # Merging would mark an empty one as set.
+            msg.MergeFrom(theme)
+
+    app_session._populate_theme_msg = describe
+
+
+_describe_theme = app_session._populate_theme_msg
 _parse_upload = MultiPartParser.parse
 
 

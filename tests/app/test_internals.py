@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 from streamlit.proto.ClientState_pb2 import ClientState
-from streamlit.runtime import Runtime, RuntimeConfig
+from streamlit.runtime import Runtime, RuntimeConfig, app_session
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -105,6 +105,38 @@ async def put(runtime, session, size):
     routes = create_upload_routes(runtime, runtime.uploaded_file_mgr, None)
     await Starlette(routes=routes)(scope, receive, send)
     return replies[0]["status"]
+
+
+def test_the_remembered_theme_is_the_one_that_streamlit_describes(in_runtime, monkeypatch):
+    monkeypatch.setattr(app_session, "_populate_theme_msg", internals._describe_theme)
+    sent, colour, options = [], {"primaryColor": "#123456"}, config.get_options_for_section
+    monkeypatch.setattr(
+        config,
+        "get_options_for_section",
+        lambda section: options(section) | (colour if section == "theme.dark" else {}),
+    )
+
+    async def test(runtime, session):
+        def theme():
+            sent.clear()
+            session.request_rerun(ClientState())
+            return until(lambda: sent)
+
+        def note(_, message):
+            if message.HasField("new_session"):
+                sent.append(message.new_session.custom_theme)
+
+        monkeypatch.setattr(Browser, "write_forward_msg", note)
+        await theme()
+        plain = sent[0]
+        internals.remember_theme()
+        await theme()
+        assert sent[0] == plain
+        colour["primaryColor"] = "#654321"
+        await theme()
+        assert sent[0].dark.primary_color == "#123456"
+
+    in_runtime(test)
 
 
 def test_an_upload_never_reaches_disk(in_runtime, monkeypatch):

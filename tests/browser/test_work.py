@@ -179,9 +179,9 @@ def test_work_outlasts_its_session_while_the_laptop_is_shut(open_page):
         page.wait_for_function("(old) => logregTab.writer !== old", arg=writer, timeout=90_000)
         expect_results(page, words)
         nudge(page, "Threshold", "threshold=0.52")
-        for _ in range(2):
-            button(page, "Undo").click()
-            settle(page)
+        button(page, "Undo").click()
+        expect(page).to_have_url(re.compile("threshold=0.51"))
+        button(page, "Undo").click()
         expect(page).not_to_have_url(re.compile("threshold"))
 
 

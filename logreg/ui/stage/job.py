@@ -9,11 +9,13 @@ from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from logreg.progress import Progress, watched
+from logreg.second_core import using_worker
 
 ABANDONED_AFTER = 10.0  # Seconds in which nobody asked for the result.
 HEAD_START = 0.08  # Seconds for which a job runs alone.
 SPARE_SECONDS = 0.5  # The longest that work may run which nobody is waiting for yet.
 MOST_QUEUED = 6  # With more jobs than this in the queue, none is added on a guess.
+CONTESTED_SECONDS = 30.0  # For which a queue of visitors keeps the second core in use.
 BUSY_SHARE = 0.75  # Of one core, which is about all that Python's lock lets a process use.
 
 
@@ -30,6 +32,7 @@ class Job:
         self.progress = Progress("Working", 0.0)
         self.seconds = 0.0  # Of processor time so far.
         self.started, self.ended = threading.Event(), threading.Event()
+        self.turn_over = threading.Event()  # It has ended, or is busy on the second core.
         self._outcome: Future[Any] = Future()
         self._waited_for_until: dict[Hashable, float] = {}
         self._expected_until = 0.0
@@ -47,7 +50,7 @@ class Job:
     def run(self) -> None:
         try:
             self._watch(self.progress)
-            with watched(self._watch):
+            with watched(self._watch), using_worker(self._gives_up_turn):
                 self._outcome.set_result(self._work(*self._arguments))
         except CancelledError:
             self._outcome.cancel()
@@ -63,6 +66,11 @@ class Job:
         spare = time.monotonic() < self._expected_until and self.seconds < SPARE_SECONDS
         if not spare or _turns.has_urgent_work():
             raise CancelledError
+
+    def _gives_up_turn(self) -> bool:
+        if busy := time.monotonic() < _turns.contested_until:
+            self.turn_over.set()
+        return busy
 
     @property
     def urgent(self) -> bool:
@@ -108,6 +116,7 @@ class _Turns:
 
     def __init__(self) -> None:
         self.changed = threading.Condition()
+        self.contested_until = 0.0
         self._queued: dict[Job, None] = {}
         self._running: set[Job] = set()
         self._starter: threading.Thread | None = None
@@ -145,10 +154,12 @@ class _Turns:
                 self.changed.wait()
             del self._queued[job]
             self._running.add(job)
+            if sum(each.urgent for each in self._queued) > 1:
+                self.contested_until = time.monotonic() + CONTESTED_SECONDS
             job.started.set()
         threading.Thread(target=self._run, args=(job,), name="logreg-job", daemon=True).start()
         if job.urgent:
-            job.ended.wait(HEAD_START)
+            job.turn_over.wait(HEAD_START)
 
     def _run(self, job: Job) -> None:
         try:
@@ -157,6 +168,7 @@ class _Turns:
             with self.changed:
                 self._running.discard(job)
                 self.changed.notify()
+            job.turn_over.set()
             job.ended.set()
 
 
