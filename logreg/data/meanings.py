@@ -1,7 +1,8 @@
-"""Which of two classes is the event, going by what their names mean."""
+"""What the names of classes mean: which is the event, and which are ways to say yes or no."""
 
 import re
 import unicodedata
+from collections.abc import Collection
 from itertools import product
 
 # Each pair is the event, then its absence; commas list words of which any will do.
@@ -63,6 +64,7 @@ def _pairs(text: str) -> set[tuple[str, str]]:
 
 
 _OPPOSITES = _pairs(_YES_NO) | _pairs(_EVENT_AND_NONE) | {("1", "0"), ("1", "-1"), ("+1", "-1")}
+_TRUTHS = {word: word == yes for yes, no in _pairs(_YES_NO) for word in (yes, no)}
 _COUNTING = {"n", "num", "number", "of", "count", "#"}
 _NEGATING_WORDS = set(_NEGATIONS.split())
 
@@ -74,6 +76,17 @@ def event_of(first: str, second: str) -> int | None:
         if verdicts[0] != verdicts[1]:
             return verdicts.index(True)
     return None
+
+
+def truth_of(name: str) -> bool | None:
+    """True for a way to say yes, False for no, and otherwise None."""
+    return _TRUTHS.get(unicodedata.normalize("NFKC", name).casefold())
+
+
+def are_answers(levels: Collection[str]) -> bool:
+    """Whether a column's levels all say yes or no."""
+    # Short ones alone may be anything: N, S, E and NE are points of the compass.
+    return all(truth_of(each) is not None for each in levels) and any(len(e) > 2 for e in levels)
 
 
 def counted_event(first: str, second: str) -> int | None:

@@ -273,4 +273,6 @@ def _factor(path: str, saved: Any, columns: dict[str, Column]) -> Term:
         raise FieldError(path, f"is no {saved['kind']} term. {str(error)[:-1]}") from None
     if term.reads[name] is not type(columns[name]):
         raise FieldError(f"{path}.column", f"must be a {term.reads[name].kind} column")
-    return term.attached(columns)
+    if not (term := term.attached(columns)).suits_column:
+        raise FieldError(f"{path}.column", f"must be one whose whole range has a {term.kind}")
+    return term

@@ -191,6 +191,17 @@ def test_letter_case():
     assert list(as_levels(frame["paid"].iloc[:3]).categories) == ["yes", "Yes"]
 
 
+def test_ways_to_say_yes_and_no_are_two_levels():
+    paid, wind = ["Yes", "Y", "no", "N", "Yes", "no"], ["N", "S", "E", "NE", "N", "S"]
+    text = table(paid=paid, wind=wind, base=["Yes", "Y", "no", "N", "Maybe", "no"])
+    reading = read(text)
+    assert reading.frame["paid"].tolist() == ["Yes", "Yes", "no", "no", "Yes", "no"]
+    assert reading.frame["wind"].tolist() == wind
+    assert reading.frame["base"].nunique() == 5
+    assert "“Yes” and “Y” are merged" in reading.notes[0].text
+    assert read(text, answers={"case:paid": "apart"}).frame["paid"].tolist() == paid
+
+
 def test_missing_lists_what_counts():
     text = table(region=["NA", "EU", "", "x"], x=["1.5", "-99.0", "NA", "2.5"], n=[1, -99, 3, 4])
     with pytest.warns(ReadingWarning, match="“NA” is read as missing"):

@@ -202,6 +202,7 @@ def slots(node):
             yield from slots(node[key])
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("name", ["model_v1.json", "model_v1_softmax.json", "model_v2.json"])
 def test_a_mutated_file_is_refused_or_still_a_sound_model(name):
     rng, opened = random.Random(0), 0

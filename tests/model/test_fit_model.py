@@ -25,6 +25,17 @@ def test_it_is_scikit_learns_fit_on_all_rows(people):
     np.testing.assert_allclose(model.predict_proba(people), expected, atol=1e-7)
 
 
+@pytest.mark.filterwarnings("error")
+def test_new_rows_may_say_yes_and_no_another_way():
+    frame = pd.DataFrame({"smokes": ["Yes", "No", "No"] * 20, "ill": [1, 0, 1, 1, 0] * 12})
+    frame.loc[:29:3, "ill"] = 1
+    model = fit_model(frame, "ill")
+    expected = model.predict_proba(pd.DataFrame({"smokes": ["Yes", "No"] * 2}))
+    assert expected[0, 1] > expected[1, 1]
+    spelt = pd.DataFrame({"smokes": ["Y", "n", "true", "nein"]})
+    np.testing.assert_array_equal(model.predict_proba(spelt), expected)
+
+
 def test_with_no_penalty_a_formula_predicts_as_statsmodels_does(people):
     frame = people.assign(days=(people.seen - people.seen.min()).dt.days)
     knots = np.quantile(frame.age, [0.25, 0.5, 0.75]).tolist()

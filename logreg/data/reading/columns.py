@@ -1,6 +1,7 @@
 """Each column's type: numbers, true and false, dates or text."""
 
 from collections import Counter
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.meanings import are_answers, truth_of
 from logreg.data.reading.dates import DATE_TYPE, LAST_SHORT_YEAR, Dates, iso_dates, look_like_dates
 from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import (
@@ -223,9 +225,10 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Converte
     if decisions.options.missing is None:
         _note_missing(written.filter(text.is_null()), counts, decisions)
 
-    groups: dict[str, list[str]] = {}
+    key_of: Callable[[str], Hashable] = truth_of if are_answers(counts) else level_key
+    groups: dict[Hashable, list[str]] = {}
     for spelling, _ in counts.most_common():
-        groups.setdefault(level_key(spelling), []).append(spelling)
+        groups.setdefault(key_of(spelling), []).append(spelling)
     clashes = [spellings for spellings in groups.values() if len(spellings) > 1]
     if not clashes:
         return ConvertedColumn(as_strings(text))
@@ -236,7 +239,7 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Converte
         return ConvertedColumn(as_strings(text), ColumnStyle(exact=True))
     more = f", as are the spellings of {len(clashes) - 1:,} more" if len(clashes) > 1 else ""
     decisions.note("case", f"{example} are merged into one level{more}.", "apart")
-    usual = pa.array([groups[level_key(spelling)][0] for spelling in counts], text.type)
+    usual = pa.array([groups[key_of(spelling)][0] for spelling in counts], text.type)
     return ConvertedColumn(as_strings(usual.take(pc.index_in(text, pa.array(counts, text.type)))))
 
 

@@ -27,7 +27,7 @@ ANSWERS: dict[str, dict[str, str]] = {
 }
 _SUBJECTS = {
     "mark": "decimal mark",
-    "case": "letter case",
+    "case": "spellings",
     "missing": "missing values",
     "labels": "value labels",
     "quotes": "stray quotation marks",

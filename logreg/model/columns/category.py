@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from logreg.arrays import Codes, Rows
 from logreg.core import Array
 from logreg.data.attrs import PLAIN, ColumnStyle
+from logreg.data.meanings import are_answers, truth_of
 from logreg.data.values import as_levels, as_numbers, match_levels, read_dates, read_numbers
 from logreg.data.weighted import tally
 from logreg.errors import InputError
@@ -149,6 +150,9 @@ class CategoryColumn:
         if known.str.match(r"\d{4}-\d\d-\d\d").all():
             days = (as_numbers(read_dates(each, style)) for each in (known, new))
             twins = _twins(known, *days)
+        elif are_answers(known):
+            truths = (np.array(list(map(truth_of, each)), float) for each in (known, new))
+            twins = np.where(pd.isna(twins), _twins(known, *truths), twins)
         gaps = is_blank(new, style) | np.isin(numbers, codes)
         names[strange] = new.mask(pd.notna(twins), twins).mask(gaps)
         return pd.Categorical(names).take(levels.codes, allow_fill=True)

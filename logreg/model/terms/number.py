@@ -51,9 +51,12 @@ class Log(NumericTerm):
     usage = "log(x)"
     edge: ClassVar[int] = 0  # Values must be above it.
 
+    @property
+    def suits_column(self) -> bool:
+        return bool(self.raw.low > self.edge)
+
     def learn(self, training: Training) -> Self:
-        column = training.columns[self.column]
-        if column.low <= self.edge:  # type: ignore[union-attr]
+        if not (term := super().learn(training)).suits_column:
             values, weights = training.known(self.column)
             beyond = values <= self.edge
             rows = counted(total(values[beyond], take(weights, beyond)), "row")
@@ -62,7 +65,7 @@ class Log(NumericTerm):
                 f"{self.name} needs values above {self.edge}, and {quoted(self.column)} is "
                 f"{self.edge} or less in {rows}. Use {other and other + ' or '}a spline."
             )
-        return super().learn(training)
+        return term
 
     @property
     def labels(self) -> list[Label]:

@@ -108,6 +108,11 @@ class Term(ABC):
     def attached(self, columns: Mapping[Any, Column]) -> Self:
         """The same, knowing its raw columns."""
 
+    @property
+    def suits_column(self) -> bool:
+        """Whether it is defined over its raw column's whole range, once attached."""
+        return True
+
     def learn(self, training: Training) -> Self:
         return self.attached(training.columns)
 
