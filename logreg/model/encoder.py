@@ -17,6 +17,7 @@ from logreg.limits import check_matrix
 from logreg.model.columns import INFERENCE, PREDICTION, Column, Policy, Values
 from logreg.model.specification import columns_read
 from logreg.model.terms import Label, Missing, Term, Training
+from logreg.threads import map_columns
 from logreg.words import quoted
 
 __all__ = ["INFERENCE", "PREDICTION", "Encoder", "complete_rows", "learn_terms", "read_values"]
@@ -165,8 +166,12 @@ class Encoder:
         height = len(values[self.columns[0].name][rows]) if self.columns else 0
         # Column-major, because it is written and scaled a column at a time.
         matrix = np.empty((height, len(self.scale)), order="F")
-        for term, span in zip(self.terms, self.spans, strict=True):
-            term.write({name: values[name][rows] for name in term.columns}, matrix[:, span])
+
+        def write(place: int) -> None:
+            term, out = self.terms[place], matrix[:, self.spans[place]]
+            term.write({name: values[name][rows] for name in term.columns}, out)
+
+        map_columns(write, range(len(self.terms)), height)
         return matrix
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -31,6 +30,7 @@ from logreg.data.reading.numerals import EXACT_DIGITS
 from logreg.data.reading.options import ReadOptions
 from logreg.data.reading.shapes import shape_of
 from logreg.data.values import case_matters, level_key, level_name, without_declared
+from logreg.threads import map_columns
 from logreg.words import counted, listed, quoted
 
 _SAMPLE_CELLS = 300
@@ -47,9 +47,7 @@ def convert_all(grid: Grid, names: list[str]) -> tuple[list[ConvertedColumn], st
             cells[place] = None  # Its memory serves the next column.
         return column
 
-    # Arrow and numpy release the GIL, but on short columns there is only Python to run.
-    with ThreadPoolExecutor(min(4, pa.cpu_count()) if grid.height > 50_000 else 1) as pool:
-        columns = list(pool.map(take, range(len(names))))
+    columns = map_columns(take, range(len(names)), grid.height)
     votes = Counter(column.proves for column in columns if column.proves)
     for place, column in enumerate(columns):
         if column.doubtful and len(votes) == 1:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 
 import numpy as np
@@ -31,6 +32,7 @@ from logreg.data.reading.quotes import StrayQuotes, unbalanced_lines
 from logreg.data.reading.text import to_utf8, wrong_encoding
 from logreg.errors import InputError
 from logreg.limits import MB, check_table
+from logreg.threads import map_columns
 from logreg.words import counted, quoted
 
 _PLAIN = {mark: re.compile(rf"-?(\d*+[{mark}])?\d++([eE][-+]?\d+)?") for mark in ".,"}
@@ -180,18 +182,21 @@ def _parse_regular(
     converting = csv.ConvertOptions(column_types=types, null_values=MISSING, decimal_point=decimal)
     chunks: list[list[pa.Array]] = [[] for _ in types]
     start = rows = 0
+
+    def keep(piece: pa.Table, rows: int, place: int) -> None:
+        if place in typed:
+            parts = [chunk.to_numpy(zero_copy_only=False) for chunk in piece[place].chunks]
+            np.concatenate(parts, out=typed[place][rows : rows + len(piece)])
+        else:
+            chunks[place] += piece[place].chunks
+
     try:
         while start < len(body):
             line_end = _LINE_END.search(body, start + 24 * reading.block_size)
             # Inside quotes, a line end would be no place to cut.
             end = line_end.end() if line_end and not parsing.newlines_in_values else len(body)
             piece = csv.read_csv(body[start:end], reading, parsing, converting)
-            for place, column in enumerate(piece.columns):
-                if place in typed:
-                    parts = [chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]
-                    np.concatenate(parts, out=typed[place][rows : rows + len(piece)])
-                else:
-                    chunks[place] += column.chunks
+            map_columns(partial(keep, piece, rows), range(width), len(piece))
             start, rows = end, rows + len(piece)
     except ValueError:  # Arrow's, or numpy's if mixed line ends make more rows than were counted.
         return []
