@@ -227,11 +227,10 @@ async def memory() -> None:
         await asyncio.gather(*(one() for _ in range(ROOM)))
         content = table_csv(1_000_000, mixed=False)
         readings.append(await asyncio.to_thread(bring_a_table, server, content))
-        await asyncio.sleep(150)  # Streamlit keeps a session for two minutes, for a reconnection.
-        return [f"{mb:,.0f}" for mb in [*readings, megabytes(server)]]
+        return [f"{mb:,.0f}" for mb in readings]
 
     header = ["MB at the start", "500 moves", "1,000", "1,500", "2,000"]
-    header += ["then a million-row table", "150 s after all have left"]
+    header += ["then a million-row table"]
     print_table(header, [await warm("logreg", part)])
 
 

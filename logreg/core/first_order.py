@@ -53,19 +53,20 @@ def descend(
     # numpy converts a Python number at every use, which takes as long as a small operation.
     rate, rows = (cast(float, np.array(number, float)) for number in (learning_rate, m))
     loop = gradient_descent(X, y, rows, lam, rate, theta, update, counts)
-    record = [("theta", float, theta.shape), ("p", float, y.shape), ("slope", float, theta.shape)]
 
     # On small data a numpy call costs more than its arithmetic, so costs are found in bulk.
     bulk = 1 if optimizer.batches else max(CACHED_CELLS // 2 // max(y.size, theta.size, 128), 1)
+    buffers = [np.empty((bulk, *each.shape)) for each in (theta, y, theta)]
     mean_losses = _MeanLosses(objective, X)
     unstable = learning_rate * objective.l2 >= optimizer.stability
     ceiling = _LARGEST
     while left := iterations + 1 - len(recorder.costs):
-        stretch = np.fromiter(loop, record, min(bulk, left))
-        thetas, slopes = stretch["theta"], stretch["slope"]
+        thetas, probabilities, slopes = (buffer[:left] for buffer in buffers)
+        for step in range(len(thetas)):
+            thetas[step], probabilities[step], slopes[step] = next(loop)
         weights = thetas[:, :-1].reshape(len(thetas), -1)
-        costs = mean_losses(thetas, stretch["p"])
-        if len(stretch) == left:  # The final cost gets every digit.
+        costs = mean_losses(thetas, probabilities)
+        if len(thetas) == left:  # The final cost gets every digit.
             loop.close()  # Frees its arrays for these.
             costs[-1:] = mean_losses.from_scores(thetas[-1:])
         costs += penalty(weights, objective.lam, objective.l1_ratio, m)
