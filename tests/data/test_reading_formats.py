@@ -239,3 +239,15 @@ def test_a_sas_catalog_labels_the_columns_that_have_its_formats(tmp_path, monkey
     monkeypatch.setattr(pyreadstat, "read_sas7bcat", read_catalog)
     read = read_bytes(zipped({"t.xpt": table, "formats.sas7bcat": b"catalog"})).frame
     assert read.to_dict("list") == {"SEX": ["male", "female", "male"], "AGE": [1, 2, 1]}
+
+
+def test_a_cell_merged_down_in_ods_is_the_value_of_each_row():
+    def merged(arm):
+        spanned = '<table:table-cell table:number-rows-spanned="3" '
+        below = ods_row(None, 2).replace("table:table-cell/", "table:covered-table-cell/", 1)
+        return ods_row(arm, 1).replace("<table:table-cell ", spanned, 1) + below * 2
+
+    content = ods(ods_row(repeated=2) + ods_row("arm", "dose") + merged("A") + merged("B"))
+    assert read_bytes(content).frame["arm"].tolist() == list("AAABBB")
+    kept = read_bytes(content, ReadOptions().answered("merged cells", "keep"))
+    assert kept.frame["arm"].isna().sum() == 4

@@ -165,3 +165,36 @@ def test_single_quoted_cells(word):
 def test_years_over_numbers_of_any_size(names, scale):
     rows = [f"s{row}" + f",{age * scale}" * names.count(",") for row, age in enumerate(AGES)]
     assert list(read(names, *rows).frame) == names.split(",")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ["ward,beds,staff", "A,10,3", "B,20,4"],
+        ["Table 2", "", "ward,beds", *(f"W{n},{n}" for n in range(60))],
+        ["Variable,Description", "age,In years", "dose,In grams"],
+        [",no,yes", "north,7,3", "south,4,6"],
+        ["ward,2022,2023", "A,10,3", "B,20,4"],
+    ],
+)
+def test_a_second_table_is_skipped(other):
+    reading = read(HEADER, *ROWS, "", *other)
+    assert reading.frame["age"].tolist() == AGES.tolist()
+    (note,) = (note for note in reading.notes if note.topic == "second table")
+    assert note.loses and "from row 33" in note.text
+    kept = read(HEADER, *ROWS, "", *other, answers=((note.key, "keep"),))
+    assert len(kept.frame) == len(ROWS) + len(list(filter(None, other)))
+
+
+@pytest.mark.parametrize(
+    "between",
+    [[], ["west,31,2.5"], ["north,unknown,pending"], ["Batch 2,late"], ["Site B", HEADER]],
+)
+def test_a_table_goes_on_after_a_gap(between):
+    frame = read(HEADER, *ROWS, "", *between, *ROWS).frame
+    assert frame["dose"].tolist()[-30:] == DOSES.tolist() and len(frame) >= 60
+
+
+def test_one_odd_word_after_a_gap_is_no_header():
+    scores = [f"p{n},{3 * n}" for n in range(12)]
+    assert len(read("name,score", *scores, "", "q,absent", "r,4", "s,5").frame) == 15

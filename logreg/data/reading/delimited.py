@@ -242,7 +242,8 @@ def _parse_irregular(
 def _long_row(line: int) -> InputError:
     return InputError(
         f"Row {line:,} of the file has more cells than the table has columns. Put quotation marks "
-        "around any cell that contains the separator, or choose another separator.",
+        "around any cell that contains the separator, or choose another separator. If a second "
+        "table starts there, move it to a file of its own.",
     )
 
 

@@ -34,6 +34,8 @@ _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,9})<')
 _TEXT_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
 
+Merge = tuple[tuple[int, int], tuple[int, int]]  # Its first and last cell, as row and column.
+
 
 @dataclass
 class _Sheet:
@@ -42,10 +44,12 @@ class _Sheet:
     used_rows: int = 0
     used_columns: set[int] = field(default_factory=set)
     text: int = 0  # Bytes, with shared text counted for each cell that shows it.
+    name: str = ""
+    merges: list[Merge] = field(default_factory=list)
 
 
-def bytes_to_open(file: Unpacked) -> int:
-    """The memory that opening the workbook takes.
+def survey(file: Unpacked) -> tuple[int, dict[str, list[Merge]]]:
+    """The memory that opening the workbook takes, and the merged cells of each .ods sheet.
 
     Raises InputError for a workbook that is over a limit, or out of proportion to its file.
     """
@@ -68,7 +72,8 @@ def bytes_to_open(file: Unpacked) -> int:
             "Shorten that text, or delete its column."
         )
     check_unpacked(text)
-    return _BYTES_A_CELL * cells + _TEXT_COPIES * text + stored
+    size = _BYTES_A_CELL * cells + _TEXT_COPIES * text + stored
+    return size, {sheet.name: sheet.merges for sheet in sheets}
 
 
 def _xlsx_sheets(content: bytes) -> tuple[list[_Sheet], int]:
@@ -173,13 +178,17 @@ class _OdsWalk:
                 sheet.used_columns.update(range(self.column - self.columns, self.column))
                 sheet.rows, sheet.columns = self.row, max(sheet.columns, self.column)
                 self.text(attributes.get("office:string-value", ""))
+                if (down := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                    across = int(attributes.get("table:number-columns-spanned", 1))
+                    top, left = self.row - 1, self.column - 1
+                    sheet.merges.append(((top, left), (top + down - 1, left + across - 1)))
         elif name == "table:table-row":
             self.rows = max(1, int(attributes.get("table:number-rows-repeated", 1)))
             self.row, self.column = self.row + self.rows, 0
         elif name == "text:s":  # A run of spaces.
             sheet.text += abs(int(attributes.get("text:c", 1))) * self.rows * self.columns
         elif name == "table:table":
-            self.sheets.append(_Sheet())
+            self.sheets.append(_Sheet(name=attributes.get("table:name", "")))
             self.row = 0
 
     def text(self, letters: str) -> None:

@@ -18,7 +18,7 @@ from logreg.errors import InputError
 from logreg.words import counted, quoted
 
 SAMPLE_ROWS = 200
-_JUDGED_COLUMNS, _JUDGED_LETTERS = 100, 200  # Enough to tell a header from data.
+JUDGED_COLUMNS, JUDGED_LETTERS = 100, 200  # Enough to tell a header from data.
 _MOST_HEADER_ROWS = 4
 _YEAR = re.compile(r"(19|20)\d\d")
 _HUNDREDS = re.compile(r"\d{3}|\d+[ ,.]\d{3}$")
@@ -37,7 +37,7 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
     """A grid with all but its columns. `sample` is the file's first rows, empty ones included."""
     skipped = options.skip_rows or 0
     rows = {
-        place: [cell.strip(PADDING)[:_JUDGED_LETTERS] for cell in row[:_JUDGED_COLUMNS]]
+        place: [cell.strip(PADDING)[:JUDGED_LETTERS] for cell in row[:JUDGED_COLUMNS]]
         for place, row in enumerate(sample)
         if place >= skipped and _filled(row)
     }
@@ -80,12 +80,36 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
     return grid
 
 
+def opens_table(block: list[Row], above: list[Row], header: Row) -> bool:
+    """Whether the rows after a gap have, below any titles, a header that is not the table's own."""
+    numeric = _numeric_columns(above)
+    for place, (row, following) in enumerate(pairwise(block[: _MOST_HEADER_ROWS + 1])):
+        names = [cell.casefold() for cell in row if cell]
+        if names == [name.strip(PADDING).casefold() for name in header if name]:
+            return False
+        # pandas and R leave the first name blank.
+        if len(names) + (not row[0]) < max(2, _filled(following)) or _filled(following) < 2:
+            continue
+        columns = zip(*block[place:], strict=True)
+        if len(set(names)) < len(names) or any(name and name in rest for name, *rest in columns):
+            return False
+        # Years may be names too, but only a word shows that the row is no data.
+        words = [
+            "" if _YEAR.fullmatch(cell) and not _YEAR.fullmatch(upper) else cell
+            for cell, upper in zip(row, above[-1], strict=True)
+        ]
+        # In a table of two columns, a name and one odd word may well be a case.
+        one_will_do = max(len(names), _filled(above[-1])) > 2
+        return _is_unlike_data(words, above, numeric, spanned=one_will_do)
+    return False
+
+
 def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
 def _opening(row: Row) -> str:
-    return quoted(" ".join(row)[: 10 * _JUDGED_LETTERS])
+    return quoted(" ".join(row)[: 10 * JUDGED_LETTERS])
 
 
 def _is_word(cell: str) -> bool:

@@ -13,6 +13,7 @@ ANSWERS: dict[str, dict[str, str]] = {
     "repeated headers": {"keep": "Keep the repeats"},
     "totals": {"keep": "Keep as data", "drop": "Skip as a total"},
     "footnotes": {"keep": "Keep as data"},
+    "second table": {"keep": "Keep as rows of the first"},
     "merged cells": {"keep": "Leave them blank"},
     "quotes": {"keep": "Read as one long cell"},
     "mark": {"decimals": "Read as decimals", "thousands": "Read as thousands", **_AS_TEXT},

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from logreg.arrays import Rows
 from logreg.data.reading.grid import PADDING, Cells, Grid, has_values, reads, rows_reading
+from logreg.data.reading.layout import JUDGED_COLUMNS, JUDGED_LETTERS, Row, opens_table
 from logreg.data.reading.notes import Note
 from logreg.data.reading.shapes import is_numeral
 from logreg.data.reading.totals import cell_text, find_totals
@@ -16,10 +17,11 @@ from logreg.words import counted, quoted
 
 _FOOTNOTE = re.compile(r"^(# |```|\*)|\w(: |：)|( \S+){4}")
 _FOOTER_ROWS = 20
+_JUDGED_GAPS, _ROWS_BESIDE_GAP = 20, 20
 
 
 def not_data(grid: Grid) -> NDArray[np.bool_]:
-    """Which rows are empty, repeat the header, are footnotes or sum up others. Each gets a note."""
+    """Which rows are empty, repeated headers, footnotes, totals or another table, with notes."""
     dropped = np.zeros(grid.height, dtype=bool)
 
     def drop(topic: str, rows: Rows | list[int], what: str) -> None:
@@ -27,7 +29,7 @@ def not_data(grid: Grid) -> NDArray[np.bool_]:
         if len(rows) and answer != "keep":
             dropped[rows] = True
             where = f"{'at' if len(rows) == 1 else 'from'} row {grid.first_row + min(rows):,}"
-            loses = topic in ("footnotes", "totals")
+            loses = topic in ("footnotes", "totals", "second table")
             if not answer:
                 grid.notes.append(Note(f"Skipped {what}, {where}.", topic, ("keep",), loses=loses))
 
@@ -41,7 +43,10 @@ def not_data(grid: Grid) -> NDArray[np.bool_]:
         drop("repeated headers", repeats, f"{counted(len(repeats), 'repeat')} of the header")
     filled = ~dropped
     filled[empty] = False
-    rows = np.flatnonzero(filled)
+    if len(other := _second_table(grid, empty)):
+        opening = quoted(" ".join(_texts(grid, other[:1])[0]))
+        drop("second table", other, f"a second table of {counted(len(other), 'row')}, {opening}")
+    rows = np.flatnonzero(filled & ~dropped)
     if footnotes := dict(_footnotes(grid.columns, rows[-_FOOTER_ROWS:][1:])):
         what = f"{counted(len(footnotes), 'footnote')}, {quoted(footnotes[min(footnotes)])}"
         drop("footnotes", list(footnotes), what)
@@ -70,6 +75,29 @@ def name_columns(grid: Grid) -> list[str]:
     stand_in = "Unnamed" if grid.header else "Column"
     names = [header[place] or f"{stand_in} {number}" for number, place in enumerate(used, 1)]
     return _unique(names, grid.notes)
+
+
+def _second_table(grid: Grid, empty: Rows) -> Rows:
+    """The filled rows from the first gap that is followed by another table's header."""
+    if not len(empty):
+        return empty
+    rows = np.delete(np.arange(grid.height), empty)
+    gaps = (np.flatnonzero(np.diff(rows) > 1) + 1).tolist()
+    # A file may have a gap after every row, and another table is likeliest near its end.
+    for gap in sorted({*gaps[:_JUDGED_GAPS], *gaps[-_JUDGED_GAPS:]} - {1}):
+        above, block = rows[:gap][-_ROWS_BESIDE_GAP:], rows[gap:][:_ROWS_BESIDE_GAP]
+        header = (grid.header or [])[:JUDGED_COLUMNS]
+        if opens_table(_texts(grid, block), _texts(grid, above), header):
+            return rows[gap:]
+    return rows[:0]
+
+
+def _texts(grid: Grid, rows: Rows) -> list[Row]:
+    columns = grid.columns[:JUDGED_COLUMNS]
+    return [
+        [cell_text(each, row)[:JUDGED_LETTERS].removesuffix(".0") for each in columns]
+        for row in rows.tolist()
+    ]
 
 
 def _footnotes(columns: list[Cells], last: Rows) -> Iterator[tuple[int, str]]:

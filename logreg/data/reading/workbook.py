@@ -18,7 +18,7 @@ from python_calamine import (
 )
 
 from logreg.data.reading.dates import DATE_TYPE
-from logreg.data.reading.extent import DAMAGED, LOCKED, bytes_to_open
+from logreg.data.reading.extent import DAMAGED, LOCKED, Merge, survey
 from logreg.data.reading.formats import Unpacked
 from logreg.data.reading.grid import Cells, Grid
 from logreg.data.reading.layout import SAMPLE_ROWS, find_layout
@@ -30,9 +30,11 @@ from logreg.words import counted, listed, quoted
 
 
 def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Grid:
-    merges = file.format != "ods" and not options.answer("merged cells")  # calamine lacks ODS's.
+    fills = not options.answer("merged cells")
+    merges = fills and file.format != "ods"  # calamine does not read those of .ods.
     try:
-        reserve(bytes_to_open(file))
+        size, ods_merges = survey(file)
+        reserve(size)
         with CalamineWorkbook.from_filelike(io.BytesIO(file.content)) as book:
             names = tuple(
                 sheet.name
@@ -56,7 +58,8 @@ def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Gri
         raise InputError(f"The sheet {quoted(sheet.name)} is empty.")
     sample = [list(map(_text, row)) for row in rows[: SAMPLE_ROWS + (options.skip_rows or 0)]]
     grid = find_layout(sample, replace(options, sheet=sheet.name, separator=None, encoding=None))
-    if merges and (filled := _fill_merged(rows, sheet.merged_cell_ranges, grid.first_row - 1)):
+    ranges = sheet.merged_cell_ranges if merges else ods_merges.get(sheet.name, [])
+    if fills and (filled := _fill_merged(rows, ranges, grid.first_row - 1)):
         text = f"Filled {counted(filled, 'cell')} with the value of a cell merged over them."
         grid.notes.append(Note(text, "merged cells", ("keep",)))
     grid.columns = list(map(_column, zip(*rows[grid.first_row - 1 :], strict=True)))
@@ -67,9 +70,7 @@ def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Gri
     return grid
 
 
-def _fill_merged(
-    rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]], first: int
-) -> int:
+def _fill_merged(rows: list[list[Any]], ranges: list[Merge], first: int) -> int:
     """How many blanks got the value of a cell that is merged down over their rows."""
     filled = 0
     for (top, left), (bottom, right) in ranges:
