@@ -56,6 +56,14 @@ _NEGATIONS = """
 _NEGATING_PREFIXES = ("no", "non", "not", "un", "in", "im", "ir", "dis", "nicht", "nie", "не")
 _NEGATING_SIGNS = ("非", "无", "無", "未", "不", "没有", "没", "비", "미", "무")
 _NEGATING_ENDINGS = ("free", "なし", "無し", "없음")
+_NON_ANSWER = re.compile(
+    r"(unknown|unk|missing|unsure|dk|n/?a|(do not|don.?t) know|no (answer|response|data)"
+    r"|not (sure|known|stated|recorded|reported|available|applicable|ascertained|answered|asked)"
+    r"|(i )?(prefer|rather) not to (say|answer)|(refused?|declined?) to (say|answer)"
+    r"|unbekannt|weiss nicht|keine angabe|inconnu|ne sait pas|desconocido|no sabe|no contesta"
+    r"|ignorado|não sabe|non so|onbekend|weet niet|не знаю|不明|不知道)"
+)
+_PASSED_OVER = re.compile(r"refused|declined|[-–—.?]+")
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:
@@ -84,9 +92,25 @@ def truth_of(name: str) -> bool | None:
 
 
 def are_answers(levels: Collection[str]) -> bool:
-    """Whether a column's levels all say yes or no."""
+    """Whether a column's levels all say yes or no, non-answers aside."""
+    levels = set(levels).difference(non_answers(levels))
     # Short ones alone may be anything: N, S, E and NE are points of the compass.
     return all(truth_of(each) is not None for each in levels) and any(len(e) > 2 for e in levels)
+
+
+def non_answers(levels: Collection[str]) -> list[str]:
+    """The levels that only say that the class is not known, as "Don't know" does."""
+    # A loan may be refused and a test be "-", so those count only beside yes and no.
+    is_question = {True, False} <= set(map(truth_of, levels)) or {"0", "1"} <= set(levels)
+
+    def says_nothing(part: str) -> bool:
+        return bool(_NON_ANSWER.fullmatch(part) or (is_question and _PASSED_OVER.fullmatch(part)))
+
+    return [
+        level
+        for level in levels
+        if all(map(says_nothing, re.split(r" ?/ ?(?!a$)|, | or ", level.casefold())))
+    ]
 
 
 def counted_event(first: str, second: str) -> int | None:

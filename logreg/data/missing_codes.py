@@ -13,8 +13,9 @@ from logreg.data.values import as_numbers
 MissingCodes = Iterable[tuple[Hashable, Sequence[float]]]
 
 # As surveys write them: 99 or 999.9, and 98 or 777 for "refused" and "does not know".
+# Instruments write -200, -999.25 or -32768.
 _NINES = re.compile(r"-?9+(\.9+)?|-1")
-_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d|-32768")
+_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d|-32768|-999\.25|-\d00+")
 _TEXT_CODE = re.compile(r"-9+|99+")
 _JUDGED_ROWS = 4000
 _FEWEST_WITHOUT_NINES = 5
@@ -107,6 +108,9 @@ def _outlying_codes(distinct: Array, counts: np.ndarray, *, top: bool, sure: boo
         rows = counts.sum() - counts[rest].sum()
         beside_answers = len(distinct) - taken == 2 and 5 * rows < counts.sum()
         alone = rows >= _FEWEST_WITHOUT_NINES and (beside_answers or not 0 < code < 10)
+        # Among round numbers, such as sums of money, -200 is one more.
+        if code % 100 == 0 and np.mean(distinct[rest] % 5 == 0) > 0.5:
+            continue
         plausible = alone or any(map(_NINES.fullmatch, written))
         if plausible and _is_impossible(code, distinct[rest], counts[rest]):
             return taken if sure else 0

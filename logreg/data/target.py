@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from logreg.data.attrs import style_of
-from logreg.data.meanings import event_of
+from logreg.data.meanings import event_of, non_answers
 from logreg.data.values import as_levels, is_numeral_level, level_key, match_levels
 from logreg.data.weighted import noun_for, take, tally, total
 from logreg.errors import InputError
@@ -22,6 +22,7 @@ MAX_CLASSES = 50
 _MAX_WHOLE_CLASSES, _MAX_FRACTIONAL_CLASSES = 20, 10
 _SAMPLE_ROWS = 5000
 _NAMED_IN_FULL = 3
+_MOST_UNANSWERED = 0.2  # With more, not knowing is an outcome in its own right.
 _TARGET_WORDS = re.compile(
     r"target|label|class|outcome|y|result|response|diagnosis|species|status|surviv(ed|al)|died"
     r"|death|churn(ed)?|exited|attrition|default(ed)?|fraud|spam|admit(ted)?|approved|passed"
@@ -37,6 +38,7 @@ class Target:
     classes: tuple[str, ...]  # Names to show. Two classes are (negative, positive).
     positive: Any  # As it stands in the column; a list if one was given; None for softmax.
     counts: NDArray[np.float64] | None = None  # The cases in each row, where that is not one.
+    set_aside: tuple[str, ...] = ()  # Levels such as "Unknown", which count as missing.
 
     @cached_property
     def sizes(self) -> NDArray[np.intp]:
@@ -58,20 +60,28 @@ def encode_target(
 ) -> Target:
     """The column's classes, with `positive`, a class or a list of them, set against the rest.
 
-    Without it, three or more classes stay apart.
+    Without it, three or more classes stay apart. A few non-answers beside two classes are missing,
+    unless `positive` names one. If it then names every level, they all stay apart.
     """
     name = "target" if column.name is None else str(column.name)
     levels = _classes_of(column, name, counts)
+    several = pd.api.types.is_list_like(positive)
+    wanted = list(positive) if several else [] if positive is None else [positive]
+    names, aside = list(levels.categories), _unanswered(levels, counts)
+    named = {names[place] for place in _find(wanted, names, name)}
+    if named.intersection(aside):
+        aside, positive = (), None if len(named) == len(names) else positive
+    elif aside:
+        levels = levels.set_categories([level for level in names if level not in aside])
     names, codes = list(levels.categories), levels.codes
     if positive is None and len(names) > 2:
         classes = tuple(_display(name, [level]) for level in names)
         return Target(name, codes.astype(np.intp), classes, None, counts)
 
-    several = pd.api.types.is_list_like(positive)
     if positive is None:
         chosen = [_default_positive(column, levels, counts)]
     else:
-        chosen = _find(list(positive) if several else [positive], names, name)
+        chosen = _find(wanted, names, name)
     rest = [level for place, level in enumerate(names) if place not in chosen]
     if not chosen or not rest:
         raise InputError(f"Choose some classes of {quoted(name)} as positive, but not all.")
@@ -84,7 +94,7 @@ def encode_target(
     recode[chosen], recode[-1] = 1, -1
     values = [_as_written(column, levels, place) for place in chosen]
     positive = values if several else values[0]
-    return Target(name, recode[codes], (negative_name, positive_name), positive, counts)
+    return Target(name, recode[codes], (negative_name, positive_name), positive, counts, aside)
 
 
 def suggest_target(frame: pd.DataFrame) -> Hashable | None:
@@ -99,9 +109,10 @@ def suggest_target(frame: pd.DataFrame) -> Hashable | None:
         try:
             # A rare class may be missing from the sample.
             rows = frame.iloc[:, place] if len(as_levels(column).categories) == 1 else column
-            classes = len(_classes_of(rows, str(name)).categories)
+            levels = _classes_of(rows, str(name))
         except InputError:
             continue
+        classes = len(levels.categories) - len(_unanswered(levels, None))
         score = named * (2 + 2 * (len(words) == 1)) + 2 * (" ".join(words) in _SURE_WORDS)
         score += 2 * (classes == 2) + (place == frame.shape[1] - 1) * (3 if classes <= 5 else 1)
         # Among equals, the first: tables that do not end with the target tend to open with it.
@@ -149,6 +160,16 @@ def _classes_of(
             f"at most {MAX_CLASSES} classes, each of which has several rows."
         )
     return levels
+
+
+def _unanswered(levels: pd.Categorical, counts: NDArray[np.float64] | None) -> tuple[str, ...]:
+    """The non-answers, if they are few and leave two classes."""
+    aside = non_answers(list(levels.categories))
+    if not aside or len(levels.categories) - len(aside) != 2:
+        return ()
+    sizes = tally(levels.codes + 1, counts)[1:]
+    few = sizes[levels.categories.isin(aside)].sum() < _MOST_UNANSWERED * sizes.sum()
+    return tuple(aside) if few else ()
 
 
 def _default_positive(

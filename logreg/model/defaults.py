@@ -30,6 +30,7 @@ from logreg.data.structure.groups import guess_group
 from logreg.data.structure.order import guess_drift, guess_time
 from logreg.data.structure.table import CodedTable, Guess, joined
 from logreg.data.target import Target, encode_target, suggest_target
+from logreg.data.values import as_levels
 from logreg.findings import Finding
 from logreg.model import guesses
 from logreg.model.guesses import Decision
@@ -87,6 +88,7 @@ def resolve(
     `missing_codes` replaces the guess for the columns that it names. With `every_column`,
     leaks are sought and reported beyond the features that were listed.
     """
+    positive = None if isinstance(positive, tuple) and not positive else positive
     formula = target if isinstance(target, Specification) else None
     name, features = (formula.target, formula.features) if formula else (target, features)
     request = ModelRequest.of(
@@ -105,6 +107,10 @@ def resolve(
     non_events = "trials" in parts and are_non_events(table, name, parts["trials"])
     counted = counted_cases(cleaned, name, parts.get("count"), parts.get("trials"), non_events)
     outcome = encode_target(counted.frame[name], positive, counted.counts)
+    if outcome.set_aside and positive is None and name in (missing_codes or {}):
+        # Naming every class is how a specification says that its non-answers stay.
+        positive = list(as_levels(counted.frame[name]).categories)
+        outcome = encode_target(counted.frame[name], positive, counted.counts)
     roles = _roles_by_values(cleaned, counted, outcome)
     derived = _derived_columns(table, name, parts, guessed)
     roles |= {each: replace(roles[each], used=False, reason=_DERIVED) for each in derived}
@@ -137,6 +143,7 @@ def resolve(
         *guesses.role_decisions(of_rows, cases, guessed),
         *guesses.leak_decisions(roles, used, by_default=by_default),
         *guesses.code_decisions([c for c in suspects if c.column in (name, *used)], missing),
+        *guesses.non_answer_decisions(counted.frame[name], outcome),
     ]
     if time is None and cases.split == "random" and cases.counts is None:
         keys = [each for each, role in roles.items() if role.used]

@@ -10,8 +10,9 @@ from logreg.data.cases import Cases
 from logreg.data.missing_codes import SuspectedCodes
 from logreg.data.roles import FREE_TEXT, ColumnRole
 from logreg.data.structure.table import Guess
-from logreg.data.values import merged_levels
-from logreg.data.weighted import total
+from logreg.data.target import Target
+from logreg.data.values import as_levels, merged_levels
+from logreg.data.weighted import tally, total
 from logreg.findings import Finding, Remedy
 from logreg.model.specification import Specification
 from logreg.words import counted, listed, quoted
@@ -96,6 +97,19 @@ def code_decisions(
             button, then = "Treat as missing", (*now, *codes.values)
         finding = Finding("missing_code", message, (name,), urgent=not blanked)
         yield Decision(finding, button, {"missing_codes": {name: then}}, doubtful=not blanked)
+
+
+def non_answer_decisions(column: pd.Series, target: Target) -> Iterator[Decision]:
+    if target.set_aside:
+        unanswered = as_levels(column).isin(target.set_aside)
+        size = int(tally(unanswered.astype(int), target.counts)[1])
+        message = (
+            f"{quoted(column.name)} holds {listed(map(quoted, target.set_aside))} in "
+            f"{counted(size, target.noun)}. That is read as missing, which leaves two classes."
+        )
+        finding = Finding("missing_code", message, (column.name,))
+        reversal = {"missing_codes": {column.name: ()}, "positive": ()}
+        yield Decision(finding, "Keep as classes", reversal)
 
 
 def leak_decisions(

@@ -398,3 +398,8 @@ def test_a_month_is_text_and_as_a_date_its_first_day(form):
     column = read(table(month=months.strftime(form))).frame["month"]
     assert column.tolist() == months.strftime(form).tolist()
     assert read_dates(column, learn_style(column)).tolist() == months.tolist()
+
+
+def test_yes_and_y_are_one_level_beside_non_answers():
+    frame = read(table(paid=["Yes", "Yes", "Y", "No", "No", "n", "Unknown", "Refused"])).frame
+    assert frame["paid"].tolist() == ["Yes"] * 3 + ["No"] * 3 + ["Unknown", "Refused"]

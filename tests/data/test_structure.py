@@ -372,3 +372,58 @@ def test_replicates_of_events_out_of_n_are_no_table_of_counts():
     frame["r"] = rng.binomial(frame["n"], 0.2 + frame["dose"] / 10)
     specification = resolve(frame, "r").specification
     assert (specification.count, specification.trials) == (None, "n")
+
+
+@pytest.mark.parametrize("code", [-200, -1000, -999.25])
+def test_an_instruments_code_is_missing(code):
+    frame = with_code("x", code, code)
+    assert resolve(frame, "y").specification.missing_codes == (("x", (code,)),)
+
+
+def test_a_round_loss_among_round_sums_is_a_value():
+    frame = ordinary().assign(bonus=np.resize([-200, 0, 50, 100, 250, 400, 75], 400))
+    assert not resolve(frame, "y").specification.missing_codes
+
+
+@pytest.mark.parametrize(("animals", "target"), [(48, "diet"), (16, "diet"), (48, "heavy")])
+def test_animals_numbered_diet_by_diet_are_the_group(animals, target):
+    rng, chick = np.random.default_rng(0), np.arange(animals).repeat(10)
+    diet, day = chick * 4 // animals + 1, np.tile(range(0, 20, 2), animals)
+    heavy = day / 4 + diet + rng.logistic(size=len(day)) > 5
+    frame = pd.DataFrame({"heavy": heavy, "day": day, "chick": chick + 1, "diet": diet})
+    found = resolve(frame, target)
+    assert found.specification.group == "chick" and "leak" not in kinds(frame, target)
+
+
+def answered(*cells, classes=("No", "Yes")):
+    frame = ordinary()
+    frame["y"] = [*cells, *np.take(classes, frame["y"][len(cells) :])]
+    return frame
+
+
+@pytest.mark.parametrize("positive", [None, "Yes", ["Yes"]])
+def test_a_few_non_answers_are_no_classes(positive):
+    frame = answered(*["Unknown", "Don’t know/Not sure", "Refused", "-"] * 3)
+    found = resolve(frame, "y", positive=positive)
+    assert (found.target.classes, found.target.unlabelled) == (("No", "Yes"), 12)
+    (guess,) = found.guesses
+    assert "“Unknown” in 12 rows" in guess.finding.message
+    kept = resolve(frame, "y", **guess.reversal)
+    assert (len(kept.target.classes), kept.target.unlabelled, kept.guesses) == (6, 0, ())
+    assert resolve(frame, "y", positive=kept.specification.positive).target.unlabelled == 0
+    assert resolve(frame, "y", positive="Refused").target.sizes.tolist() == [397, 3]
+
+
+def test_what_is_no_non_answer():
+    for frame in (
+        answered(*["Don't know"] * 120),
+        answered(*["Maybe"] * 12),
+        answered(*["Refused"] * 12, classes=("Approved", "Withdrawn")),
+    ):
+        assert len(resolve(frame, "y").target.classes) == 3
+
+
+def test_a_sorted_scale_beside_its_bands_is_no_group():
+    risk = np.arange(400) // 16 + 1
+    frame = ordinary().drop(columns="x").assign(risk=risk, band=risk // 9)
+    assert resolve(frame, "y").specification.group is None

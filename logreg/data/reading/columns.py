@@ -1,7 +1,7 @@
 """Each column's type: numbers, true and false, dates or text."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -223,7 +223,12 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Converte
     if decisions.options.missing is None:
         _note_missing(written.filter(text.is_null()), counts, decisions)
 
-    key_of: Callable[[str], Hashable] = truth_of if are_answers(counts) else level_key
+    answers = are_answers(counts)
+
+    def key_of(spelling: str) -> Hashable:
+        truth = truth_of(spelling) if answers else None
+        return level_key(spelling) if truth is None else truth
+
     groups: dict[Hashable, list[str]] = {}
     for spelling, _ in counts.most_common():
         groups.setdefault(key_of(spelling), []).append(spelling)

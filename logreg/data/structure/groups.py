@@ -101,7 +101,8 @@ def _could_be_id(table: CodedTable, name: Hashable, named: int) -> bool:
             return False
         if head.distinct(name) == len(head) and table[name].is_monotonic_increasing:
             return head is not table and not table[name].is_unique
-    fewest = _FEWEST_NAMED if named else _FEWEST_UNNAMED
+    together = runs(head.codes(name)) == head.distinct(name)
+    fewest = _FEWEST_NAMED if named or together else _FEWEST_UNNAMED
     return head.distinct(name) >= fewest or _has_long_runs(table, name)
 
 
@@ -131,22 +132,27 @@ def _judge(
         return None
     codes, groups = table.codes(name), table.distinct(name)
     sizes = np.bincount(codes)
-    if groups < (_FEWEST_NAMED if named == 2 else _FEWEST_UNNAMED) or groups > 0.98 * len(table):
+    # Where each value has one class, as each animal has one diet, it can be no predictor.
+    one_class = _is_constant_within(codes, classes + 1)
+    fewest = _FEWEST_NAMED if named == 2 or one_class else _FEWEST_UNNAMED
+    if groups < fewest or groups > 0.98 * len(table):
         return None
     if sizes.max() > 0.3 * len(table) or (not named and np.mean(sizes[codes] > 1) < 0.8):
         return None
     numeric = table.is_numeric(name)
     coded = not numeric and all(_CODE.fullmatch(str(cell)) for cell in table[name].iloc[:50])
-    signs = _GroupSigns(
-        runs(codes) <= 1.05 * groups,
-        [other for other in others if _never_repeats_within(codes, table.codes(other))],
-        [other for other in others if _is_trait(table, name, other)],
-    )
+    visit = [other for other in others if _never_repeats_within(codes, table.codes(other))]
+    traits = [other for other in others if _is_trait(table, name, other, visited=bool(visit))]
+    signs = _GroupSigns(runs(codes) <= 1.05 * groups, visit, traits)
     if named:
         # A subject may be a school subject, and a store's ID a category.
         even = sizes.max() <= 2.5 * sizes.mean()  # And a family may be a number of people.
         sure = groups > _MANY or (named == 2 and even and (numeric or coded))
         return signs if sure or signs.count >= 3 - named else None
+    if one_class and signs.together and signs.visit:
+        return signs
+    if groups < _FEWEST_UNNAMED:
+        return None
     if numeric and not signs.traits and groups <= _MANY and _has_slope(table, name, classes):
         return None  # Doses, each with its replicates.
     if table.patterns([name, *others]).max() < 1.2 * groups:
@@ -171,7 +177,7 @@ def _is_constant_within(groups: Codes, values: Codes) -> bool:
     return by_chance >= _UNLIKELY and changed <= by_chance / 50
 
 
-def _is_trait(table: CodedTable, name: Hashable, other: Hashable) -> bool:
+def _is_trait(table: CodedTable, name: Hashable, other: Hashable, *, visited: bool) -> bool:
     """Whether the other column is constant within the ID, and is not just worked out from it."""
     codes = table.codes(other)
     if table.distinct(other) >= table.distinct(name):
@@ -180,9 +186,11 @@ def _is_trait(table: CodedTable, name: Hashable, other: Hashable) -> bool:
         return False
     if not table.is_numeric(name):
         return True
-    # Bands of a number, or its square, follow its order.
-    return runs(codes[np.argsort(as_numbers(table[name]))]) > 2 * table.distinct(other) - 1 or (
-        runs(table.codes(name)) == table.distinct(name) > _MANY
+    # Bands of a number, or its square, follow its order. So do arms whose members were numbered.
+    values, groups = as_numbers(table[name]), table.distinct(name)
+    numbered = groups > _MANY or (visited and values.min() == 1 and values.max() == groups)
+    return runs(codes[np.argsort(values)]) > 2 * table.distinct(other) - 1 or (
+        numbered and runs(table.codes(name)) == groups
     )
 
 
