@@ -79,9 +79,8 @@ def train(
 
 
 def _solve(objective: Objective, theta: Array, tol: float, recorder: Recorder, pure: bool) -> Trace:
-    recorder.add(
-        theta[None], [objective.cost(theta) if theta.any() else math.log(objective.n_classes)]
-    )
+    first_cost = objective.cost(theta) if theta.any() else math.log(objective.n_classes)
+    recorder.add(theta[None], [first_cost])
     for iterate in exact_iterates(objective, theta, recorder.report, tol, pure=pure):
         recorder.add(iterate.theta[None], [iterate.cost])
         # The number of steps is unknown, so progress is the share of the digits that have settled.
