@@ -144,7 +144,8 @@ def _classes_of(
     if len(names) == 1:
         raise InputError(
             f"{quoted(name)} has only one class, {quoted(names[0])}. A model needs rows of at "
-            "least two classes to tell apart."
+            "least two classes to tell apart. Blank cells count as unknown, so fill in any that "
+            "mean no."
         )
     hardly_repeats = len(names) > max(5, rows / 2) or 2 < len(names) == rows
     most = _MAX_FRACTIONAL_CLASSES if any("." in level for level in names) else _MAX_WHOLE_CLASSES

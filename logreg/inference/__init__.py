@@ -1,6 +1,6 @@
 """The statistical table: logistic regression as R's glm reports it, with what it lets pass."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,7 @@ def analyze(
     count: Any = None,
     trials: Any = None,
     group: Any = None,
+    missing_codes: Mapping[Hashable, Sequence[float]] | None = None,
     reference: Mapping[Hashable, Any] | None = None,
     baseline: Any = None,
     firth: bool = False,
@@ -39,22 +40,23 @@ def analyze(
 ) -> Analysis:
     """Fit a target or a formula on the complete rows, with no penalty unless it is Firth's.
 
-    target       a column, or a formula such as "survived ~ sex * C(pclass) + ns(age, 4)"
-    positive     the class to model, or a list of classes that count together
-    features     the columns to use, if there is no formula
-    categorical  those to treat as categories, to which any columns of text are added
-    count        the column that says how many cases each row stands for
-    trials       the column that the target is a number of events out of
-    group        the column whose rows belong together, for cluster-robust errors
-    reference    {column: level} to compare with; otherwise the first level in order
-    baseline     of three or more classes, the one to compare with; otherwise the first
-    firth        use Firth's correction, whose estimates are always finite (two classes only)
-    intervals    "wald" or "profile"; by default Wald, and profile with Firth's correction
-    progress     called with the fraction done during slow work; it may raise to cancel
+    target         a column, or a formula such as "survived ~ sex * C(pclass) + ns(age, 4)"
+    positive       the class to model, or a list of classes that count together
+    features       the columns to use, if there is no formula
+    categorical    those to treat as categories, to which any columns of text are added
+    count          the column that says how many cases each row stands for
+    trials         the column that the target is a number of events out of
+    group          the column whose rows belong together, for cluster-robust errors
+    missing_codes  {column: values} that stand for a gap, in place of the guess for that column
+    reference      {column: level} to compare with; otherwise the first level in order
+    baseline       of three or more classes, the one to compare with; otherwise the first
+    firth          use Firth's correction, whose estimates are always finite (two classes only)
+    intervals      "wald" or "profile"; by default Wald, and profile with Firth's correction
+    progress       called with the fraction done during slow work; it may raise to cancel
 
-    From `positive` to `group`, None means the Data page's default. False means no count, trials or
-    group. The default features, and a formula's ".", also do without any column whose gaps would
-    leave under half of the rows complete.
+    From `positive` to `missing_codes`, None means the Data page's default. False means no count,
+    trials or group. The default features, and a formula's ".", also do without any column whose
+    gaps would leave under half of the rows complete.
     """
     intervals = intervals or ("profile" if firth else "wald")
     if intervals not in ("wald", "profile"):
@@ -62,6 +64,7 @@ def analyze(
     check_frame(frame)
     findings = [Finding("reading", note) for note in notes_of(frame)]
     roles = {"positive": positive, "count": count, "trials": trials, "group": group, "time": False}
+    roles["missing_codes"] = missing_codes
     left_out: list[Finding] = []
 
     def default_features(name: Hashable) -> list[Hashable]:
