@@ -30,6 +30,8 @@ def read_url(page: str) -> None:
     if st.session_state.setdefault("page", page) != page:
         st.session_state.page = page
         bar.replaced.append({})  # A move between pages empties the query.
+    if "undone" in st.session_state and not is_history_navigation():
+        return  # Undo and Redo revisit addresses, so a late one could pass for the newest.
     if query == bar.written:
         bar.replaced.clear()
     elif is_history_navigation() or query not in bar.replaced:
@@ -63,7 +65,7 @@ def write_url() -> None:
     here.history = here.history.settle()
     step = here.number_private_part()
     query = params() | ({STEP: str(step)} if step else {})
-    if query != bar.written:
+    if is_new := query != bar.written:
         bar.written, bar.replaced = query, [*bar.replaced[-20:], bar.written or {}]
-    if st.query_params.to_dict() != query:
+    if is_new or st.query_params.to_dict() != query:  # The one it replaces may be on its way.
         st.query_params.from_dict(query)

@@ -8,11 +8,12 @@ import streamlit as st
 
 from logreg.settings import DATA_NAMES, UPLOAD
 from logreg.ui.sections.room.badge import room_badge
-from logreg.ui.sections.work import PANEL, undo_buttons, work_panel
+from logreg.ui.sections.work import PANEL, work_panel
 from logreg.ui.share import PAGE_PATHS, share_panel
 from logreg.ui.shell import enter, page_link
 from logreg.ui.state import current_dataset, data_title, reset_experiment, value_of, workspace
 from logreg.ui.text import plain
+from logreg.ui.undo import undo_buttons
 from logreg.ui.widgets import positive_widget, setting_widget
 from logreg.words import counted, shortened
 

@@ -19,6 +19,7 @@ from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import stop_stage
 from logreg.ui.tab import meet_tab, write_tab
 from logreg.ui.text import plain
+from logreg.ui.undo import watch_presses
 from logreg.workspace.tables import FileMissing
 
 HERE = Path(__file__).parent
@@ -70,6 +71,7 @@ def run_app(folder: Path) -> None:
     st.html(HERE / "work.css")
     watch_connection()
     meet_tab()
+    watch_presses()
     if st.session_state.get("page") != page.title:
         stop_stage()
     read_url(page.title)

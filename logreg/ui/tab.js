@@ -1,4 +1,4 @@
-// The tab's own copy of the work, in sessionStorage, and the keys for Undo and Redo.
+// The tab's own copy of the work, in sessionStorage.
 
 const RECORD = "logreg-record";
 const LEFT = "logreg-left";
@@ -16,14 +16,6 @@ function wasClosed(left) {
   if (!left) return byBack && document.wasDiscarded === false && matchMedia("(hover)").matches;
   const away = performance.timeOrigin - left.at;
   return away > (byBack && left.history === historySize() ? RELOAD_MS : AWAY_MS);
-}
-
-function undoByKeyboard(event) {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== "z") return;
-  const typing = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
-  if (event.target.matches?.(typing) && event.target.value) return;
-  event.preventDefault();
-  document.querySelector(`.st-key-${event.shiftKey ? "redo" : "undo"} button`)?.click();
 }
 
 function install() {
@@ -46,7 +38,6 @@ function install() {
     attempt((storage) => storage.setItem(LEFT, JSON.stringify(left)));
   });
   addEventListener("pageshow", () => attempt((storage) => storage.removeItem(LEFT)));
-  addEventListener("keydown", undoByKeyboard);
 
   return {
     record: attempt((storage) => storage.getItem(RECORD)) ?? "",

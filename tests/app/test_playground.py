@@ -88,3 +88,15 @@ def test_a_saved_model_has_converged_if_the_page_says_so(visit, iterations, conv
     chosen = {"learning_rate": 1, "iterations": iterations}
     assert (scene(visit(**chosen))["messages"][0]["title"] == "Converged.") is converged
     assert model_of(built_in("breast_cancer"), Settings(**chosen)).converged is converged
+
+
+def test_an_address_that_lags_behind_undo_and_redo_is_not_followed(visit):
+    page = visit(lam=100)
+    page.app.query_params["lam"] = "10"
+    page.app.run()
+    # Each press, the address that a slow browser sends with it, and the right outcome.
+    presses = [("undo", "10", "100"), *[("redo", "10", "10")] * 2, ("redo", "100", "10")]
+    for name, sent, outcome in presses:
+        page.app.query_params["lam"] = sent
+        page.app.button(name).click().run()
+        assert page.params == {"lam": outcome}

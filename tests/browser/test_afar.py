@@ -139,6 +139,35 @@ def test_each_drag_is_one_change_and_back_undoes_one(open_page, afar):
     expect(page.locator(LOSS)).to_have_text("0.127")
 
 
+def test_every_quick_press_of_undo_and_redo_counts(open_page, afar):
+    page = open_page("/?lam=100", afar.server.url)
+    addresses = [page.url]
+    for _ in range(4):
+        slider(page, "Learning rate").press("ArrowRight")
+        expect(page).not_to_have_url(addresses[-1])
+        settle(page)
+        addresses.append(page.url)
+    undo = page.get_by_role("button", name="Undo")
+    undo.evaluate("(button) => [1, 2, 3].forEach(() => button.click())")
+    expect(page).to_have_url(addresses[1])
+    go_to(page, "Evaluate")
+    for keys in ["Control+z", *["Control+Shift+Z"] * 4]:
+        page.keyboard.press(keys)
+    expect(page).to_have_url(addresses[4].replace("/?", "/evaluate?"))
+
+
+def test_a_slow_look_ahead_does_not_mark_correct_charts(open_page):
+    page = open_page()
+    page.add_style_tag(content=".stale-sign { transition: none !important; }")
+    # Streamlit's own mark, as it stands during any request that takes long.
+    page.locator(".st-key-stage-playground").evaluate("(node) => (node.dataset.stale = true)")
+    expect(page.get_by_text("Updating…")).to_be_visible()
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    slider(page, "Learning rate").focus()
+    expect(page.locator(".stage")).to_have_attribute("data-busy", "true")
+    expect(page.get_by_text("Updating…")).to_be_hidden()
+
+
 def test_one_press_of_back_undoes_a_move_between_pages(open_page, afar):
     page = open_page("/?lam=100", afar.server.url)
     entries = page.evaluate("history.length")

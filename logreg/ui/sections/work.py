@@ -1,4 +1,4 @@
-"""Undo, and the panel that saves, opens and forgets a visitor's work."""
+"""The panel that saves, opens and forgets a visitor's work."""
 
 from dataclasses import replace
 from pathlib import PurePath
@@ -8,8 +8,7 @@ import streamlit as st
 from logreg.ui.sections.loading import load_work
 from logreg.ui.sessions import collect_soon
 from logreg.ui.stage.mount import stop_stage
-from logreg.ui.state import apply, notify, redo, reset_experiment, undo, visitor, workspace
-from logreg.ui.text import plain
+from logreg.ui.state import apply, notify, reset_experiment, visitor, workspace
 from logreg.ui.upload import file_picker
 from logreg.ui.visitors import WAITING_HOURS, forget_files
 from logreg.ui.widgets import download
@@ -19,16 +18,7 @@ from logreg.workspace.groups import private_texts
 
 PANEL = "work_panel"
 # All else in a session may have come from the table.
-_FRAME = ("visitor", "tab_writer", "address", "page", "pages")
-
-
-def undo_buttons() -> None:
-    # Never disabled: a slider changes the work without drawing the header again.
-    for label, action, keys in (("Undo", undo, "Ctrl+Z"), ("Redo", redo, "Ctrl+Shift+Z")):
-        name, words = label.lower(), f"{label} ({keys})"
-        st.button(label, name, words, action, icon=f":material/{name}:", type="tertiary")
-    if undone := st.session_state.pop("undone", None):
-        st.toast(plain(undone))
+_FRAME = ("visitor", "tab_writer", "address", "page", "pages", "presses")
 
 
 def work_panel() -> None:
