@@ -44,10 +44,23 @@ const LESSON_STEP = ".st-key-lesson_question p, .st-key-lesson_answer p, .stage-
 const [EVERY_MS, TRIES] = [100, 300];
 let watch;
 
-function successor(pressed, inLesson) {
+// The node's ancestors within the page or a dialog, nearest first, each with its child's index.
+function placesOf(node) {
+  const parent = node.parentElement;
+  if (!parent.closest(".stMainBlockContainer, .stDialog")) return [];
+  return [[parent, [...parent.children].indexOf(node)], ...placesOf(parent)];
+}
+
+// What now stands in a removed button's place. It is a block, so a second Enter presses nothing.
+function standIn(places) {
+  const [parent, index] = places.find(([{ offsetHeight }]) => offsetHeight) ?? [];
+  return parent && ([...parent.children].slice(index).find((node) => node.offsetHeight) ?? parent);
+}
+
+function successor(pressed, places, inLesson) {
   if (pressed.isConnected) return pressed.disabled ? pressed.closest("[role=dialog]") : pressed;
-  if (pressed.matches("a")) return document.querySelector(".st-key-heading h1");
-  return inLesson ? document.querySelector(LESSON_STEP) : null;
+  if (inLesson) return document.querySelector(LESSON_STEP);
+  return (!pressed.matches("a") && standIn(places)) || document.querySelector(".st-key-heading h1");
 }
 
 document.addEventListener("click", ({ target, isTrusted }) => {
@@ -56,13 +69,14 @@ document.addEventListener("click", ({ target, isTrusted }) => {
   const pressed = target.closest(":is(.stButton, .stDownloadButton) button, .stPageLink a");
   if (!pressed) return;
   const inLesson = pressed.matches(".st-key-lesson_words button");
+  const places = placesOf(pressed);
   let tries = TRIES;
   watch = setInterval(() => {
     if (!tries--) clearInterval(watch);
     const { activeElement: active, body } = document;
     if (active !== body && !active.disabled && !active.contains(pressed)) return;
-    const next = successor(pressed, inLesson);
-    if (next?.matches("p, h1")) next.tabIndex = -1;
+    const next = successor(pressed, places, inLesson);
+    if (next?.tabIndex < 0) next.tabIndex = -1;
     next?.focus({ preventScroll: !inLesson });
   }, EVERY_MS);
 });

@@ -44,6 +44,7 @@ def test_a_suggested_curve_is_pictured_added_and_kept_in_the_link(open_page):
     expect(page.locator("[data-chart=missing]")).to_contain_text("in the table now")
     page.get_by_role("button", name="Add the curve").click()
     expect(page.locator("[data-chart=curve]")).to_contain_text("mean texture")
+    expect(page.locator(".stMainBlockContainer div:focus")).to_be_in_viewport()
     page.wait_for_url("**terms=ns*")
     page.reload()
     expect(page.locator(".sheet.odds")).to_contain_text("mean texture[")

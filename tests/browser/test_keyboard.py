@@ -85,6 +85,10 @@ def test_the_focus_stays_on_the_stage_when_its_button_goes(open_page):
     solve.press("Enter")
     expect(solve).to_have_count(0)
     expect(page.locator(".stage :focus")).to_have_count(1)
+    page.get_by_role("link", name="Boundary").click()
+    page.get_by_role("button", name="Overfit").press("Enter")
+    page.get_by_role("button", name="Raise lambda to 1").press("Enter")
+    expect(page.locator(".messages")).to_be_focused()  # Not a menu, which a key would change.
 
 
 def test_a_download_keeps_the_focus_and_escape_closes_its_dialog(open_page):

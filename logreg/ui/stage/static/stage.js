@@ -37,7 +37,7 @@ class Stage {
       hasFrames: () => this.link.framesFor(this.view.picture),
       fetchFrames: () => this.link.wantFrames(this.view.picture.run),
     });
-    this.messageList = element("div", "messages", strip);
+    this.messageList = element("div", "messages", strip, { tabindex: -1 });
     this.messages = new Map();
     const floor = element("div", "stage-floor", this.root);
     this.grid = element("div", "stage-grid", floor);
@@ -91,8 +91,8 @@ class Stage {
 
   // A button that has done its job goes away, and the keyboard would start again from the top.
   rescueFocus() {
-    const next = this.messageList.querySelector("button") ?? this.root.querySelector(":enabled");
-    next?.focus({ preventScroll: true });
+    const words = this.messages.size ? this.messageList : this.root.querySelector(":enabled");
+    (this.messageList.querySelector("button") ?? words)?.focus({ preventScroll: true });
   }
 
   showView({ scene, picture }) {
