@@ -23,7 +23,7 @@ from logreg.experiment import Run
 from logreg.words import quoted, shortened, shortened_apart
 
 MOST_BARS = 30
-ROW_HEIGHT = 12
+ROW_HEIGHT = 11  # Pixels. The least that parts the labels, so that 30 fit a window 640 high.
 LONGEST_LABEL = 33
 
 

@@ -24,6 +24,7 @@ def test_no_plot_is_squashed_in_a_short_window(open_page, path):
     page = open_page(path, viewport=SHORT)
     assert page.locator(".ytitle").count() >= 2
     assert page.evaluate(SQUASHED) == []
+    assert page.locator(".stMain").evaluate("main => main.scrollHeight - main.clientHeight") == 0
 
 
 def test_an_upload_with_a_guess_leaves_the_picture_whole(open_page):
