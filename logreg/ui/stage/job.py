@@ -154,7 +154,7 @@ class _Turns:
                 self.changed.wait()
             del self._queued[job]
             self._running.add(job)
-            if sum(each.urgent for each in self._queued) > 1:
+            if any(each.urgent for each in self._queued):
                 self.contested_until = time.monotonic() + CONTESTED_SECONDS
             job.started.set()
         threading.Thread(target=self._run, args=(job,), name="logreg-job", daemon=True).start()
