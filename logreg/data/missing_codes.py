@@ -13,9 +13,9 @@ from logreg.data.values import as_numbers
 MissingCodes = Iterable[tuple[Hashable, Sequence[float]]]
 
 # As surveys write them: 99 or 999.9, and 98 or 777 for "refused" and "does not know".
-# Instruments write -200, -999.25 or -32768.
+# Instruments write -200, -999.25 or -32768. But -100 is a total loss, in per cent.
 _NINES = re.compile(r"-?9+(\.9+)?|-1")
-_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d|-32768|-999\.25|-\d00+")
+_COMPANIONS = re.compile(r"-?(9*[5-8]|(\d)\2+)|-\d|-32768|-999\.25|-[2-9]00|-\d000+")
 _TEXT_CODE = re.compile(r"-9+|99+")
 _JUDGED_ROWS = 4000
 _FEWEST_WITHOUT_NINES = 5

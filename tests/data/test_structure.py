@@ -380,6 +380,11 @@ def test_an_instruments_code_is_missing(code):
     assert resolve(frame, "y").specification.missing_codes == (("x", (code,)),)
 
 
+def test_a_total_loss_in_per_cent_is_a_value():
+    frame = ordinary().assign(gain=np.resize([-100, 12.4, 31.7, 8.2, 23.9, 17.3, 38.6], 400))
+    assert not resolve(frame, "y").specification.missing_codes
+
+
 def test_a_round_loss_among_round_sums_is_a_value():
     frame = ordinary().assign(bonus=np.resize([-200, 0, 50, 100, 250, 400, 75], 400))
     assert not resolve(frame, "y").specification.missing_codes
