@@ -230,8 +230,7 @@ async def memory() -> None:
         return [f"{mb:,.0f}" for mb in readings]
 
     header = ["MB at the start", "500 moves", "1,000", "1,500", "2,000"]
-    header += ["then a million-row table"]
-    print_table(header, [await warm("logreg", part)])
+    print_table([*header, "then a million-row table"], [await warm("logreg", part)])
 
 
 async def neighbours() -> None:
