@@ -6,6 +6,8 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 from logreg.core import SOLVERS, Objective, scores, supports_l1, train
+from logreg.core.batches import blocks
+from logreg.core.optimizers import OPTIMIZERS
 from logreg.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -184,3 +186,18 @@ def test_every_recorded_cost_is_the_formulas(seed):
     objective = Objective(X, (X[:, 0] + seed % 2 * X[:, 1] ** 2 > 0).astype(int), lam=seed % 3)
     trace = train(objective, "gd", learning_rate=0.3, iterations=150, keep=range(151))
     np.testing.assert_allclose(trace.costs, list(map(objective.cost, trace.thetas)), rtol=1e-10)
+
+
+@pytest.mark.parametrize("solver", ["gd", "adam"])
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_table_read_in_blocks_takes_the_same_steps(simulate, solver, classes, weighted):
+    X, y = simulate(20_011, 110, classes)
+    objective = Objective(X, y, classes, 50.0, 0, np.arange(len(y)) % 3 / 2 if weighted else None)
+    assert len(blocks(objective)) == 3
+    update, thetas = OPTIMIZERS[solver].new_rule(), [objective.zeros()]
+    for _ in range(4):
+        thetas.append(update(thetas[-1], objective.gradient(thetas[-1]), 0.05))
+    run = train(objective, solver, learning_rate=0.05, iterations=4, keep=range(5))
+    np.testing.assert_allclose(run.thetas, thetas, atol=1e-11)
+    np.testing.assert_allclose(run.costs, list(map(objective.cost, thetas)), rtol=1e-12)
