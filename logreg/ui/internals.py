@@ -21,6 +21,7 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server.starlette import starlette_routes
 
 # For connection.js, and so tested in tests/browser/test_connection.py.
 CONNECTION_STATE = "data-test-connection-state"  # The attribute in which the frontend states it.
@@ -56,6 +57,24 @@ def remember_theme() -> None:
 
 _describe_theme = app_session._populate_theme_msg
 _parse_upload = MultiPartParser.parse
+_add_cors_headers = starlette_routes._set_cors_headers
+
+
+def serve_as_script(name: str) -> None:
+    """Send a component's gzipped file of this name as a script that browsers may keep for good.
+
+    They then keep its compiled code too, which they do not for a script that the page unpacks.
+    """
+
+    async def add_headers(request: Any, response: Any) -> None:
+        await _add_cors_headers(request, response)
+        if request.url.path.endswith(f"/{name}"):
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+            response.headers["Content-Encoding"] = "gzip"
+            # Streamlit goes on to overwrite Cache-Control.
+            response.headers["Expires"] = "Fri, 01 Jan 2100 00:00:00 GMT"
+
+    starlette_routes._set_cors_headers = add_headers
 
 
 def accept_uploads(megabytes: int, before_receiving: Callable[[int], object] = int) -> None:

@@ -8,21 +8,12 @@ function load(tag, attributes) {
   });
 }
 
-async function loadPlotly(url) {
-  // Streamlit gives it no lifetime in the cache. Its name holds its version, so any copy will do.
-  let response = await fetch(url, { cache: "force-cache" });
-  if (!response.ok) response = await fetch(url, { cache: "reload" });
-  const script = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
-  const typed = new Blob([script], { type: "text/javascript;charset=utf-8" });
-  await load("script", { src: URL.createObjectURL(typed) });
-}
-
 function loadAll(plotlyUrl, modules) {
   const beside = (name) => new URL(name, import.meta.url).href;
   // Left to themselves, imports would cost a round trip for each level.
   for (const name of modules) load("link", { rel: "modulepreload", href: beside(name) }).catch(() => {});
   const style = load("link", { rel: "stylesheet", href: beside("stage.css") });
-  return Promise.all([import(beside("stage.js")), loadPlotly(plotlyUrl), style]);
+  return Promise.all([import(beside("stage.js")), load("script", { src: plotlyUrl }), style]);
 }
 
 export async function render(component, plotlyUrl, modules) {
