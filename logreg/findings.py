@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 # In order of harm, here and below. With these, the figures shown may be wrong.
 Misleading = Literal[
+    "stray_classes",
     "separation",
     "nearly_separated",
     "several_peaks",

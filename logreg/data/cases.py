@@ -1,7 +1,7 @@
 """The cases behind a table's rows: how many each row holds, whose they are, and when they came."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -10,10 +10,11 @@ import pandas as pd
 from logreg.arrays import Codes, Mask
 from logreg.core import Array
 from logreg.data.missing_codes import without_codes
+from logreg.data.spellings import class_spellings, respelt
 from logreg.data.structure.order import as_times
 from logreg.data.structure.table import CodedTable
 from logreg.data.values import as_numbers
-from logreg.data.weighted import noun_for
+from logreg.data.weighted import noun_for, take
 from logreg.errors import InputError
 from logreg.words import plain_number, quoted
 
@@ -27,8 +28,8 @@ MOST_CASES = 10**15  # Floats count exactly up to here.
 class Cases:
     """The table as it is modelled. Each array has one entry for each row of `frame`.
 
-    Missing codes are blank, and rows with no cases are gone. A row of events out of trials has
-    become two, of class 1 and of class 0, so nothing downstream knows of trials.
+    Missing codes are blank, each class has one spelling, and rows with no cases are gone. A row of
+    events out of trials has become two, of class 1 and of class 0, so nothing else knows of trials.
     """
 
     frame: pd.DataFrame
@@ -36,6 +37,7 @@ class Cases:
     counts: Array | None = None
     groups: Codes | None = None  # From 0, with none skipped.
     times: Codes | None = None  # Ranks from 0, which are equal for rows of one moment.
+    spellings: Mapping[str, str] = field(default_factory=dict)  # The target's, that were changed.
 
     @property
     def split(self) -> Literal["random", "group", "time"]:
@@ -50,35 +52,29 @@ class Cases:
 
 
 def cases_of(frame: pd.DataFrame, specification: "Specification") -> Cases:
+    """The cases that the specification finds in the table."""
     whole = without_codes(frame, specification.missing_codes)
-    groups, times = _groups(CodedTable(frame), specification), _times(whole, specification)
-    counted = counted_cases(
-        whole,
-        specification.target,
-        specification.count,
-        specification.trials,
-        specification.non_events,
-    )
-    if counted.counts is not None:
-        groups = None if groups is None else pd.factorize(groups[counted.source])[0]
-        times = None if times is None else times[counted.source]
-    return Cases(counted.frame, counted.source, counted.counts, groups, times)
+    return with_dependence(counted_cases(whole, specification), frame, specification)
 
 
-def counted_cases(
-    frame: pd.DataFrame,
-    target: Hashable,
-    count: Hashable | None,
-    trials: Hashable | None,
-    non_events: bool,
-) -> Cases:
-    """The cases without their groups and times."""
-    source = np.arange(len(frame))
+def with_dependence(cases: Cases, frame: pd.DataFrame, specification: "Specification") -> Cases:
+    """The counted cases of `frame`, with their groups and times."""
+    groups, times = _groups(CodedTable(frame), specification), _times(frame, specification)
+    if groups is not None and cases.counts is not None:
+        groups = pd.factorize(groups[cases.source])[0]
+    return replace(cases, groups=groups, times=take(times, cases.source))
+
+
+def counted_cases(frame: pd.DataFrame, specification: "Specification") -> Cases:
+    """The cases of a table whose codes are blank, without their groups and times."""
+    target, count, trials = specification.target, specification.count, specification.trials
+    spellings = class_spellings(frame[target], specification.positive) if trials is None else {}
+    frame, source = respelt(frame, target, spellings), np.arange(len(frame))
     if count is None and trials is None:
-        return Cases(frame, source)
+        return Cases(frame, source, spellings=spellings)
     counts = np.ones(len(frame)) if count is None else _counts(frame[count], "a count of cases")
     if trials is not None:
-        outcomes = _events_and_others(frame[target], frame[trials], non_events)
+        outcomes = _events_and_others(frame[target], frame[trials], specification.non_events)
         source, counts = source.repeat(2), (counts[:, None] * outcomes).ravel()
     held = counts > 0
     if not held.any() or counts[held].sum() > MOST_CASES:
@@ -87,7 +83,7 @@ def counted_cases(
     rows = frame.iloc[source[held]]
     if trials is not None:
         rows[target] = np.tile([1, 0], len(frame))[held]
-    return Cases(rows, source[held], counts[held])
+    return Cases(rows, source[held], counts[held], spellings=spellings)
 
 
 def _counts(column: pd.Series, role: str) -> Array:
@@ -136,7 +132,7 @@ def with_blanks_apart(groups: Codes, blank: Mask) -> Codes:
 def _times(frame: pd.DataFrame, specification: "Specification") -> Codes | None:
     if specification.time is None:
         return np.arange(len(frame)) if specification.row_order else None
-    times = as_times(frame[specification.time])
+    times = as_times(without_codes(frame, specification.missing_codes)[specification.time])
     if not np.fmin.reduce(times) < np.fmax.reduce(times):
         raise InputError(
             f"{quoted(specification.time)} cannot be time: that needs dates or numbers that vary."

@@ -23,9 +23,11 @@ _TREND = 3.5  # Standard errors. An ID's mean differs so in a class once in 2,00
 # A name is not needed, but it settles what values cannot: 1, 2, 3 may be doses, and IDs may repeat.
 ID_NAME = re.compile(r"^id\b|\b(id|uuid|guid|name|surname|zip|zipcode|zip code|postcode)$")
 _SERIAL_NAME = re.compile(
-    r"(\b(no|nr|num|number|code|key|ref|serial|phone)|(customer|user|patient|passenger)id|#)$"
+    r"(customer|user|patient|passenger)id$"
     r"|^(unnamed|index|idx|row|rownames|obs|case|subject|patient|participant|record)$"
 )
+# These also end the names of amounts, as in "votes no" and "cell number", so the values must agree.
+_SERIAL_ENDING = re.compile(r"(\b(no|nr|num|number|code|key|ref|serial|phone)|#)$")
 AMOUNT_NAME = re.compile(
     r"\b(dos(e|age|is)|age|time|(second|minute|hour|day|week|month|year)s?|duration|tenure|distance"
     r"|temp(erature?)?|pressure|conc(entration)?|level|score|size|length|height|depth|weight|load"
@@ -50,7 +52,9 @@ def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bo
         return "an ID"
     if distinct < 0.9 * len(sample):
         return None
-    if _SERIAL_NAME.search(words):
+    if _SERIAL_NAME.search(words) or (
+        _SERIAL_ENDING.search(words) and (first or _look_issued(sample))
+    ):
         return NAMED_ID
     if AMOUNT_NAME.search(words) or (values.min() >= 1600 and values.max() <= 2100):  # Or years.
         return None
@@ -65,6 +69,18 @@ def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bo
         return None
     in_order = first and reason == COUNTER and np.mean(np.diff(values) > 0) > 0.9
     return reason if in_order or not _has_trend(numbers, classes) else None
+
+
+def _look_issued(values: NDArray[np.float64]) -> bool:
+    """Whether numbers are in order, close-packed, long and of one length, or evenly spread."""
+    steps, span, low = np.diff(values), np.ptp(values), values.min()
+    if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.9 or span < 3 * len(values):
+        return True
+    if low >= 10_000 and values.max() < 10 * low:
+        return True
+    # Amounts crowd around a typical one, or near zero. This is Kolmogorov's test at 1%.
+    strays = np.abs((np.sort(values) - low) / span - np.linspace(0, 1, len(values)))
+    return bool(len(values) >= 20 and strays.max() < max(0.1, 1.63 / math.sqrt(len(values))))
 
 
 def _counts_rows(values: NDArray[np.float64], first: bool) -> bool:

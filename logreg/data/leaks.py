@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from logreg.data.structure.table import is_time_series, trend
 from logreg.data.target import Target
 from logreg.data.values import as_numbers
 
@@ -28,9 +29,13 @@ class Leak:
 
 
 def find_leak(
-    column: pd.Series, kind: str, target: Target, sample: NDArray[np.intp] | None, columns: int
+    column: pd.Series,
+    kind: str,
+    target: Target,
+    sample: NDArray[np.intp] | None,
+    searched: pd.DataFrame,
 ) -> Leak | None:
-    """How the column alone gives the target away, if it does. `columns` were searched for one."""
+    """How the column, one of those `searched`, alone gives the target away, if it does."""
     values = _values(column, kind, sample)
     classes = target.codes if sample is None else target.codes[sample]
     if classes.min() < 0:
@@ -40,14 +45,26 @@ def find_leak(
         return _gives_by_absence(values, classes)
     # A number gives the class by cut-offs or, like a category, value by value.
     coded = kind == "category" or len(pd.unique(values)) <= _MOST_CODES
-    luck = math.log(_LEAK_CHANCE / columns)
+    luck = math.log(_LEAK_CHANCE / (searched.shape[1] + 1))
     for ordered in ([True] if kind == "number" else []) + ([False] if coded else []):
-        if (
-            _log_chance_of_fit(values, classes, ordered) < luck
-            and _log_chance_of_fit(_values(column, kind), target.codes, ordered) < luck
-        ):
-            return Leak("alone gives the target perfectly", True)
+        if _log_chance_of_fit(values, classes, ordered) < luck:
+            rows = _independent_rows(column, searched, target.codes)
+            if _log_chance_of_fit(_values(column, kind)[rows], target.codes[rows], ordered) < luck:
+                return Leak("alone gives the target perfectly", True)
     return _gives_by_absence(values, classes) or _nearly_gives(values, classes, kind)
+
+
+def _independent_rows(
+    column: pd.Series, searched: pd.DataFrame, classes: NDArray[np.intp]
+) -> NDArray[np.intp] | slice:
+    """The rows that are separate evidence: all, or in a time series one for each run of a class.
+
+    Whatever grows with time sets the early rows apart from the late ones, and leaks nothing.
+    """
+    trends = column.dtype.kind in "iuf" and len(trend(column, classes))
+    if trends and is_time_series(searched, classes):
+        return np.flatnonzero(np.diff(classes, prepend=-2))
+    return slice(None)
 
 
 def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:

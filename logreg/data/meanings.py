@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import product
 
 # Each pair is the event, then its absence; commas list words of which any will do.
 # A word counts only against its own opposite, since
 # S, T and O are yes against N but mean nothing against M.
 _YES_NO = """
-    yes,y/no,n true/false t/f ja/nein j/n ja/nee ja/nej ja/nei oui/non o/n sí/no si/no sì/no s/n
+    1/0 yes/no y/n true/false t/f ja/nein j/n ja/nee ja/nej ja/nei oui/non o/n sí/no si/no sì/no s/n
     sim/não sim/nao tak/nie t/n ano/ne áno/nie da/ne da/nu igen/nem kyllä/ei jah/ei taip/ne jā/nē
     evet/hayır evet/hayir e/h да/нет да/не так/ні ναι/όχι ναι/οχι כן/לא نعم/لا بله/خیر ہاں/نہیں
     हाँ/नहीं हां/नहीं হ্যাঁ/না ya/tidak iya/tidak oo/hindi có/không ใช่/ไม่ใช่ ใช่/ไม่ ndiyo/hapana 是/否
@@ -71,7 +71,7 @@ def _pairs(text: str) -> set[tuple[str, str]]:
     return {each for ours, theirs in pairs for each in product(ours.split(","), theirs.split(","))}
 
 
-_OPPOSITES = _pairs(_YES_NO) | _pairs(_EVENT_AND_NONE) | {("1", "0"), ("1", "-1"), ("+1", "-1")}
+_OPPOSITES = _pairs(f"{_YES_NO} {_EVENT_AND_NONE} yes/n y/no 1,+1/-1")
 _TRUTHS = {word: word == yes for yes, no in _pairs(_YES_NO) for word in (yes, no)}
 _COUNTING = {"n", "num", "number", "of", "count", "#"}
 _NEGATING_WORDS = set(_NEGATIONS.split())
@@ -94,14 +94,35 @@ def truth_of(name: str) -> bool | None:
 def are_answers(levels: Collection[str]) -> bool:
     """Whether a column's levels all say yes or no, non-answers aside."""
     levels = set(levels).difference(non_answers(levels))
-    # Short ones alone may be anything: N, S, E and NE are points of the compass.
-    return all(truth_of(each) is not None for each in levels) and any(len(e) > 2 for e in levels)
+    # Other short ones alone may be anything: N, S, E and NE are points of the compass.
+    sure = any(len(each) > 2 for each in levels) or {e.lower() for e in levels} <= {"no", *"yn10"}
+    return sure and all(truth_of(each) is not None for each in levels)
+
+
+def usual_answers(sizes: Mapping[str, int]) -> dict[str, str]:
+    """In a column of answers, the usual spelling for each way to say yes or no. Otherwise empty."""
+    if not are_answers(sizes):
+        return {}
+    # Both are digits or both are words, as the commonest is, so that 0 is not set against Yes.
+    digits = max(sizes, key=sizes.__getitem__, default="").isdigit()
+    names = [name for name in sizes if truth_of(name) is not None]
+    names.sort(key=lambda name: (name.isdigit() != digits, -sizes[name]))
+    usual = {truth_of(name): name for name in reversed(names)}
+    return {name: usual[truth_of(name)] for name in names}
+
+
+def denial_of(name: str) -> str | None:
+    """What a blank means beside this tick: No beside Yes, "not x" beside x. None beside a no."""
+    if truth_of(name) is False:
+        return None
+    denial = {"1": "0", "true": "false", "yes": "no", "y": "n"}.get(name.lower(), "")
+    return (denial.title() if name[0].isupper() else denial) or f"not {name}"
 
 
 def non_answers(levels: Collection[str]) -> list[str]:
     """The levels that only say that the class is not known, as "Don't know" does."""
     # A loan may be refused and a test be "-", so those count only beside yes and no.
-    is_question = {True, False} <= set(map(truth_of, levels)) or {"0", "1"} <= set(levels)
+    is_question = {True, False} <= set(map(truth_of, levels))
 
     def says_nothing(part: str) -> bool:
         return bool(_NON_ANSWER.fullmatch(part) or (is_question and _PASSED_OVER.fullmatch(part)))

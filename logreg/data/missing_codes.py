@@ -1,12 +1,14 @@
 """Numbers such as -999 that stand for a missing value."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from logreg.arrays import Mask
 from logreg.core import Array
 from logreg.data.values import as_numbers
 
@@ -52,15 +54,55 @@ def is_code(column: pd.Series, codes: Sequence[float]) -> np.ndarray:
 
 def suspect_codes(columns: Iterable[pd.Series]) -> list[SuspectedCodes]:
     """The codes in these columns. One that stands only once in the whole table is never sure."""
+    columns = list(columns)
     found = [codes for column in columns for codes in _codes_in(column)]
+    sure = Counter(codes.values for codes in found if codes.sure)
     kept = []
     for codes in found:
-        cells = sum(other.rows for other in found if other.sure and other.values == codes.values)
-        if codes.rows > 1 or (codes.sure and cells > 1):
+        if codes.sure and sure[codes.values] > 1:  # The table has a convention.
             kept.append(codes)
+        elif codes.rows > 1:
+            kept.append(replace(codes, sure=codes.sure and not _could_be_a_loss(codes)))
         elif codes.sure and abs(codes.values[0]) >= 99:
-            kept.append(SuspectedCodes(codes.column, codes.values, 1, False, codes.others))
-    return kept
+            kept.append(replace(codes, sure=False))
+    return kept + _zeros_for_missing(columns)
+
+
+def _could_be_a_loss(codes: SuspectedCodes) -> bool:
+    """Whether a round code is no larger than a fee or a loss among the other amounts might be."""
+    size = max(map(abs, codes.others or [0]))
+    return all(value % 100 == 0 and -value < 10 * size for value in codes.values)
+
+
+def _zeros_for_missing(columns: list[pd.Series]) -> list[SuspectedCodes]:
+    """Zeros far below a measurement's other values, and zeros that go with those in other columns.
+
+    They are never sure, since a wage or a dose may really be none or much.
+    """
+    zeros, apart = {}, []
+    for place, column in enumerate(columns):
+        if column.dtype.kind not in "iuf":
+            continue
+        values = column.array[:: len(column) // _JUDGED_ROWS + 1].to_numpy(float, na_value=np.nan)
+        rest = values[values > 0] if np.fmin.reduce(values) == 0 else values[:0]
+        # A count goes on down to zero in even steps.
+        if len(seen := np.unique(rest)) >= 10 and seen[0] > 2 * np.median(np.diff(seen[:10])):
+            zeros[place], (low, quartile) = values == 0, np.quantile(rest, [0.01, 0.25])
+            if quartile < 1.7 * low < 5 * seen[0] and zeros[place].sum() < len(rest) / 2:
+                apart.append(place)
+
+    def go_together(own: Mask, other: Mask) -> bool:
+        shared = np.count_nonzero(own & other)
+        return bool(shared >= 0.9 * other.sum() and own.mean() ** shared < 1e-6)
+
+    found = []
+    for place, own in zeros.items():
+        if place in apart or any(go_together(own, zeros[other]) for other in apart):
+            values = as_numbers(columns[place])
+            rows, rest = int(np.sum(values == 0)), values[abs(values) > 0]
+            ends = (rest.min(), rest.max())
+            found.append(SuspectedCodes(columns[place].name, (0.0,), rows, False, ends))
+    return found
 
 
 def _codes_in(column: pd.Series) -> list[SuspectedCodes]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from logreg.data.identifiers import COUNTER, ID_NAME, ROW_NUMBER, SERIAL, identifier_reason
 from logreg.data.leaks import find_leak, rough_levels
-from logreg.data.target import Target, words_of
+from logreg.data.target import TICK_BOX_BLANKS, Target, words_of
 from logreg.data.values import as_levels, as_numbers, holds_numbers, level_key
 
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
@@ -57,12 +57,12 @@ def roles_by_values(frame: pd.DataFrame, target: Target) -> dict[Hashable, Colum
 def with_leaks(
     frame: pd.DataFrame, target: Target, roles: dict[Hashable, ColumnRole]
 ) -> dict[Hashable, ColumnRole]:
-    sample, marked = _sample_rows(target), dict(roles)
+    sample, marked, searched = _sample_rows(target), dict(roles), frame[list(roles)]
     for name, role in roles.items():
         # A column of too many levels to use is still worth naming for what it gives away.
         if not role.used and (role.label or role.reason in ("empty", "constant", DATES)):
             continue
-        leak = find_leak(frame[name], role.kind, target, sample, len(roles) + 1)
+        leak = find_leak(frame[name], role.kind, target, sample, searched)
         if leak and (role.used or leak.left_out):
             marked[name] = replace(role, used=not leak.left_out, leak=True, reason=leak.reason)
     return marked
@@ -197,6 +197,6 @@ def _single_value_role(
 ) -> ColumnRole:
     if missing.all():
         return ColumnRole(kind, False, "empty")
-    if missing.mean() < 0.1:
+    if missing.mean() < TICK_BOX_BLANKS:
         return ColumnRole(kind, False, "constant")
     return ColumnRole("category", True, "one value or blank, like a tick box")

@@ -11,13 +11,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from logreg.data.attrs import style_of
-from logreg.data.meanings import event_of, non_answers
+from logreg.data.meanings import event_of, non_answers, truth_of
+from logreg.data.spellings import BLANK, class_spellings, respelt
 from logreg.data.values import as_levels, is_numeral_level, level_key, match_levels
 from logreg.data.weighted import noun_for, take, tally, total
 from logreg.errors import InputError
 from logreg.words import quoted
 
 MAX_CLASSES = 50
+TICK_BOX_BLANKS = 0.1  # A column of one value that is blank this often is no constant.
 # More distinct numbers than these are a measurement.
 _MAX_WHOLE_CLASSES, _MAX_FRACTIONAL_CLASSES = 20, 10
 _SAMPLE_ROWS = 5000
@@ -61,7 +63,7 @@ def encode_target(
     """The column's classes, with `positive`, a class or a list of them, set against the rest.
 
     Without it, three or more classes stay apart. A few non-answers beside two classes are missing,
-    unless `positive` names one. If it then names every level, they all stay apart.
+    unless `positive` names one. If it names all of three or more levels, they all stay apart.
     """
     name = "target" if column.name is None else str(column.name)
     levels = _classes_of(column, name, counts)
@@ -69,8 +71,10 @@ def encode_target(
     wanted = list(positive) if several else [] if positive is None else [positive]
     names, aside = list(levels.categories), _unanswered(levels, counts)
     named = {names[place] for place in _find(wanted, names, name)}
+    if len(named) == len(names) > 2:
+        positive = None
     if named.intersection(aside):
-        aside, positive = (), None if len(named) == len(names) else positive
+        aside = ()
     elif aside:
         levels = levels.set_categories([level for level in names if level not in aside])
     names, codes = list(levels.categories), levels.codes
@@ -106,10 +110,13 @@ def suggest_target(frame: pd.DataFrame) -> Hashable | None:
             continue  # Sooner than it would be refused below.
         words = name_words(name)
         named = any(_TARGET_WORDS.fullmatch(word) for word in words[-1:])
+        if len(as_levels(column).categories) == 1:  # A rare class may be missing from the sample.
+            column = frame.iloc[:, place]
+        spellings = class_spellings(column)
+        if BLANK in spellings and not named and not _is_tick_box(column):
+            continue
         try:
-            # A rare class may be missing from the sample.
-            rows = frame.iloc[:, place] if len(as_levels(column).categories) == 1 else column
-            levels = _classes_of(rows, str(name))
+            levels = _classes_of(respelt(column.to_frame(name), name, spellings)[name], str(name))
         except InputError:
             continue
         classes = len(levels.categories) - len(_unanswered(levels, None))
@@ -118,6 +125,13 @@ def suggest_target(frame: pd.DataFrame) -> Hashable | None:
         # Among equals, the first: tables that do not end with the target tend to open with it.
         ranked.append((score, -place, name))
     return max(ranked)[2] if ranked else None
+
+
+def _is_tick_box(column: pd.Series) -> bool:
+    """Whether a column of one value holds ticks, rather than a remark or a constant with gaps."""
+    levels = as_levels(column)
+    mark = levels.categories[0]
+    return bool((truth_of(mark) or mark in "xX✓✔√") and levels.isna().mean() >= TICK_BOX_BLANKS)
 
 
 def name_words(name: Hashable) -> list[str]:
@@ -144,8 +158,7 @@ def _classes_of(
     if len(names) == 1:
         raise InputError(
             f"{quoted(name)} has only one class, {quoted(names[0])}. A model needs rows of at "
-            "least two classes to tell apart. Blank cells count as unknown, so fill in any that "
-            "mean no."
+            "least two classes to tell apart. If its blank cells are the other class, fill them in."
         )
     hardly_repeats = len(names) > max(5, rows / 2) or 2 < len(names) == rows
     most = _MAX_FRACTIONAL_CLASSES if any("." in level for level in names) else _MAX_WHOLE_CLASSES
@@ -191,8 +204,12 @@ def _default_positive(
 
 
 def _find(wanted: list[Any], names: list[str], column_name: str) -> list[int]:
-    places = match_levels(names, wanted).tolist()
-    for value, place in zip(wanted, places, strict=True):
+    places, truths = [], list(map(truth_of, names))
+    for value, place in zip(wanted, match_levels(names, wanted).tolist(), strict=True):
+        truth = truth_of(level_key(value))
+        if place < 0 and truth is not None and truths.count(truth) == 1:  # 1, now spelt Yes.
+            place = truths.index(truth)
+        places.append(place)
         if place < 0:
             raise InputError(
                 f"{quoted(column_name)} has no class {quoted(value)}. "

@@ -57,7 +57,7 @@ def case_matters(names: Iterable[str]) -> bool:
 
 def merged_levels(column: pd.Series) -> list[str]:
     """The spellings of the first level that `as_levels` makes of several, if there is one."""
-    if not _is_text(column):
+    if not is_text(column):
         return []
     cells = column if column.dtype == "str" else column.astype("str")
     names = dict.fromkeys(level_name(cell) for cell in cells.unique() if isinstance(cell, str))
@@ -135,14 +135,14 @@ def learn_style(column: pd.Series) -> ColumnStyle:
     """The style that the reader found, or else the one that the column's own text shows."""
     style = style_of(column)
     # Only cells with digits have a mark, a unit or an order, and most categories have none.
-    if not style.decimal and _is_text(column) and _has_digits(column):
+    if not style.decimal and is_text(column) and _has_digits(column):
         style = replace(_styled().own_style(column), exact=style.exact, missing=style.missing)
     return replace(style, assumed=None)
 
 
 def holds_numbers(column: pd.Series) -> bool:
     """Whether text is numbers after all, as when pandas has read a column with one stray word."""
-    if not _is_text(column) or style_of(column).exact:
+    if not is_text(column) or style_of(column).exact:
         return False
     return _styled().convert_alone(column).values.dtype.kind in "if"
 
@@ -176,7 +176,7 @@ def _is_typed(column: pd.Series) -> bool:
     return column.dtype.kind in "biufmM" or pd.api.types.infer_dtype(column) == "boolean"
 
 
-def _is_text(column: pd.Series) -> bool:
+def is_text(column: pd.Series) -> bool:
     return column.dtype == object or isinstance(column.dtype, pd.StringDtype)
 
 

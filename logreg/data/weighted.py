@@ -11,6 +11,11 @@ def total(rows: NDArray, weights: Array | None) -> int:
     return len(rows) if weights is None else round(weights.sum())
 
 
+def cases_in(rows: NDArray[np.bool_], weights: Array | None) -> int:
+    """The number of cases in a mask of rows."""
+    return int(np.count_nonzero(rows) if weights is None else weights[rows].sum())
+
+
 def noun_for(weights: Array | None) -> str:
     """What is counted: rows, or the cases that they stand for."""
     return "row" if weights is None else "case"

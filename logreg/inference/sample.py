@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.data.cases import Cases
-from logreg.data.target import Target
+from logreg.data.target import TICK_BOX_BLANKS, Target
 from logreg.data.values import as_levels, match_levels
 from logreg.data.weighted import take, tally, total
 from logreg.errors import InputError
@@ -20,8 +20,6 @@ from logreg.model.encoder import read_values
 from logreg.model.specification import columns_read
 from logreg.model.terms import Term
 from logreg.words import listed, quoted
-
-TICK_BOX_BLANKS = 0.1  # A column of one value that is blank this often is no constant.
 
 
 @dataclass(frozen=True, eq=False)

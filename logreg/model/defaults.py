@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.data.attrs import was_read
-from logreg.data.cases import Cases, cases_of, counted_cases
+from logreg.data.cases import Cases, counted_cases, with_dependence
 from logreg.data.missing_codes import SuspectedCodes, suspect_codes, without_codes
 from logreg.data.roles import (
     DATES,
@@ -18,6 +18,7 @@ from logreg.data.roles import (
     with_last_resort,
     with_leaks,
 )
+from logreg.data.spellings import BLANK
 from logreg.data.structure.copies import guess_copies
 from logreg.data.structure.counts import (
     are_non_events,
@@ -100,17 +101,20 @@ def resolve(
 
     # Counts and codes come first, since they decide what the classes and the values are.
     guessed = _guess_counting(table, request)
-    parts = request.named | {role: guess.columns[0] for role, guess in guessed.items()}
+    parts: dict[str, Any] = request.named | {role: g.columns[0] for role, g in guessed.items()}
     suspects = suspect_codes(table[each] for each in looked_at if not _is_tally(each, name, parts))
     missing = _missing_codes(frame, suspects, missing_codes or {})
     cleaned = without_codes(frame, missing.items())
     non_events = "trials" in parts and are_non_events(table, name, parts["trials"])
-    counted = counted_cases(cleaned, name, parts.get("count"), parts.get("trials"), non_events)
+    of_rows = Specification(name, (), _as_names(positive), **parts, non_events=non_events)
+    counted = counted_cases(cleaned, of_rows)
     outcome = encode_target(counted.frame[name], positive, counted.counts)
-    if outcome.set_aside and positive is None and name in (missing_codes or {}):
-        # Naming every class is how a specification says that its non-answers stay.
-        positive = list(as_levels(counted.frame[name]).categories)
-        outcome = encode_target(counted.frame[name], positive, counted.counts)
+    as_written = positive is None and name in (missing_codes or {}) and name not in missing
+    if as_written and (outcome.set_aside or counted.spellings.keys() - {BLANK}):
+        # Naming every class is how a specification says that each stays as it is written.
+        of_rows = replace(of_rows, positive=tuple(as_levels(cleaned[name]).categories))
+        counted = counted_cases(cleaned, of_rows)
+        outcome = encode_target(counted.frame[name], list(of_rows.positive), counted.counts)
     roles = _roles_by_values(cleaned, counted, outcome)
     derived = _derived_columns(table, name, parts, guessed)
     roles |= {each: replace(roles[each], used=False, reason=_DERIVED) for each in derived}
@@ -120,18 +124,15 @@ def resolve(
     parts |= {role: guessed[role].columns[0] for role in _PARTS if role in guessed}
     for role, each in parts.items():
         roles[each] = ColumnRole(roles[each].kind, False, _PARTS[role], plays=role)
-    of_rows = Specification(
-        name,
-        (),
-        positive=_as_names(positive),
+    of_rows = replace(
+        of_rows,
         **parts,
-        non_events=non_events,
         group_within=(*guessed["group"].columns, None)[1] if "group" in guessed else None,
         copies=guessed["copies"].columns if "copies" in guessed else (),
         row_order=time is True,
         missing_codes=tuple((n, missing[n]) for n in missing if n != parts.get("group")),
     )
-    cases = cases_of(frame, of_rows)
+    cases = with_dependence(counted, frame, of_rows)
 
     searched = {n: roles[n] for n in looked_at if n in spare and not roles[n].plays}
     roles = with_last_resort(roles | with_leaks(*_separate_cases(cases, outcome), searched))
@@ -143,13 +144,14 @@ def resolve(
         *guesses.role_decisions(of_rows, cases, guessed),
         *guesses.leak_decisions(roles, used, by_default=by_default),
         *guesses.code_decisions([c for c in suspects if c.column in (name, *used)], missing),
-        *guesses.non_answer_decisions(counted.frame[name], outcome),
+        *guesses.class_decisions(cases, name, outcome),
     ]
     if time is None and cases.split == "random" and cases.counts is None:
         keys = [each for each, role in roles.items() if role.used]
         if drift := guess_drift(table, keys, outcome.codes, outcome.classes):
             decisions.append(guesses.drift_decision(drift))
     findings = [decision.finding for decision in decisions]
+    findings += guesses.doubts_on_classes(cases, name, outcome)
     findings += guesses.left_out(roles, used) if chosen is None else ()
     if not was_read(frame):  # The reader has said so already.
         worded = [name, *(each for each in used if roles[each].kind == "category")]

@@ -7,12 +7,14 @@ from typing import Any
 import pandas as pd
 
 from logreg.data.cases import Cases
+from logreg.data.meanings import truth_of
 from logreg.data.missing_codes import SuspectedCodes
 from logreg.data.roles import FREE_TEXT, ColumnRole
+from logreg.data.spellings import BLANK
 from logreg.data.structure.table import Guess
 from logreg.data.target import Target
 from logreg.data.values import as_levels, merged_levels
-from logreg.data.weighted import tally, total
+from logreg.data.weighted import cases_in, total
 from logreg.findings import Finding, Remedy
 from logreg.model.specification import Specification
 from logreg.words import counted, listed, quoted
@@ -99,17 +101,36 @@ def code_decisions(
         yield Decision(finding, button, {"missing_codes": {name: then}}, doubtful=not blanked)
 
 
-def non_answer_decisions(column: pd.Series, target: Target) -> Iterator[Decision]:
+def class_decisions(cases: Cases, name: Hashable, target: Target) -> Iterator[Decision]:
+    """Decisions on the target's cells that are no class of their own: slips, and non-answers."""
+    as_written = {"missing_codes": {name: ()}, "positive": ()}
+    if odd := [f"{quoted(a)} as {quoted(b)}" for a, b in cases.spellings.items() if a != BLANK]:
+        message = f"In {quoted(name)}, spellings of one class are merged: {listed(odd, 5)}."
+        yield Decision(Finding("reading", message, (name,)), "Keep as classes", as_written)
     if target.set_aside:
-        unanswered = as_levels(column).isin(target.set_aside)
-        size = int(tally(unanswered.astype(int), target.counts)[1])
+        size = cases_in(as_levels(cases.frame[name]).isin(target.set_aside), target.counts)
         message = (
-            f"{quoted(column.name)} holds {listed(map(quoted, target.set_aside))} in "
+            f"{quoted(name)} holds {listed(map(quoted, target.set_aside))} in "
             f"{counted(size, target.noun)}. That is read as missing, which leaves two classes."
         )
-        finding = Finding("missing_code", message, (column.name,))
-        reversal = {"missing_codes": {column.name: ()}, "positive": ()}
-        yield Decision(finding, "Keep as classes", reversal)
+        yield Decision(Finding("missing_code", message, (name,)), "Keep as classes", as_written)
+
+
+def doubts_on_classes(cases: Cases, name: Hashable, target: Target) -> Iterator[Finding]:
+    """Findings on a target of ticks and blanks, and on one that has two classes but for strays."""
+    if denial := cases.spellings.get(BLANK):
+        message = f"{quoted(name)} has one value, like a tick box, so a blank is {quoted(denial)}."
+        yield Finding("reading", f"{message} Remove any rows whose outcome is unknown.", (name,))
+    rare = [each for each, size in zip(target.classes, target.sizes, strict=True) if size < 5]
+    strays = rare if len(target.classes) - len(rare) == 2 else []
+    if {True, False} <= set(map(truth_of, target.classes)):  # 1 and 2 could be either way round.
+        strays += [each for each in target.classes if each.startswith(f"{name} = ")]
+    if named := listed(map(quoted, dict.fromkeys(strays))):
+        message = (
+            f"{quoted(name)} would have two classes but for {named}. Correct any slips, or choose "
+            "the positive class to set against the rest."
+        )
+        yield Finding("stray_classes", message, (name,))
 
 
 def leak_decisions(

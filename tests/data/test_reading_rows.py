@@ -1,5 +1,7 @@
 """Which rows are data: headers of several rows, totals and quotation marks."""
 
+from itertools import zip_longest
+
 import numpy as np
 import pytest
 
@@ -167,23 +169,107 @@ def test_years_over_numbers_of_any_size(names, scale):
     assert list(read(names, *rows).frame) == names.split(",")
 
 
+OTHERS = [
+    ["ward,beds,staff", "A,10,3", "B,20,4"],
+    ["Table 2", "", "ward,beds", *(f"W{n},{n}" for n in range(60))],
+    ["Table 2", "ward,beds", *(f"W{n},{n}" for n in range(60))],
+    ["Variable,Description", "age,In years", "dose,In grams"],
+    [",no,yes", "north,7,3", "south,4,6"],
+    ["ward,2022,2023", "A,10,3", "B,20,4"],
+    ["ward,beds,staff,floor", "A,10,3,1", "B,20,4,2"],
+    ["site,dose,age", "north,1.5,30", "south,2.5,40"],
+]
+
+
+@pytest.mark.parametrize("gap", [[""], []])
+@pytest.mark.parametrize("other", OTHERS)
+def test_a_second_table_is_skipped(other, gap):
+    reading = read(HEADER, *ROWS, *gap, *other)
+    assert reading.frame.equals(read(HEADER, *ROWS).frame)
+    (note,) = (note for note in reading.notes if note.topic == "second table")
+    assert note.loses and f"from row {32 + len(gap)}" in note.text
+    kept = read(HEADER, *ROWS, *gap, *other, answers=((note.key, "keep"),))
+    assert len(kept.frame) == len(ROWS) + len(list(filter(None, other)))
+
+
+def test_a_wider_table_straight_below_a_long_one():
+    first = [f"{line},," for line in (HEADER, *ROWS * 400)]
+    frame = read(*first, "ward,beds,staff,floor,open", "A,10,3,1,yes", "B,20,4,2,no").frame
+    assert frame.equals(read(HEADER, *ROWS * 400).frame)
+
+
+def test_a_table_that_gives_way_to_a_longer_and_wider_one_is_a_loss():
+    reading = read(HEADER, *ROWS, "ward,beds,staff,floor", *(f"W{n},{n},3,1" for n in range(60)))
+    assert [(note.topic, note.loses) for note in reading.notes] == [("skip_rows", True)]
+
+
+def test_a_table_of_words_straight_below_another():
+    first = [f"{site},{'yes' if age > 40 else 'no'}" for site, age in zip(SITES, AGES, strict=True)]
+    frame = read("site,ill", *first, "Column,What it means", "site,The clinic", "ill,Fever").frame
+    assert frame["site"].tolist() == SITES
+
+
+def test_a_row_of_words_among_like_rows_is_kept_and_named():
+    lines = [HEADER, *ROWS, "place,years,grams", *ROWS]
+    reading = read(*lines)
+    (note,) = (note for note in reading.notes if note.topic == "second table")
+    assert (len(reading.frame), note.loses) == (61, True) and "Row 32" in note.text
+    assert read(*lines, answers=((note.key, "drop"),)).frame.equals(read(HEADER, *ROWS).frame)
+
+
+def test_the_header_again_in_capitals_is_a_repeat():
+    assert read(HEADER, *ROWS, HEADER.upper(), *ROWS).frame.equals(read(HEADER, *ROWS * 2).frame)
+
+
+def side_by_side(left, right):
+    blanks = ["," * max(line.count(",") for line in lines) for lines in (left, right)]
+    pairs = zip_longest(left, right, fillvalue="")
+    return [f"{ours or blanks[0]},,{theirs or blanks[1]}" for ours, theirs in pairs]
+
+
+WARDS = ["ward,beds", *(f"W{n},{n}" for n in range(60))]
+
+
 @pytest.mark.parametrize(
     "other",
     [
-        ["ward,beds,staff", "A,10,3", "B,20,4"],
-        ["Table 2", "", "ward,beds", *(f"W{n},{n}" for n in range(60))],
-        ["Variable,Description", "age,In years", "dose,In grams"],
-        [",no,yes", "north,7,3", "south,4,6"],
-        ["ward,2022,2023", "A,10,3", "B,20,4"],
+        WARDS[:4],
+        WARDS[:21],
+        WARDS,
+        ["", *WARDS[:4]],
+        ["", "", "", "Wards,", *WARDS[:9]],
+        ["", "", "Ask Ann about these", "before Friday"],
+        [HEADER, *ROWS[::-1]],
     ],
 )
-def test_a_second_table_is_skipped(other):
-    reading = read(HEADER, *ROWS, "", *other)
-    assert reading.frame["age"].tolist() == AGES.tolist()
-    (note,) = (note for note in reading.notes if note.topic == "second table")
-    assert note.loses and "from row 33" in note.text
-    kept = read(HEADER, *ROWS, "", *other, answers=((note.key, "keep"),))
-    assert len(kept.frame) == len(ROWS) + len(list(filter(None, other)))
+def test_a_table_beside_the_first_is_skipped(other):
+    lines = side_by_side([HEADER, *ROWS], other)
+    reading = read(*lines)
+    assert reading.frame.equals(read(HEADER, *ROWS).frame)
+    (note,) = (note for note in reading.notes if note.topic == "side table")
+    assert note.loses and "column 5" in note.text
+    kept = read(*lines, answers=((note.key, "keep"),)).frame
+    assert kept.shape[1] == 4 + other[-1].count(",")
+
+
+def test_a_key_to_the_left_or_higher_up_is_not_the_table():
+    clean = read(HEADER, *ROWS).frame
+    assert read(*side_by_side(WARDS[:4], [HEADER, *ROWS])).frame.equals(clean)
+    assert read(*side_by_side(["", "", HEADER, *ROWS], WARDS[:6])).frame.equals(clean)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        WARDS[:31],
+        ["ticked", *["x"] * 9],
+        ["remark,by", *("late,Ann" if row % 7 == 3 else "" for row in range(30))],
+    ],
+)
+def test_columns_beyond_a_spacer_are_kept(other):
+    lines = side_by_side([HEADER, *ROWS], other)
+    assert list(read(*lines).frame) == [*NAMES, *other[0].split(",")]
+    assert list(read(*lines, answers=(("side table", "drop"),)).frame) == NAMES
 
 
 @pytest.mark.parametrize(

@@ -432,3 +432,71 @@ def test_a_sorted_scale_beside_its_bands_is_no_group():
     risk = np.arange(400) // 16 + 1
     frame = ordinary().drop(columns="x").assign(risk=risk, band=risk // 9)
     assert resolve(frame, "y").specification.group is None
+
+
+def test_a_round_loss_among_unrounded_sums_is_kept_and_named():
+    profit = np.random.default_rng(1).uniform(5, 80, 400).round(2)
+    frame = with_code("profit", -200, -200, profit=profit)
+    found = resolve(frame, "y")
+    assert not found.specification.missing_codes
+    assert [guess.button for guess in found.guesses] == ["Treat as missing"]
+    frame.loc[50:60, "age"] = -200
+    assert dict(resolve(frame, "y").specification.missing_codes).keys() == {"age", "profit"}
+
+
+def test_zeros_far_below_a_measurement_are_named_with_those_that_go_with_them():
+    rng = np.random.default_rng(1)
+    unseen, untested = np.arange(400) % 20 == 0, np.arange(400) % 2 == 0
+    frame = ordinary().assign(
+        pressure=np.where(unseen, 0, rng.normal(72, 12, 400).round()),
+        bmi=np.where(np.arange(400) == 7, 0, rng.lognormal(3.4, 0.2, 400).round(1)),
+        insulin=np.where(untested, 0, rng.lognormal(4.8, 0.7, 400).round()),
+        children=rng.poisson(3, 400),
+        spent=np.where(rng.random(400) < 0.2, 0, rng.lognormal(4, 1, 400).round(2)),
+        wage=np.where(rng.random(400) < 0.5, 0, rng.normal(3000, 300, 400).round()),
+    )
+    found = resolve(frame, "y")
+    assert [each.columns for each in found.findings] == [("pressure",), ("bmi",), ("insulin",)]
+    assert all(each.urgent for each in found.findings) and found.cases.frame is frame
+    blanked = resolve(frame, "y", **found.guesses[0].reversal).cases.frame
+    assert blanked["pressure"].isna().tolist() == unseen.tolist()
+
+
+def test_what_only_grows_with_time_is_no_leak():
+    copper = statsmodels_data.copper.load_pandas().data
+    frame = copper.drop(columns="TIME").assign(y=copper["TIME"] > 13)
+    assert resolve(frame, "y").specification.features == tuple(copper.columns[:-1])
+
+
+def test_a_leak_is_one_in_a_table_sorted_by_it_and_in_a_long_series():
+    frame = ordinary().sort_values("x")
+    series = ordinary().assign(x=np.sin(np.arange(400) / 5) + frame["x"].sort_index() / 20)
+    for table in (frame, series):
+        assert "x" not in resolve(table.assign(y=table["x"] > 0), "y").specification.features
+
+
+def test_an_amount_whose_name_ends_like_an_id_is_used():
+    china = statsmodels_data.china_smoking.load_pandas().data
+    frame = china.iloc[:, :3].assign(y=china.iloc[:, 3] > 100)
+    assert "smoking_yes_cancer_no" in resolve(frame, "y").specification.features
+    rng = np.random.default_rng(1)
+    frame = ordinary().assign(
+        votes_no=rng.lognormal(9, 1, 400).astype(int), order_no=rng.integers(10**6, size=400)
+    )
+    assert resolve(frame, "y").specification.features == ("x", "age", "site", "votes_no")
+
+
+def test_a_few_firms_followed_through_the_years_are_the_group():
+    firms = statsmodels_data.grunfeld.load_pandas().data
+    firms["y"] = firms["year"] % 3 == 0
+    for frame in (firms, firms.sort_values("year", kind="stable"), firms.drop(columns="year")):
+        assert resolve(frame, "y").specification.group == "firm"
+
+
+def test_a_dozen_treatments_or_months_are_no_groups():
+    twelve, within = np.arange(360) // 30, np.arange(360) % 30 + 1
+    labels = np.array(list("ABCDEFGHIJKL"))[twelve]
+    sprays = ordinary(360).assign(spray=labels, plot=within)
+    by_size = sprays.sort_values(["spray", "x"])
+    for frame in (sprays, by_size, ordinary(360).assign(month=labels, day=within)):
+        assert resolve(frame, "y").specification.group is None

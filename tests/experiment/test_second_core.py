@@ -13,8 +13,8 @@ from logreg.data.builtin import built_in
 from logreg.data.design import design_of
 from logreg.second_core import portable, using_worker
 from logreg.settings import Settings
+from logreg.ui.jobs import Job
 from logreg.ui.stage import job
-from logreg.ui.stage.job import Job
 
 
 @pytest.mark.parametrize("solver", ["gd", "sgd", "adam"])

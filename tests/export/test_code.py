@@ -245,3 +245,19 @@ def test_code_follows_counts_groups_time_and_missing_codes(roles, settings, tmp_
     source = SourceFile("t.csv", content, reading.options)
     assert_reproduces(run, source)
     assert_optimal(run, execute(sklearn_script(run, source))["model"])
+
+
+@pytest.mark.parametrize("roles", [{}, {"group": "who"}])
+@pytest.mark.parametrize("spellings", [("x", "x", None), ("Yse", "Yes", "No")])
+def test_code_reads_ticks_and_slips_as_the_app_does(spellings, roles, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"age": rng.integers(20, 70, 80), "who": rng.integers(25, size=80)})
+    table["y"] = [spellings[0], *rng.choice(spellings[1:], 79)]
+    table.to_csv("t.csv", index=False)
+    reading = read_bytes(content := (tmp_path / "t.csv").read_bytes())
+    specification = resolve(reading.frame, "y", features=["age"], **roles).specification
+    dataset = Dataset("t", reading.frame, specification, private=True)
+    run = run_experiment(dataset, Settings("upload", solver="exact"))
+    assert run.design.binary
+    assert_reproduces(run, SourceFile("t.csv", content, reading.options))

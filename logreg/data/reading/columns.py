@@ -1,7 +1,6 @@
 """Each column's type: numbers, true and false, dates or text."""
 
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from logreg.data.attrs import PLAIN, ColumnStyle
-from logreg.data.meanings import are_answers, truth_of
+from logreg.data.meanings import are_answers, usual_answers
 from logreg.data.reading.dates import DATE_TYPE, LAST_SHORT_YEAR, Dates, iso_dates, look_like_dates
 from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import (
@@ -147,13 +146,20 @@ def _from_text(cells: Cells, decisions: Decisions) -> ConvertedColumn:
     column = None
     if look_like_dates(sample):
         column = _dates(text, decisions)
-    if not column and any(shape_of(cell).marks for cell in set(sample)):
+    has_numbers = any(shape_of(cell).marks for cell in set(sample))
+    if not column and has_numbers and not _are_worded_answers(filled, sample):
         column = read_measurements(text, cells, decisions)
     if column and column.values is not None:
         return column
     if column:  # It waits for an answer.
         return replace(column, values=as_strings(text), style=ColumnStyle(exact=True))
     return _levels(text, written, decisions)
+
+
+def _are_worded_answers(filled: pa.Array, sample: list[str]) -> bool:
+    """Whether 0 and 1 stand beside words such as Yes, which are then no slips among numbers."""
+    levels = filled.unique()[:50].to_pylist() if are_answers(sample) else []
+    return are_answers(levels) and not all(map(str.isdigit, usual_answers(Counter(levels))))
 
 
 def _without_missing(text: pa.Array, spellings: tuple[str, ...] | None) -> pa.Array:
@@ -223,15 +229,11 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Converte
     if decisions.options.missing is None:
         _note_missing(written.filter(text.is_null()), counts, decisions)
 
-    answers = are_answers(counts)
-
-    def key_of(spelling: str) -> Hashable:
-        truth = truth_of(spelling) if answers else None
-        return level_key(spelling) if truth is None else truth
-
-    groups: dict[Hashable, list[str]] = {}
+    answers = usual_answers(counts)
+    groups: dict[str, list[str]] = {level_key(usual): [usual] for usual in answers.values()}
     for spelling, _ in counts.most_common():
-        groups.setdefault(key_of(spelling), []).append(spelling)
+        if (usual := answers.get(spelling)) != spelling:
+            groups.setdefault(level_key(usual or spelling), []).append(spelling)
     clashes = [spellings for spellings in groups.values() if len(spellings) > 1]
     if not clashes:
         return ConvertedColumn(as_strings(text))
@@ -242,8 +244,11 @@ def _levels(text: pa.Array, written: pa.Array, decisions: Decisions) -> Converte
         return ConvertedColumn(as_strings(text), ColumnStyle(exact=True))
     more = f", as are the spellings of {len(clashes) - 1:,} more" if len(clashes) > 1 else ""
     decisions.note("case", f"{example} are merged into one level{more}.", "apart")
-    usual = pa.array([groups[key_of(spelling)][0] for spelling in counts], text.type)
-    return ConvertedColumn(as_strings(usual.take(pc.index_in(text, pa.array(counts, text.type)))))
+    meant = [groups[level_key(answers.get(spelling, spelling))][0] for spelling in counts]
+    merged = pa.array(meant, text.type).take(pc.index_in(text, pa.array(counts, text.type)))
+    if answers:  # What is left may be plain 0 and 1, or true and false.
+        return _from_text(Cells(pa.chunked_array([merged])), decisions)
+    return ConvertedColumn(as_strings(merged))
 
 
 def _note_missing(absent: pa.Array, levels: Counter[str], decisions: Decisions) -> None:

@@ -24,7 +24,7 @@ from logreg.data.reading.grid import (
     reads,
     rows_reading,
 )
-from logreg.data.reading.layout import SAMPLE_ROWS, Row, find_layout
+from logreg.data.reading.layout import SAMPLE_ROWS, Row, find_layout, opens_table
 from logreg.data.reading.notes import Note
 from logreg.data.reading.numerals import Numerals, are_lists
 from logreg.data.reading.options import ENCODINGS, ReadOptions, Reserve
@@ -90,6 +90,8 @@ def read_cells(content: bytes, dialect: Dialect, options: ReadOptions, reserve: 
         end -= 1
     body = pa.py_buffer(content)[start : end + 1]
     sample = [row for row in rows[grid.first_row - 1 :] if any(row)]
+    if grid.header and _has_wider_table(sample, grid.header):  # As a spreadsheet would pad it.
+        grid.header += [""] * (max(map(len, sample)) - len(grid.header))
     widths = Counter(map(len, sample)).most_common(1)
     width = widths[0][0] if widths else len(grid.header or ())
 
@@ -136,6 +138,16 @@ def read_cells(content: bytes, dialect: Dialect, options: ReadOptions, reserve: 
         if any(len(row) < width for row in sample) or (regular and lines > len(rows)):
             grid.notes.append(Note("Any row with too few cells is read as ending in blank ones."))
     return _fit_header(grid)
+
+
+def _has_wider_table(sample: list[Row], header: Row) -> bool:
+    """Whether the first row that is longer than the header opens another table."""
+    start = next((place for place, row in enumerate(sample) if len(row) > len(header)), 0)
+    if start < 2:
+        return False
+    widest = max(map(len, sample))
+    rows = [row + [""] * (widest - len(row)) for row in sample]
+    return opens_table(rows[start:], rows[:start], header)
 
 
 def _count(body: pa.Buffer, byte: bytes) -> int:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -100,6 +101,12 @@ def rows_reading(columns: list[Cells], cells: list[str]) -> NDArray[np.intp]:
             break
         rows = rows[reads(column.take(rows), cell)]
     return rows
+
+
+def cell_text(cells: Cells, row: int) -> str:
+    """One cell, trimmed. It is "" if missing."""
+    value = cells.values[row].as_py()
+    return "" if pd.isna(value) else str(value).strip(PADDING)
 
 
 def has_values(column: Cells) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
+import numpy as np
 import pyarrow as pa
 
+from logreg.data.reading.beside import other_blocks
 from logreg.data.reading.dates import look_like_dates
 from logreg.data.reading.grid import MISSING, NO_ANSWER, PADDING, Grid
 from logreg.data.reading.notes import Note
@@ -45,6 +47,7 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
         if skipped:
             raise InputError(f"No table is left below the first {skipped:,} rows.")
         raise InputError("The file is empty.")
+    rows = _without_side_tables(rows)
     numeric = _numeric_columns(list(rows.values()))
     top = min(rows)
     if options.skip_rows is None:
@@ -63,7 +66,8 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Grid:
     if titles := [row for row in sample[:top] if _filled(row)]:
         text = f"Skipped {counted(len(titles), 'row')} above the table, from {_opening(titles[0])}."
         blank = f" With empty ones, that is {top:,}." if top > len(titles) else ""
-        grid.notes.append(Note(text + blank, "skip_rows"))
+        is_table = sum(_filled(row) > 2 for row in titles) > _MOST_HEADER_ROWS
+        grid.notes.append(Note(text + blank, "skip_rows", loses=is_table))
     if not header:
         text = "The first row is read as data, so the columns are named by their position."
         grid.notes.append(Note(text, "header"))
@@ -85,7 +89,7 @@ def opens_table(block: list[Row], above: list[Row], header: Row) -> bool:
     numeric = _numeric_columns(above)
     for place, (row, following) in enumerate(pairwise(block[: _MOST_HEADER_ROWS + 1])):
         names = [cell.casefold() for cell in row if cell]
-        if names == [name.strip(PADDING).casefold() for name in header if name]:
+        if is_header_again(row, header):
             return False
         # pandas and R leave the first name blank.
         if len(names) + (not row[0]) < max(2, _filled(following)) or _filled(following) < 2:
@@ -99,9 +103,26 @@ def opens_table(block: list[Row], above: list[Row], header: Row) -> bool:
             for cell, upper in zip(row, above[-1], strict=True)
         ]
         # In a table of two columns, a name and one odd word may well be a case.
-        one_will_do = max(len(names), _filled(above[-1])) > 2
+        one_will_do = max(len(names), *map(_filled, above)) > 2
         return _is_unlike_data(words, above, numeric, spanned=one_will_do)
     return False
+
+
+def is_header_again(row: Row, header: Row) -> bool:
+    """Whether the row has the header's names, in any letter case."""
+    ours, theirs = ([name.strip(PADDING).casefold() for name in r if name] for r in (row, header))
+    return ours == theirs
+
+
+def _without_side_tables(rows: dict[int, Row]) -> dict[int, Row]:
+    """The rows, blank where another table stands beside: its header may be on any of them."""
+    filled = [np.array(list(map(bool, cells))) for cells in zip_longest(*rows.values())]
+    blocks = other_blocks(filled, [""] * len(filled))
+    beside = {place for block, apart in blocks if apart and len(block) > 1 for place in block}
+    if not beside:
+        return rows
+    own = {n: ["" if at in beside else c for at, c in enumerate(row)] for n, row in rows.items()}
+    return {place: row for place, row in own.items() if any(row)}
 
 
 def _filled(row: Row) -> int:

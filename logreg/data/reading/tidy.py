@@ -8,20 +8,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg.arrays import Rows
-from logreg.data.reading.grid import PADDING, Cells, Grid, has_values, reads, rows_reading
-from logreg.data.reading.layout import JUDGED_COLUMNS, JUDGED_LETTERS, Row, opens_table
+from logreg.data.reading.below import odd_rows, row_texts, second_table
+from logreg.data.reading.beside import other_blocks
+from logreg.data.reading.grid import (
+    PADDING,
+    Cells,
+    Grid,
+    cell_text,
+    has_values,
+    reads,
+    rows_reading,
+)
+from logreg.data.reading.layout import is_header_again
 from logreg.data.reading.notes import Note
 from logreg.data.reading.shapes import is_numeral
-from logreg.data.reading.totals import cell_text, find_totals
+from logreg.data.reading.totals import find_totals
 from logreg.words import counted, quoted
 
 _FOOTNOTE = re.compile(r"^(# |```|\*)|\w(: |：)|( \S+){4}")
 _FOOTER_ROWS = 20
-_JUDGED_GAPS, _ROWS_BESIDE_GAP = 20, 20
 
 
 def not_data(grid: Grid) -> NDArray[np.bool_]:
-    """Which rows are empty, repeated headers, footnotes, totals or another table, with notes."""
+    """Which rows are empty, repeated headers, footnotes, totals or another table, with notes.
+
+    A table beside the first is taken out of the grid.
+    """
     dropped = np.zeros(grid.height, dtype=bool)
 
     def drop(topic: str, rows: Rows | list[int], what: str) -> None:
@@ -36,16 +48,26 @@ def not_data(grid: Grid) -> NDArray[np.bool_]:
     # Parquet and its like have no layout to tidy: a row of missing values there is a row.
     if not grid.height or grid.options.header is None:
         return dropped
+    _drop_side_tables(grid)
     empty = rows_reading(grid.columns, [""] * len(grid.columns))
     drop("empty rows", empty, counted(len(empty), "empty row"))
-    if grid.header:
-        repeats = rows_reading(grid.columns, grid.header)
-        drop("repeated headers", repeats, f"{counted(len(repeats), 'repeat')} of the header")
-    filled = ~dropped
+    filled = np.ones(grid.height, bool)
     filled[empty] = False
-    if len(other := _second_table(grid, empty)):
-        opening = quoted(" ".join(_texts(grid, other[:1])[0]))
+    odd = list(odd_rows(grid, np.flatnonzero(filled)))
+    if grid.header:
+        again = [r for r in odd if is_header_again(row_texts(grid, np.array([r]))[0], grid.header)]
+        repeats = np.union1d(rows_reading(grid.columns, grid.header), np.array(again, np.intp))
+        drop("repeated headers", repeats, f"{counted(len(repeats), 'repeat')} of the header")
+    other, sure = second_table(grid, np.flatnonzero(filled), odd)
+    opening = quoted(" ".join(cell for row in row_texts(grid, other[:1]) for cell in row))
+    if sure or grid.options.answer("second table"):
         drop("second table", other, f"a second table of {counted(len(other), 'row')}, {opening}")
+    elif len(other):
+        text = (
+            f"Row {grid.first_row + other[0]:,}, {opening}, may head a second table. It is read as "
+            "data, since the rows below it are like those above."
+        )
+        grid.notes.append(Note(text, "second table", ("drop",), loses=True))
     rows = np.flatnonzero(filled & ~dropped)
     if footnotes := dict(_footnotes(grid.columns, rows[-_FOOTER_ROWS:][1:])):
         what = f"{counted(len(footnotes), 'footnote')}, {quoted(footnotes[min(footnotes)])}"
@@ -77,27 +99,26 @@ def name_columns(grid: Grid) -> list[str]:
     return _unique(names, grid.notes)
 
 
-def _second_table(grid: Grid, empty: Rows) -> Rows:
-    """The filled rows from the first gap that is followed by another table's header."""
-    if not len(empty):
-        return empty
-    rows = np.delete(np.arange(grid.height), empty)
-    gaps = (np.flatnonzero(np.diff(rows) > 1) + 1).tolist()
-    # A file may have a gap after every row, and another table is likeliest near its end.
-    for gap in sorted({*gaps[:_JUDGED_GAPS], *gaps[-_JUDGED_GAPS:]} - {1}):
-        above, block = rows[:gap][-_ROWS_BESIDE_GAP:], rows[gap:][:_ROWS_BESIDE_GAP]
-        header = (grid.header or [])[:JUDGED_COLUMNS]
-        if opens_table(_texts(grid, block), _texts(grid, above), header):
-            return rows[gap:]
-    return rows[:0]
-
-
-def _texts(grid: Grid, rows: Rows) -> list[Row]:
-    columns = grid.columns[:JUDGED_COLUMNS]
-    return [
-        [cell_text(each, row)[:JUDGED_LETTERS].removesuffix(".0") for each in columns]
-        for row in rows.tolist()
-    ]
+def _drop_side_tables(grid: Grid) -> None:
+    """Take the columns of any table beside the first out of the grid, with a note."""
+    names = [name.strip(PADDING) for name in grid.header or [""] * len(grid.columns)]
+    answer = grid.options.answer("side table")
+    inner = zip(names[1:-1], grid.columns[1:-1], strict=True)
+    if answer == "keep" or all(name or has_values(cells) for name, cells in inner):
+        return
+    blocks = other_blocks([~reads(cells.values, "") for cells in grid.columns], names)
+    beside = [place for block, apart in blocks if apart or answer for place in block]
+    if blocks and not answer:
+        places = beside or blocks[0][0]
+        what = f"{counted(len(places), 'column')} beyond an empty one, from column {places[0] + 1}"
+        if beside:
+            note = Note(f"Skipped a second table of {what}.", "side table", ("keep",), loses=True)
+        else:
+            note = Note(f"Read {what}, as part of the same table.", "side table", ("drop",))
+        grid.notes.append(note)
+    kept = [place for place in range(len(names)) if place not in beside]
+    grid.columns = [grid.columns[place] for place in kept]
+    grid.header = grid.header and [grid.header[place] for place in kept]
 
 
 def _footnotes(columns: list[Cells], last: Rows) -> Iterator[tuple[int, str]]:

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from logreg.arrays import Rows
 from logreg.core import Array
-from logreg.data.reading.grid import PADDING, Cells, is_text, mask, trimmed
+from logreg.data.reading.grid import PADDING, Cells, cell_text, is_text, mask, trimmed
 from logreg.data.reading.numerals import Numerals
 from logreg.data.reading.shapes import is_numeral
 
@@ -169,11 +168,6 @@ def _unlabelled_total(columns: list[Cells], rows: Rows) -> list[Suspect]:
         return []
     label = next(filter(None, (cell_text(cells, rows[-1]) for cells in columns)))
     return [Suspect(int(rows[-1]), label, True)]
-
-
-def cell_text(cells: Cells, row: int) -> str:
-    value = cells.values[row].as_py()
-    return "" if pd.isna(value) else str(value).strip(PADDING)
 
 
 def _is_numeric(cells: Cells, rows: Rows) -> bool:

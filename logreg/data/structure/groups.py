@@ -9,11 +9,13 @@ import pandas as pd
 
 from logreg.arrays import Codes
 from logreg.data.identifiers import AMOUNT_NAME
+from logreg.data.structure.order import CALENDAR_NAME
 from logreg.data.structure.table import (
     JUDGED_ROWS,
     CodedTable,
     Guess,
     agreement,
+    is_time_series,
     joined,
     pairs_within,
     runs,
@@ -102,7 +104,8 @@ def _could_be_id(table: CodedTable, name: Hashable, named: int) -> bool:
         if head.distinct(name) == len(head) and table[name].is_monotonic_increasing:
             return head is not table and not table[name].is_unique
     together = runs(head.codes(name)) == head.distinct(name)
-    fewest = _FEWEST_NAMED if named or together else _FEWEST_UNNAMED
+    balanced = np.ptp(np.bincount(head.codes(name))) <= 1
+    fewest = _FEWEST_NAMED if named or together or balanced else _FEWEST_UNNAMED
     return head.distinct(name) >= fewest or _has_long_runs(table, name)
 
 
@@ -134,8 +137,7 @@ def _judge(
     sizes = np.bincount(codes)
     # Where each value has one class, as each animal has one diet, it can be no predictor.
     one_class = _is_constant_within(codes, classes + 1)
-    fewest = _FEWEST_NAMED if named == 2 or one_class else _FEWEST_UNNAMED
-    if groups < fewest or groups > 0.98 * len(table):
+    if groups < _FEWEST_NAMED or groups > 0.98 * len(table):
         return None
     if sizes.max() > 0.3 * len(table) or (not named and np.mean(sizes[codes] > 1) < 0.8):
         return None
@@ -144,24 +146,37 @@ def _judge(
     visit = [other for other in others if _never_repeats_within(codes, table.codes(other))]
     traits = [other for other in others if _is_trait(table, name, other, visited=bool(visit))]
     signs = _GroupSigns(runs(codes) <= 1.05 * groups, visit, traits)
+    # In a panel, each firm or country is followed through the years. But so is each month.
+    in_blocks = signs.together and np.ptp(sizes) == 0
+    panel = not _is_time(table, name) and (
+        any(_is_time(table, other) for other in visit)
+        or (in_blocks and not numeric and is_time_series(table.frame[others], codes))
+    )
+    if groups < _FEWEST_UNNAMED and not (named == 2 or one_class or panel):
+        return None
     if named:
         # A subject may be a school subject, and a store's ID a category.
         even = sizes.max() <= 2.5 * sizes.mean()  # And a family may be a number of people.
         sure = groups > _MANY or (named == 2 and even and (numeric or coded))
-        return signs if sure or signs.count >= 3 - named else None
+        return signs if sure or panel or signs.count >= 3 - named else None
     if one_class and signs.together and signs.visit:
         return signs
-    if groups < _FEWEST_UNNAMED:
-        return None
     if numeric and not signs.traits and groups <= _MANY and _has_slope(table, name, classes):
         return None  # Doses, each with its replicates.
     if table.patterns([name, *others]).max() < 1.2 * groups:
         return None  # Its rows are only copies, in which every column repeats.
+    if panel or groups < _FEWEST_UNNAMED:
+        return signs if panel else None
     regular = coded or numeric or np.ptp(sizes) == 0  # Sorted makers of cars are not.
     enough = signs.count + coded >= 2 and (
         bool(signs.visit) or groups > _MANY or (signs.together and regular)
     )
     return signs if enough else None
+
+
+def _is_time(table: CodedTable, name: Hashable) -> bool:
+    words = words_of(name)
+    return table[name].dtype.kind == "M" or bool(CALENDAR_NAME.search(words) or words == "date")
 
 
 def _never_repeats_within(groups: Codes, values: Codes) -> bool:

@@ -20,7 +20,7 @@ _BLOCKS = 10
 _DRIFT_CHI_SQUARE = 40.0  # With nine degrees of freedom, chance passes it once in 130,000 tables.
 _DRIFT_SHARE = 0.02  # Of the outcome's variance that the blocks explain.
 _BIRTH = re.compile(r"birth|\b(dob|born|geburt\w*|naissance|nacimiento)\b")
-_CALENDAR = re.compile(
+CALENDAR_NAME = re.compile(
     r"\b(year|yr|month|week|day|quarter|period|time|season|wave|jahr|année|año)\b"
 )
 
@@ -72,7 +72,7 @@ def guess_drift(
     if runs(classes) < 0.2 * len(classes) * spread.sum():
         return None  # The rows are sorted by class.
     keys = [name for name in columns if _is_sorted_by(table, name)]
-    calendar = [n for n in keys if table.is_numeric(n) and _CALENDAR.search(words_of(n))]
+    calendar = [n for n in keys if table.is_numeric(n) and CALENDAR_NAME.search(words_of(n))]
     if keys and not calendar:
         return None  # They are sorted by a predictor, which accounts for the change.
     along = shares[:, drifting]

@@ -118,3 +118,17 @@ def joined(first: Codes, second: Codes) -> Codes:
 def runs(codes: NDArray) -> int:
     """The number of stretches of equal neighbours."""
     return 1 + int(np.count_nonzero(codes[1:] != codes[:-1]))
+
+
+def trend(column: pd.Series, codes: Codes) -> Array:
+    """The steps between neighbours of one code, but only if they are as small as a series'."""
+    values, same = pd.Series(as_numbers(column)), codes[1:] == codes[:-1]
+    steps, spread = np.diff(values)[same], (values - values.groupby(codes).transform("mean")).var()
+    smooth = np.nansum(steps**2) < 0.6 * spread * len(steps)  # Independent rows would give 2.
+    return steps if smooth and 2 * np.count_nonzero(steps) > len(steps) else steps[:0]
+
+
+def is_time_series(frame: pd.DataFrame, codes: Codes) -> bool:
+    """Whether some number drifts along the rows of one code, up and down as no sorted one does."""
+    trends = (trend(column, codes) for _, column in frame.select_dtypes("number").items())
+    return any(min(np.sum(steps > 0), np.sum(steps < 0)) > len(steps) / 20 for steps in trends)

@@ -9,6 +9,7 @@ import pandas as pd
 from logreg.data.design import levels_of
 from logreg.experiment import Run
 from logreg.export.code.step import Step, lines, literal
+from logreg.model.specification import ROLES
 
 _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every class.
     rows = order[y[order] == code]
@@ -30,19 +31,21 @@ def _spellings(column: pd.Series, meanings: np.ndarray) -> dict[str, int]:
 
 def splitting(run: Run) -> Step:
     dataset, settings, codes = run.dataset, run.settings, run.design.target.codes
-    spelt = _spellings(dataset.cases.frame[dataset.target], codes)
+    roles = roles_of(run)
+    spelt = _spellings((dataset.cases.frame if roles else dataset.frame)[dataset.target], codes)
     classes = {
         text: code for code in range(codes.max() + 1) for text in spelt if spelt[text] == code
     }
-    code = lines(
-        f"TARGET = {literal(dataset.target)}",
-        f"CLASSES = {literal(classes)}",
-        (codes < 0).any() and "table = table[table[TARGET].astype('string').isin(list(CLASSES))]",
-        "y = table[TARGET].astype('string').map(CLASSES).to_numpy(int)",
-    )
+    named = lines(f"TARGET = {literal(dataset.target)}", f"CLASSES = {literal(classes)}")
     about = "Class 1 is the positive one." if run.design.binary else "Each class gets a number."
-    if roles := roles_of(run):
-        return _splitting_cases(run, roles, classes, about)
+    if roles:
+        return _splitting_cases(run, roles, named, about)
+    cells = "table[TARGET].astype('string')" + (".fillna('')" if "" in classes else "")
+    code = lines(
+        named,
+        (codes < 0).any() and f"table = table[{cells}.isin(list(CLASSES))]",
+        f"y = {cells}.map(CLASSES).to_numpy(int)",
+    )
     if run.design.test is None:
         every = "train = test = np.ones(len(y), bool)  # No row is held out."
         return Step("Choose the target", about, lines(code, every))
@@ -61,27 +64,18 @@ def splitting(run: Run) -> Step:
 
 def roles_of(run: Run) -> dict[str, Any]:
     """The specification's fields that say what the rows are, where they are set."""
-    names = (
-        "count",
-        "trials",
-        "non_events",
-        "group",
-        "group_within",
-        "copies",
-        "time",
-        "row_order",
-    )
-    every = {name: getattr(run.design.specification, name) for name in (*names, "missing_codes")}
+    names = (*ROLES, "non_events", "copies", "row_order", "missing_codes")
+    every = {name: getattr(run.design.specification, name) for name in names}
     return {name: value for name, value in every.items() if value}
 
 
-def _splitting_cases(run: Run, roles: dict[str, Any], classes: dict[str, int], about: str) -> Step:
+def _splitting_cases(run: Run, roles: dict[str, Any], named: str, about: str) -> Step:
     settings, counted = run.settings, run.design.train.weights is not None
     code = lines(
-        f"TARGET = {literal(run.dataset.target)}",
-        f"CLASSES = {literal(classes)}",
+        named,
         f"ROLES = {literal(roles)}",
-        "cases = cases_of(table, Specification(TARGET, (), **ROLES))",
+        f"POSITIVE = {literal(run.dataset.positive)}",
+        "cases = cases_of(table, Specification(TARGET, (), POSITIVE, **ROLES))",
         "y = cases.frame[TARGET].astype('string').map(CLASSES).fillna(-1).to_numpy(int)",
         f"training, testing = split_cases(cases, y, {settings.test_share!r}, {settings.seed})",
         run.design.test is None and "testing = training  # No row is held out.",

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from logreg.arrays import Codes
 from logreg.core import Array
 from logreg.data.attrs import ColumnStyle, style_of
+from logreg.data.meanings import truth_of
 from logreg.data.values import Numbers, as_numbers, read_numbers
 from logreg.data.weighted import quantile, take, total
 from logreg.errors import InputError
@@ -145,6 +146,10 @@ class NumberColumn:
 
     def _parse(self, cells: pd.Series, style: ColumnStyle) -> tuple[Array, Flags]:
         numbers, ambiguous = self._nearer_reading(cells, style)
+        if self.choices == [0, 1] and (words := np.isnan(numbers.values)).any():
+            answers = cells[words].astype("str").str.strip().map(truth_of, na_action="ignore")
+            numbers = replace(numbers, values=numbers.values.copy())
+            numbers.values[words] = answers.to_numpy(float, na_value=np.nan)
         return numbers.values, {
             Flag.FOREIGN: numbers.foreign,
             Flag.AMBIGUOUS: ambiguous,
