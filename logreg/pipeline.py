@@ -2,19 +2,16 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from logreg.data.attrs import notes_of
 from logreg.data.dataset import Dataset
 from logreg.errors import InputError
 from logreg.export.model import scored_model
-from logreg.findings import Finding, by_harm
-from logreg.model.defaults import resolve
+from logreg.findings import by_harm
+from logreg.model.defaults import LEAVING_OUT, resolve_call
 from logreg.model.fitted import Model
-from logreg.model.formula import is_formula, parse_formula
 from logreg.model.request import check_frame
 from logreg.settings import Settings
 from logreg.settings.kinds import kinds_of
@@ -39,20 +36,12 @@ def fit_model(
 ) -> Model:
     """A model for predicting, fitted on all rows, with `scores` from rows that their fit never saw.
 
-    target         a column, or a formula such as "y ~ ns(age, 4) + sex * C(class)"
-    positive       the class to model, or a list of classes that count together
-    features       the columns to use
-    categorical    those to treat as categories, to which any columns of text are added
-    count          the column that says how many cases each row stands for
-    trials         the column that the target is a number of events out of
-    group          the column whose rows stay on one side of every split
+    The arguments from `target` to `missing_codes` are those of `analyze`. The others are:
+
     time           the column whose latest rows are the ones scored, or True for the rows' order
-    missing_codes  {column: values} that stand for a gap
     lam, l1_ratio  the penalty on the standardized terms
     threshold      the probability above which a row is called positive
     seed           of the split
-
-    None means the Data page's default, and False means that no column has the role.
     """
     check_frame(frame)
     if not all(isinstance(name, str) for name in frame.columns):
@@ -63,45 +52,16 @@ def fit_model(
         )
         missing_codes = {str(name): codes for name, codes in (missing_codes or {}).items()}
     settings = _settings(lam=lam, l1_ratio=l1_ratio, threshold=threshold, seed=seed)
-    resolving = partial(
-        resolve,
-        frame,
-        positive=positive,
-        features=features,
-        categorical=categorical,
-        count=count,
-        trials=trials,
-        group=group,
-        time=time,
-        missing_codes=missing_codes,
-    )
-    findings = [Finding("reading", note) for note in notes_of(frame)]
-    if not is_formula(target, frame):
-        resolved = resolving(target)
-    elif features is None and categorical is None:
-        defaults = []
-
-        def everything(name: Hashable) -> Iterable[Hashable]:
-            defaults.append(resolving(name))
-            return defaults[0].specification.features
-
-        resolved = resolving(parse_formula(str(target), frame, everything))
-        used = set(resolved.specification.features)
-        findings += (
-            finding
-            for finding in (defaults[0].findings if defaults else ())
-            if finding.kind in ("leak", "left_out") and used.isdisjoint(finding.columns)
-        )
-    else:
-        raise InputError("A formula names its own columns. Leave out features and categorical.")
-    findings += resolved.findings
+    columns = {"features": features, "categorical": categorical, "missing_codes": missing_codes}
+    roles = {"count": count, "trials": trials, "group": group, "time": time}
+    resolved = resolve_call(frame, target, None, positive=positive, **columns, **roles)
     if not resolved.specification.terms:
-        reasons = (each.message for each in findings if each.kind in ("leak", "left_out"))
+        reasons = (each.message for each in resolved.findings if each.kind in LEAVING_OUT)
         raise InputError(" ".join(["There is no column to predict from.", *reasons]))
 
     dataset = Dataset("", frame, resolved.specification, private=True)
     model = scored_model(dataset, settings, refit=True)
-    return replace(model, split=resolved.cases.split, findings=tuple(by_harm(findings)))
+    return replace(model, split=resolved.cases.split, findings=tuple(by_harm(resolved.findings)))
 
 
 def _as_text(names: Any) -> Any:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from logreg.analysis.folds import folds
 from logreg.analysis.intervals import Score, design_effect, mean_score, wilson
 from logreg.analysis.metrics import confusion, decide
-from logreg.analysis.ranking import Ranking, tenth_of
+from logreg.analysis.ranking import Ranking, mean_auc, tenth_of
 from logreg.arrays import Codes, Mask
 from logreg.core import Array, probabilities, row_losses, scores
 from logreg.data.dataset import Dataset, dataset_cache
@@ -130,13 +130,11 @@ class Evaluation:
 
         Of several classes, the AUC is the mean of each against the rest, and Brier's the sum.
         """
-        codes = range(len(self.classes))
-        rankings = [self.ranking] if self.binary else [self.on(code).ranking for code in codes]
-        areas = [ranking.auc.value for ranking in rankings if ranking.defined]
-        truth = self.y if self.binary else self.y[:, None] == np.array(codes)
+        truth = self.y if self.binary else self.y[:, None] == np.arange(len(self.classes))
         squares = ((self.p - truth) ** 2).reshape(len(self.y), -1).sum(axis=1)
+        area = self.ranking.auc.value if self.binary else mean_auc(self.p, self.y, self.weights)
         return {
-            "auc": float(np.mean(areas)) if areas else np.nan,
+            "auc": area,
             "log_loss": self.log_loss.value,
             "brier": float(np.average(squares, weights=self.weights)),
             "accuracy": float(np.trace(self.counts(threshold)) / self.size),

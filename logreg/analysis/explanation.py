@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from logreg.analysis.inflation import nearly_collinear
+from logreg.arrays import Mask
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Recipe, design_of, values_for
@@ -110,7 +110,7 @@ class Effect:
 
 
 @dataset_cache(8, if_large=2)
-def _collinear_terms(dataset: Dataset, recipe: Recipe) -> NDArray[np.bool_]:
+def _collinear_terms(dataset: Dataset, recipe: Recipe) -> Mask:
     train = design_of(dataset, recipe).train
     return nearly_collinear(train.X, train.weights)
 

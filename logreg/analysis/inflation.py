@@ -1,8 +1,8 @@
 """Collinearity, by variance inflation. It is apart from `inference`, which is slow to import."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from logreg.arrays import Mask
 from logreg.core import Array
 from logreg.data.weighted import take
 
@@ -10,7 +10,7 @@ NEARLY = 0.01  # The share of variance left unexplained at a variance inflation 
 MOST_ROWS = 20_000  # Enough to judge by, at any allowed width.
 
 
-def nearly_collinear(X: Array, weights: Array | None = None) -> NDArray[np.bool_]:
+def nearly_collinear(X: Array, weights: Array | None = None) -> Mask:
     """A mask of the columns that the others nearly give."""
     some = slice(None, None, len(X) // MOST_ROWS + 1)
     X, weights = X[some], take(weights, some)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from logreg.analysis.metrics import Z95
-from logreg.arrays import Codes
+from logreg.arrays import Codes, Mask
 from logreg.core import Array
 
 
@@ -35,7 +35,7 @@ def grouped_variance(influence: Array, groups: Codes) -> float:
     return float(sums @ sums) * count / (count - 1) if count > 1 else np.nan
 
 
-def design_effect(hit: NDArray[np.bool_], cases: Array, groups: Codes) -> float:
+def design_effect(hit: Mask, cases: Array, groups: Codes) -> float:
     """How many grouped cases tell as much about a share as one independent case would."""
     if not (size := cases.sum()):
         return 1.0

@@ -56,11 +56,8 @@ class Ranking:
 
     @cached_property
     def average_precision(self) -> float:
-        return float(
-            self.hits
-            @ (self.true_positives / (self.true_positives + self.false_positives))
-            / self.true_positives[-1]
-        )
+        precision = self.true_positives / (self.true_positives + self.false_positives)
+        return float(self.hits @ precision / self.true_positives[-1])
 
     @cached_property
     def auc(self) -> Score:
@@ -93,3 +90,11 @@ class Ranking:
         used = sizes > 0
         claimed = np.bincount(tenth, rows * self.p)[used] / sizes[used]
         return claimed, np.bincount(tenth, self.hits)[used], sizes[used]
+
+
+def mean_auc(score: Array, y: Codes, weights: Array | None) -> float:
+    """The AUC of one score or, with one for each class, the mean of each against the rest."""
+    by_class = {1: score} if score.ndim == 1 else dict(enumerate(score.T))
+    rankings = [Ranking.of(values, values, y == code, weights) for code, values in by_class.items()]
+    areas = [ranking.auc.value for ranking in rankings if ranking.defined]
+    return float(np.mean(areas)) if areas else np.nan

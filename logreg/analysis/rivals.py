@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from logreg.analysis.folds import folds, sample_remark
-from logreg.analysis.ranking import Ranking
+from logreg.analysis.ranking import mean_auc
 from logreg.analysis.shapes import solved
 from logreg.core import Array, probabilities, scores
 from logreg.data.dataset import Dataset, dataset_cache
@@ -45,11 +45,7 @@ class Contest:
 
 def _scored(fold: Design, predicted: np.ndarray, score: Array) -> tuple[float, float]:
     y, weights = fold.scored.y, fold.scored.weights
-    by_class = {1: score} if score.ndim == 1 else dict(enumerate(score.T))
-    rankings = [Ranking.of(values, values, y == code, weights) for code, values in by_class.items()]
-    areas = [ranking.auc.value for ranking in rankings if ranking.defined]
-    accuracy = float(np.average(predicted == y, weights=weights))
-    return accuracy, float(np.mean(areas)) if areas else np.nan
+    return float(np.average(predicted == y, weights=weights)), mean_auc(score, y, weights)
 
 
 def _usable_folds(dataset: Dataset, recipe: Recipe, label: str) -> Iterator[Design]:

@@ -1,5 +1,6 @@
 """What a frame carries in `attrs` about the file that it was read from."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -22,34 +23,25 @@ class ColumnStyle:
     codes: tuple[tuple[str, float], ...] = ()  # Each value label, with the number that it names.
     missing: tuple[str, ...] = ()  # What the person or the file declared to mean "no value".
     # Where the mark was only the likelier one, the least and greatest size that depend on it.
-    assumed: tuple[float, ...] | None = None
+    assumed: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError("must have a point or a comma for its decimal mark")
 
     def to_json(self) -> dict[str, Any]:
         """The fields that are not at their defaults."""
         saved = {name: value for name, value in vars(self).items() if value != getattr(PLAIN, name)}
-        if self.codes:
-            saved["codes"] = list(map(list, self.codes))
-        return {name: list(v) if isinstance(v, tuple) else v for name, v in saved.items()}
+        return json.loads(json.dumps(saved))
 
     @classmethod
-    def from_json(cls, saved: Any) -> Self:
-        try:
-            codes = tuple((str(label), float(code)) for label, code in saved.get("codes", ()))
-            assumed = tuple(map(float, saved.get("assumed", ()))) or None
-            missing = tuple(map(str, saved.get("missing", ())))
-            style = cls(**{**saved, "codes": codes, "missing": missing, "assumed": assumed})
-        except (AttributeError, TypeError, ValueError, OverflowError):
-            style = None
-        if not (
-            style
-            and style.decimal in (None, ".", ",")
-            and isinstance(style.unit, str)
-            and (style.assumed is None or len(style.assumed) == 2)
-            and isinstance(style.day_first, bool | None)
-            and isinstance(style.exact, bool)
-        ):
-            raise InputError("A column's number style is not one that logreg writes.")
-        return style
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`."""
+        return cls(**{name: _tuples(value) for name, value in saved.items()})
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
 PLAIN = ColumnStyle()

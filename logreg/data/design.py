@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logreg.arrays import Rows
+from logreg.arrays import Codes, Rows
 from logreg.core import Array, row_losses, scores
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.splitting import Selection, Split, held_out, split_cases
 from logreg.data.target import Target, encode_target
 from logreg.data.values import as_levels
-from logreg.data.weighted import noun_for, total
 from logreg.errors import InputError
 from logreg.limits import CELLS, COLUMNS, MB, check_matrix
 from logreg.memory import Claim
@@ -37,21 +36,13 @@ class Recipe:
     terms: str = ""  # Those of the columns that are bent or crossed.
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Part(Selection):
+    """The training or the test cases, encoded."""
+
     name: str  # "training" or "test"
     X: Array
-    y: Rows
-    rows: Rows  # Positions in the table of the data set's cases.
-    weights: Array | None = None  # The cases that each row stands for, unless it is one.
-
-    @property
-    def size(self) -> int:
-        return total(self.y, self.weights)
-
-    @property
-    def noun(self) -> str:
-        return noun_for(self.weights)
+    y: Codes
 
     @property
     def each_case(self) -> Rows:
@@ -60,7 +51,7 @@ class Part:
         return rows if self.weights is None else rows.repeat(self.weights.astype(np.intp))
 
     def mean(self, values: NDArray) -> Array:
-        """Over the cases, of values whose last axis is the rows."""
+        """The mean over the cases, of values whose last axis is the rows."""
         return np.average(values, axis=-1, weights=self.weights)
 
     def loss(self, theta: Array) -> float:
@@ -117,7 +108,7 @@ def values_of(dataset: Dataset, name: str, kind: type[Column] | None = None) -> 
     kind = (
         kind or dataset.specification.kinds.get(name) or bare_term(dataset.frame, name).reads[name]
     )
-    return levels_of(dataset, name) if kind is CategoryColumn else _numbers(dataset, name, kind)
+    return levels_of(dataset, name) if kind.has_levels else _numbers(dataset, name, kind)
 
 
 def values_for(dataset: Dataset, specification: Specification) -> dict[str, Values]:
@@ -168,11 +159,8 @@ def rough_width(dataset: Dataset, recipe: Recipe | None = None) -> int:
     own = specification_of(dataset, recipe) if recipe else dataset.specification
     levels = [levels_of(dataset, name) for name in own.categorical]
     shaped = _shapes(dataset, recipe.terms)[1] if recipe and recipe.terms else 0
-    return (
-        max(len(own.terms), 1)
-        + shaped
-        + sum(min(len(each.categories), MOST_LEVELS) for each in levels)
-    )
+    indicators = sum(min(len(each.categories), MOST_LEVELS) for each in levels)
+    return max(len(own.terms), 1) + shaped + indicators
 
 
 def matrix_bytes(dataset: Dataset, recipe: Recipe | None = None) -> int:
@@ -202,7 +190,7 @@ def encode_split(
         raise InputError("No feature varies among the training rows. Choose other columns.")
 
     def part(name: str, X: Array, cases: Selection) -> Part:
-        return Part(name, X, target.codes[cases.rows], cases.rows, cases.weights)
+        return Part(cases.rows, cases.weights, name=name, X=X, y=target.codes[cases.rows])
 
     tested = part("test", encoder.encode(values, test.rows), test) if test and test.size else None
     trained = part("training", matrix, train)

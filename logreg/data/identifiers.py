@@ -5,8 +5,9 @@ import re
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from logreg.arrays import Codes
+from logreg.core import Array
 from logreg.data.target import words_of
 from logreg.data.values import as_numbers
 
@@ -37,7 +38,7 @@ AMOUNT_NAME = re.compile(
 )
 
 
-def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bool) -> str | None:
+def identifier_reason(column: pd.Series, classes: Codes, *, first: bool) -> str | None:
     """Why a column of whole numbers is a row number or an ID, or None if it is not one.
 
     `classes` holds the target's codes, and `first` says that the column opens its table.
@@ -71,7 +72,7 @@ def identifier_reason(column: pd.Series, classes: NDArray[np.intp], *, first: bo
     return reason if in_order or not _has_trend(numbers, classes) else None
 
 
-def _look_issued(values: NDArray[np.float64]) -> bool:
+def _look_issued(values: Array) -> bool:
     """Whether numbers are in order, close-packed, long and of one length, or evenly spread."""
     steps, span, low = np.diff(values), np.ptp(values), values.min()
     if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.9 or span < 3 * len(values):
@@ -83,7 +84,7 @@ def _look_issued(values: NDArray[np.float64]) -> bool:
     return bool(len(values) >= 20 and strays.max() < max(0.1, 1.63 / math.sqrt(len(values))))
 
 
-def _counts_rows(values: NDArray[np.float64], first: bool) -> bool:
+def _counts_rows(values: Array, first: bool) -> bool:
     """Whether the values go up by one a row, but for rows that have since been deleted."""
     steps = np.diff(values)
     if len(values) < (5 if first else 10) or steps.min() < 1:
@@ -93,7 +94,7 @@ def _counts_rows(values: NDArray[np.float64], first: bool) -> bool:
     return bool(values[0] in (0, 1) and np.all(steps == 1))
 
 
-def _never_repeats(values: NDArray[np.float64]) -> bool:
+def _never_repeats(values: Array) -> bool:
     """Whether the values lie so close together that a measurement would have repeated."""
     # The birthday problem: n draws from `span` values repeat about n² / (2 span) times.
     enough = math.sqrt(2 * _EXPECTED_REPEATS * (float(values.max()) - float(values.min()) + 1))
@@ -102,7 +103,7 @@ def _never_repeats(values: NDArray[np.float64]) -> bool:
     return all(pd.Index(part).is_unique for part in (values[: int(enough)], values))
 
 
-def _are_serials(values: NDArray[np.float64], first: bool, *, unnamed: bool) -> bool:
+def _are_serials(values: Array, first: bool, *, unnamed: bool) -> bool:
     """Whether the values are long, unrounded and of one length, as issued numbers are."""
     if len(values) < 15 or values.min() < 1 or np.mean(values % 10 == 0) > 0.5:
         return False
@@ -115,7 +116,7 @@ def _are_serials(values: NDArray[np.float64], first: bool, *, unnamed: bool) -> 
     return bool(narrow or (usual >= 6 and (one_length or unnamed)))
 
 
-def _has_trend(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
+def _has_trend(values: Array, classes: Codes) -> bool:
     """Whether some class has higher or lower values than chance would give it."""
     known = (classes >= 0) & ~np.isnan(values)
     if not known.any():

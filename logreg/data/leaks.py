@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from logreg.arrays import Codes
+from logreg.core import Array
 from logreg.data.structure.table import is_time_series, trend
 from logreg.data.target import Target
 from logreg.data.values import as_numbers
@@ -55,7 +57,7 @@ def find_leak(
 
 
 def _independent_rows(
-    column: pd.Series, searched: pd.DataFrame, classes: NDArray[np.intp]
+    column: pd.Series, searched: pd.DataFrame, classes: Codes
 ) -> NDArray[np.intp] | slice:
     """The rows that are separate evidence: all, or in a time series one for each run of a class.
 
@@ -67,7 +69,7 @@ def _independent_rows(
     return slice(None)
 
 
-def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
+def _is_well_mixed(values: Array, classes: Codes) -> bool:
     """Whether classes alternate along the sorted values. One sort so clears most columns."""
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
     if len(order) < 2 * _FEWEST_ROWS:
@@ -79,7 +81,7 @@ def _is_well_mixed(values: NDArray[np.float64], classes: NDArray[np.intp]) -> bo
     return bool(alternate and (np.count_nonzero(ties) < len(ties) / 2 or (changes & ties).any()))
 
 
-def _gives_by_absence(values: NDArray[np.float64], classes: NDArray[np.intp]) -> Leak | None:
+def _gives_by_absence(values: Array, classes: Codes) -> Leak | None:
     """The leak of a column that is filled in only after the outcome, as a refund is."""
     if np.count_nonzero((abs(values) > 0) & (values != -1)) > len(values) - _FEWEST_ROWS:
         return None
@@ -114,7 +116,7 @@ def _is_one_sided(held: NDArray[np.intp], sizes: NDArray[np.intp]) -> bool:
     return bool(lopsided and held.sum() * sizes[rates.argmin()] / sizes.sum() >= 2 * _FEWEST_ROWS)
 
 
-def _nearly_gives(values: NDArray[np.float64], classes: NDArray[np.intp], kind: str) -> Leak | None:
+def _nearly_gives(values: Array, classes: Codes, kind: str) -> Leak | None:
     """Whether one cut-off, or each level's commonest class, gets nearly every row right."""
     known = ~np.isnan(values)
     values, classes = values[known], classes[known]
@@ -139,7 +141,7 @@ def _nearly_gives(values: NDArray[np.float64], classes: NDArray[np.intp], kind: 
     return Leak("alone nearly gives the target", False) if kappa >= _NEARLY else None
 
 
-def _kappa(hits: NDArray, called: ArrayLike, size: ArrayLike, rows: int) -> NDArray[np.float64]:
+def _kappa(hits: NDArray, called: ArrayLike, size: ArrayLike, rows: int) -> Array:
     """Cohen's kappa of a rule that picks `called` rows, `hits` in a class, or of its opposite."""
     picked, actual = np.divide(called, rows), np.divide(size, rows)
     excess = 2 * (hits / rows - picked * actual)
@@ -157,9 +159,7 @@ def rough_levels(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
     return np.where(filled, np.cumsum(filled) - 1, -1)[codes], list(filter(None, names))
 
 
-def _values(
-    column: pd.Series, kind: str, rows: NDArray[np.intp] | None = None
-) -> NDArray[np.float64]:
+def _values(column: pd.Series, kind: str, rows: NDArray[np.intp] | None = None) -> Array:
     if rows is not None:
         if column.dtype == np.float64:  # Quicker than through pandas.
             values = column.to_numpy()[rows]
@@ -173,9 +173,7 @@ def _values(
     return np.array([*numbers, np.nan])[codes]
 
 
-def _log_chance_of_fit(
-    values: NDArray[np.float64], classes: NDArray[np.intp], ordered: bool
-) -> float:
+def _log_chance_of_fit(values: Array, classes: Codes, ordered: bool) -> float:
     """A bound on how often shuffled classes would fit the values as well. 0 if they do not fit."""
     values, classes = values[classes >= 0], classes[classes >= 0]
     missing = np.isnan(values)

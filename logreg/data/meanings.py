@@ -36,18 +36,7 @@ _EVENT_AND_NONE = """
     fraud,fraudulent/genuine,legit default,defaulted/paid,repaid
 """
 # Whatever is set against one of these is the event.
-_NOTHING_WRONG = {
-    "control",
-    "controls",
-    "healthy",
-    "gesund",
-    "健康",
-    "正常",
-    "normal",
-    "none",
-    "benign",
-    "legitimate",
-}
+_NOTHING_WRONG = "control controls healthy gesund 健康 正常 normal none benign legitimate"
 _NEGATIONS = """
     no not non never without didn didnt doesn kein keine nicht
     ohne pas sans sin sem não nao senza niet geen zonder nie bez brak ikke inte ej не нет без
@@ -100,7 +89,7 @@ def are_answers(levels: Collection[str]) -> bool:
 
 
 def usual_answers(sizes: Mapping[str, int]) -> dict[str, str]:
-    """In a column of answers, the usual spelling for each way to say yes or no. Otherwise empty."""
+    """The usual spelling for each way to say yes or no, if the column holds only answers."""
     if not are_answers(sizes):
         return {}
     # Both are digits or both are words, as the commonest is, so that 0 is not set against Yes.
@@ -135,7 +124,7 @@ def non_answers(levels: Collection[str]) -> list[str]:
 
 
 def counted_event(first: str, second: str) -> int | None:
-    """Of two columns that count a trial's two outcomes, as their names say, the event's place."""
+    """The event's place, if the names are those of counts of a trial's two outcomes."""
     ours, theirs = ([w for w in _words(name) if w not in _COUNTING] for name in (first, second))
     if ours and theirs and ours[0][0] == theirs[0][0] == "n" and len(ours) == len(theirs) == 1:
         ours, theirs = [ours[0][1:]], [theirs[0][1:]]  # ncases and ncontrols.
@@ -190,4 +179,4 @@ def _denials(stem: str) -> list[str]:
 def _is_against_nothing(event: str, other: str) -> bool:
     """Whether `other` says that nothing is wrong, as "healthy" does and "not healthy" does not."""
     words = set(_words(other))
-    return not words.isdisjoint(_NOTHING_WRONG) and words.isdisjoint(_NEGATING_WORDS)
+    return not words.isdisjoint(_NOTHING_WRONG.split()) and words.isdisjoint(_NEGATING_WORDS)

@@ -10,7 +10,7 @@ import pandas as pd
 from logreg.core import Array
 from logreg.data.dataset import Dataset, dataset_cache
 from logreg.data.design import Recipe, design_of, values_of
-from logreg.data.splitting import Selection, held_out
+from logreg.data.splitting import held_out
 from logreg.model.columns import NumberColumn
 from logreg.model.specification import Specification
 from logreg.model.terms import Monomial
@@ -77,11 +77,10 @@ def suggested_axes(variety: dict[str, int]) -> list[str]:
 def plane_of(dataset: Dataset, recipe: Recipe, axes: tuple[str, ...], degree: int) -> Plane:
     """The data set on these axes, with monomials up to `degree` and the experiment's split."""
     design = design_of(dataset, recipe)
-    parts = [Selection(part.rows, part.weights) for part in design.parts]
-    surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.rows) for part in parts))
+    surplus = max(0.0, 1 - MOST_ROWS / sum(len(part.rows) for part in design.parts))
     train, *_ = chosen = [
         part.divided(held_out(design.target.codes[part.rows], surplus, 0, stratified=True))[0]
-        for part in parts
+        for part in design.parts
     ]
     rows = np.concatenate([part.rows for part in chosen])
     frame = pd.DataFrame({dataset.target: dataset.cases.frame[dataset.target].to_numpy()[rows]})

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.core import Array
 from logreg.data.identifiers import COUNTER, ID_NAME, ROW_NUMBER, SERIAL, identifier_reason
 from logreg.data.leaks import find_leak, rough_levels
 from logreg.data.target import TICK_BOX_BLANKS, Target, words_of
-from logreg.data.values import as_levels, as_numbers, holds_numbers, level_key
+from logreg.data.values import as_levels, as_numbers, holds_numbers, is_text, level_key
 
 SAMPLE_ROWS = 4000  # A sample rules most things out; only what it suspects is checked in full.
 _CODED_CATEGORY = range(3, 7)
@@ -104,7 +105,7 @@ def _role(column: pd.Series, sample: pd.Series, target: Target, first: bool) -> 
 
 def _holds_measurements(sample: pd.Series) -> bool:
     """Whether text is numbers after all, as when pandas has read a column with one blank."""
-    if sample.dtype != object and not isinstance(sample.dtype, pd.StringDtype):
+    if not is_text(sample):
         return False
     some = [cell for cell in sample.array[:: len(sample) // 40 + 1].tolist() if not pd.isna(cell)]
     if len(some) >= 10 and not re.search(r"\d", "".join(map(str, some))):
@@ -139,7 +140,7 @@ def _number_role(column: pd.Series, sample: pd.Series, target: Target, first: bo
     return ColumnRole("number", True, "numbers")
 
 
-def _are_dates(seen: NDArray[np.float64], words: str) -> bool:
+def _are_dates(seen: Array, words: str) -> bool:
     """Whether whole numbers are dates: as 20240501, or days or seconds under a date's name."""
     low, high = seen.min(), seen.max()
     if low > 19e6 and high < 21e6 and len(seen) > 5:
@@ -151,12 +152,12 @@ def _are_dates(seen: NDArray[np.float64], words: str) -> bool:
     return bool(low > 10_000 and re.search(r"\b(date|timestamp|datum|fecha)\b", words))
 
 
-def _distinct(column: pd.Series) -> NDArray[np.float64]:
+def _distinct(column: pd.Series) -> Array:
     values = pd.unique(as_numbers(column))
     return values[~np.isnan(values)]
 
 
-def _thins_out(values: NDArray[np.float64], seen: NDArray[np.float64]) -> bool:
+def _thins_out(values: Array, seen: Array) -> bool:
     """Whether 0 is commonest, and the top too rare for a level: it would separate by chance."""
     rows = [np.count_nonzero(values == value) for value in np.sort(seen)]
     thin = rows[0] == max(rows) and rows[-1] < min(_FEWEST_ROWS, rows[0] / 10)

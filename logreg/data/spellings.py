@@ -24,8 +24,9 @@ def class_spellings(column: pd.Series, positive: Collection[object] = ()) -> dic
     """
     if not is_text(column) and not column.hasnans:
         return {}
-    if len(as_levels(column.iloc[:1000]).categories) > _MOST_SPELLINGS:
-        return {}
+    first = as_levels(column.iloc[:1000]).categories
+    if len(first) > _MOST_SPELLINGS or (len(first) == 2 and column.isin(first).all()):
+        return {}  # No classes, or two clean ones: most columns need no further pass.
     levels = as_levels(column)
     sizes = dict(zip(levels.categories, np.bincount(levels.codes + 1)[1:], strict=True))
     usual = {name: name for name in sizes}

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg.arrays import Rows
+from logreg.arrays import Codes, Rows
 from logreg.core import Array
 from logreg.data.cases import Cases
-from logreg.data.weighted import take, total
+from logreg.data.weighted import noun_for, take, total
 from logreg.errors import InputError
 
 FOLDS = 5
@@ -26,13 +26,17 @@ class Selection:
     weights: Array | None = None  # The cases taken from each, unless rows are single cases.
 
     @classmethod
-    def labelled(cls, cases: Cases, classes: Rows) -> Self:
+    def labelled(cls, cases: Cases, classes: Codes) -> Self:
         rows = np.flatnonzero(classes >= 0)
         return cls(rows, take(cases.counts, rows))
 
     @property
     def size(self) -> int:
         return total(self.rows, self.weights)
+
+    @property
+    def noun(self) -> str:
+        return noun_for(self.weights)
 
     def divided(self, taken: NDArray) -> "tuple[Selection, Selection]":
         """What is left, and what is taken: whole rows by a mask, or a number of cases from each."""
@@ -49,7 +53,7 @@ class Selection:
 Split = tuple[Selection, Selection]  # To train on, and to test on.
 
 
-def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.ndarray:
+def held_out(codes: Codes, share: float, seed: int, *, stratified: bool) -> np.ndarray:
     """Which rows to test on: the last of a seeded shuffle, overall or within each class."""
     order = np.random.RandomState(seed).permutation(len(codes))
     tested = np.zeros(len(codes), dtype=bool)
@@ -63,7 +67,7 @@ def held_out(codes: Rows, share: float, seed: int, *, stratified: bool) -> np.nd
     return tested
 
 
-def split_at_random(selection: Selection, classes: Rows, share: float, seed: int) -> Split:
+def split_at_random(selection: Selection, classes: Codes, share: float, seed: int) -> Split:
     """A split that takes the same share of each class. `classes` is for the whole table."""
     y, weights = classes[selection.rows], selection.weights
     if weights is None:
@@ -71,7 +75,7 @@ def split_at_random(selection: Selection, classes: Rows, share: float, seed: int
     return selection.divided(_drawn(weights, y, share, np.random.default_rng(seed)))
 
 
-def split_cases(cases: Cases, classes: Rows, share: float, seed: int) -> Split:
+def split_cases(cases: Cases, classes: Codes, share: float, seed: int) -> Split:
     """The cases of known class, with about this share of them held out."""
     selection = Selection.labelled(cases, classes)
     if not share:
@@ -84,7 +88,7 @@ def split_cases(cases: Cases, classes: Rows, share: float, seed: int) -> Split:
     return selection.divided(held_out(strata, share, seed, stratified=True)[groups])
 
 
-def fold_splits(cases: Cases, selection: Selection, classes: Rows, seed: int) -> Iterator[Split]:
+def fold_splits(cases: Cases, selection: Selection, classes: Codes, seed: int) -> Iterator[Split]:
     """Each fold's cases, beside those that its model learns from: the others, or the earlier."""
     rng, y = np.random.default_rng(seed), classes[selection.rows]
     if cases.times is not None:
@@ -110,14 +114,14 @@ def fold_splits(cases: Cases, selection: Selection, classes: Rows, seed: int) ->
         yield selection.divided(left)
 
 
-def _dealt(strata: Rows, rng: np.random.Generator) -> Rows:
+def _dealt(strata: Codes, rng: np.random.Generator) -> Rows:
     """A fold for each, dealt like cards from a shuffle of one stratum after another."""
     shuffled, places = rng.permutation(len(strata)), np.empty(len(strata), np.intp)
     places[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % FOLDS
     return places
 
 
-def _drawn(weights: Array, y: Rows, share: float, rng: np.random.Generator) -> Array:
+def _drawn(weights: Array, y: Codes, share: float, rng: np.random.Generator) -> Array:
     """How many of each row's cases a shuffle would take. Each class keeps at least one."""
     taken = np.zeros(len(y))
     for code in np.unique(y):
@@ -131,7 +135,7 @@ def _drawn(weights: Array, y: Rows, share: float, rng: np.random.Generator) -> A
     return taken
 
 
-def _strata(selection: Selection, groups: Rows, classes: Rows) -> tuple[Rows, Rows]:
+def _strata(selection: Selection, groups: Codes, classes: Codes) -> tuple[Rows, Rows]:
     """Each row's group, numbered afresh, and for each group the rarest class that it holds."""
     y = classes[selection.rows]
     own = np.unique(groups[selection.rows], return_inverse=True)[1]
@@ -141,7 +145,7 @@ def _strata(selection: Selection, groups: Rows, classes: Rows) -> tuple[Rows, Ro
     return own, strata
 
 
-def _periods(selection: Selection, times: Rows, starts: Array) -> Rows:
+def _periods(selection: Selection, times: Codes, starts: Array) -> Rows:
     """Each row's period, where periods start after these shares of the cases.
 
     Rows of one moment stay together, and the first and last moments are in different periods.

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.core import Array
 from logreg.data.attrs import style_of
 from logreg.data.meanings import event_of, non_answers, truth_of
 from logreg.data.spellings import BLANK, class_spellings, respelt
@@ -39,7 +40,7 @@ class Target:
     codes: NDArray[np.intp]  # Each row's place in `classes`, or -1 where the target is missing.
     classes: tuple[str, ...]  # Names to show. Two classes are (negative, positive).
     positive: Any  # As it stands in the column; a list if one was given; None for softmax.
-    counts: NDArray[np.float64] | None = None  # The cases in each row, where that is not one.
+    counts: Array | None = None  # The cases in each row, where that is not one.
     set_aside: tuple[str, ...] = ()  # Levels such as "Unknown", which count as missing.
 
     @cached_property
@@ -57,9 +58,7 @@ class Target:
         return total(self.codes, self.counts) - int(self.sizes.sum())
 
 
-def encode_target(
-    column: pd.Series, positive: Any = None, counts: NDArray[np.float64] | None = None
-) -> Target:
+def encode_target(column: pd.Series, positive: Any = None, counts: Array | None = None) -> Target:
     """The column's classes, with `positive`, a class or a list of them, set against the rest.
 
     Without it, three or more classes stay apart. A few non-answers beside two classes are missing,
@@ -144,9 +143,7 @@ def words_of(name: Hashable) -> str:
     return " ".join(name_words(name))
 
 
-def _classes_of(
-    column: pd.Series, name: str, counts: NDArray[np.float64] | None = None
-) -> pd.Categorical:
+def _classes_of(column: pd.Series, name: str, counts: Array | None = None) -> pd.Categorical:
     # The first rows are enough to refuse an ID or a measurement, without naming a million levels.
     levels = as_levels(column.iloc[:_SAMPLE_ROWS])
     if len(column) > _SAMPLE_ROWS and len(levels.categories) <= MAX_CLASSES:
@@ -176,7 +173,7 @@ def _classes_of(
     return levels
 
 
-def _unanswered(levels: pd.Categorical, counts: NDArray[np.float64] | None) -> tuple[str, ...]:
+def _unanswered(levels: pd.Categorical, counts: Array | None) -> tuple[str, ...]:
     """The non-answers, if they are few and leave two classes."""
     aside = non_answers(list(levels.categories))
     if not aside or len(levels.categories) - len(aside) != 2:
@@ -186,9 +183,7 @@ def _unanswered(levels: pd.Categorical, counts: NDArray[np.float64] | None) -> t
     return tuple(aside) if few else ()
 
 
-def _default_positive(
-    column: pd.Series, levels: pd.Categorical, counts: NDArray[np.float64] | None
-) -> int:
+def _default_positive(column: pd.Series, levels: pd.Categorical, counts: Array | None) -> int:
     """The class whose name says that it is the event, or else its code, or else the rarer."""
     named = match_levels(list(levels.categories), [column.name])[0]  # Survived, under Survived.
     if named >= 0 and not is_numeral_level(levels.categories[named]) and len(str(column.name)) > 1:

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from logreg.arrays import Mask
+from logreg.core import Array
 from logreg.data.attrs import ColumnStyle, style_of
 
 _WHOLE_FLOAT = re.compile(r"(-?\d{1,20})\.0+")
@@ -19,7 +21,7 @@ _ALLELES = re.compile(r"(([a-z])[/|]?\2 ?){1,4}")  # Aa, A/a and AaBb, in lower 
 
 
 def level_key(value: Any) -> str:
-    """Equal for values that differ only in spelling: "Yes" and "YES ", or 2, 2.0 and "2"."""
+    """A key that all spellings of a value share: "Yes" and "YES ", or 2, 2.0 and "2"."""
     return _folded(level_name(value))
 
 
@@ -102,10 +104,10 @@ def as_levels(column: pd.Series, exact: bool | None = None) -> pd.Categorical:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    values: NDArray[np.float64]  # NaN for whatever is missing, unreadable or infinite.
-    converted: NDArray[np.bool_]  # From another unit, as 150 lb among kilograms.
-    foreign: NDArray[np.bool_]  # In a unit that cannot be converted, and so NaN.
-    bounded: NDArray[np.bool_]  # Such as >80, which is read as 80.
+    values: Array  # NaN for whatever is missing, unreadable or infinite.
+    converted: Mask  # From another unit, as 150 lb among kilograms.
+    foreign: Mask  # In a unit that cannot be converted, and so NaN.
+    bounded: Mask  # Such as >80, which is read as 80.
 
 
 def read_numbers(cells: pd.Series, style: ColumnStyle) -> Numbers:
@@ -147,7 +149,7 @@ def holds_numbers(column: pd.Series) -> bool:
     return _styled().convert_alone(column).values.dtype.kind in "if"
 
 
-def as_numbers(column: pd.Series) -> NDArray[np.float64]:
+def as_numbers(column: pd.Series) -> Array:
     """The column as floats, with NaN for whatever is missing, unreadable or infinite.
 
     Dates are days since 1970, and value labels are the numbers that they name.
@@ -184,7 +186,7 @@ def _has_digits(column: pd.Series) -> bool:
     return any(re.search(r"\d", str(cell)) for cell in column.dropna().iloc[:1000].unique())
 
 
-def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def _finite(values: Array) -> Array:
     infinite = np.isinf(values)
     return np.where(infinite, np.nan, values) if infinite.any() else values
 

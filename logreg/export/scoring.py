@@ -151,18 +151,14 @@ def score(model: Model, reading: Reading) -> Scored:
 
 def _with_options(model: Model, options: ReadOptions) -> Model:
     """The model, with any reading options that were chosen in place of its own styles."""
-    chosen = {
-        "decimal": options.decimal,
-        "day_first": options.day_first,
-        "missing": options.missing,
-    }
-    told: dict = {name: value for name, value in chosen.items() if value is not None}
+    chosen = {name: getattr(options, name) for name in ("decimal", "day_first", "missing")}
+    told = {name: value for name, value in chosen.items() if value is not None}
     styles = {name: replace(model.styles.get(name, PLAIN), **told) for name in model.features}
     return replace(model, styles=styles)
 
 
 def _rounded(p: Array, threshold: float | None) -> Array:
-    """To significant digits, but in full where that would hide which class is predicted."""
+    """The probabilities rounded, but in full where that would hide which class is predicted."""
     short = np.column_stack([_significant(column) for column in p.T])
     if threshold is None:
         blurred = (short == short.max(axis=1, keepdims=True)).sum(axis=1) > 1

@@ -1,22 +1,19 @@
 """The statistical table: logistic regression as R's glm reports it, with what it lets pass."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cache
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from logreg.data.attrs import notes_of
 from logreg.errors import InputError
 from logreg.findings import Finding, Remedy
 from logreg.inference.gaps import IncompleteColumns
-from logreg.inference.result import Analysis, Intervals
+from logreg.inference.result import Analysis, Intervals, OnProgress
 from logreg.inference.sample import baseline_code, complete_sample, read_columns
 from logreg.inference.statistics import FitStatistics
-from logreg.inference.table import OnProgress, ignore_progress
-from logreg.model.defaults import resolve
-from logreg.model.formula import is_formula, parse_formula
-from logreg.model.request import check_frame
+from logreg.model.columns import Values
+from logreg.model.defaults import Resolved, resolve_call
 
 __all__ = ["Analysis", "Finding", "FitStatistics", "Remedy", "analyze"]
 
@@ -36,7 +33,7 @@ def analyze(
     baseline: Any = None,
     firth: bool = False,
     intervals: Intervals | None = None,
-    progress: OnProgress = ignore_progress,
+    progress: OnProgress = None,
 ) -> Analysis:
     """Fit a target or a formula on the complete rows, with no penalty unless it is Firth's.
 
@@ -61,47 +58,29 @@ def analyze(
     intervals = intervals or ("profile" if firth else "wald")
     if intervals not in ("wald", "profile"):
         raise InputError(f"intervals must be 'wald' or 'profile', not {intervals!r}.")
-    check_frame(frame)
-    findings = [Finding("reading", note) for note in notes_of(frame)]
-    roles = {"positive": positive, "count": count, "trials": trials, "group": group, "time": False}
-    roles["missing_codes"] = missing_codes
-    left_out: list[Finding] = []
+    read: dict[Hashable, Values] = {}
 
-    def default_features(name: Hashable) -> list[Hashable]:
-        default = resolve(frame, name, **roles)
-        columns = read_columns(default.cases.frame, default.specification.terms)
-        incomplete = IncompleteColumns.among(columns, default.target)
-        left_out.extend(each for each in default.findings if each.kind in ("leak", "left_out"))
-        left_out.extend(incomplete.findings())
-        return [name for name in columns if name not in incomplete.missing]
+    def mostly_complete(default: Resolved) -> Resolved:
+        read.update(read_columns(default.cases.frame, default.specification.terms))
+        incomplete = IncompleteColumns.among(read, default.target)
+        kept = default.specification.with_features(n for n in read if n not in incomplete.missing)
+        findings = (*default.findings, *incomplete.findings())
+        return replace(default, specification=kept, findings=findings)
 
-    wanted: Any = target
-    if formula := is_formula(target, frame):
-        if features is not None or categorical is not None:
-            raise InputError(
-                "A formula names its own columns, with C() around any number that is a category. "
-                "Leave out features and categorical."
-            )
-        wanted = parse_formula(str(target), frame, cache(default_features))
-    resolved = resolve(frame, wanted, features=features, categorical=categorical, **roles)
+    columns = {"features": features, "categorical": categorical, "missing_codes": missing_codes}
+    roles = {"count": count, "trials": trials, "group": group, "time": False}
+    resolved = resolve_call(frame, target, mostly_complete, positive=positive, **columns, **roles)
     specification, cases, outcome = resolved.specification, resolved.cases, resolved.target
-    findings += resolved.findings
-    findings += (each for each in left_out if not set(each.columns) & set(specification.features))
-
-    columns = read_columns(cases.frame, specification.terms)
-    if features is None and not formula:
-        incomplete = IncompleteColumns.among(columns, outcome)
-        findings += incomplete.findings()
-        columns = {name: each for name, each in columns.items() if name not in incomplete.missing}
-        specification = specification.with_features(columns)
+    if not read or specification.target != target:  # A formula may read a column in another way.
+        read = read_columns(cases.frame, specification.terms)
+    values = {name: read[name] for name in specification.features}
     first = baseline_code(cases.frame[specification.target], outcome, baseline)
-    sample = complete_sample(cases, outcome, columns, reference or {}, first)
     return Analysis(
         frame,
         specification,
-        sample,
+        complete_sample(cases, outcome, values, reference or {}, first),
         firth=firth,
         intervals=intervals,
-        findings=findings,
+        findings=resolved.findings,
         progress=progress,
     )

@@ -7,13 +7,13 @@ from logreg.inference.design import ScaledDesign, build_design
 from logreg.inference.fit import Fit, fit_design
 from logreg.inference.odds_ratios import Comparison, Where, estimate_comparisons, rows_with
 from logreg.inference.sample import Sample
-from logreg.inference.table import OnProgress
+from logreg.progress import report_progress, watched
 
 SHOWN = ["estimate", "estimate_low", "estimate_high", "p_value", "odds_ratio", "ci_low", "ci_high"]
 
 
 def crude_table(
-    sample: Sample, fit: Fit, wanted: list[Comparison], profile: bool, progress: OnProgress
+    sample: Sample, fit: Fit, wanted: list[Comparison], profile: bool
 ) -> dict[str, np.ndarray]:
     """Counts and crude odds ratios for the comparisons, one class's after another's.
 
@@ -27,14 +27,15 @@ def crude_table(
         columns = frozenset([each.column, *design.partners.get(each.column, [])])
         rows_of.setdefault(columns, []).append(row)
     for done, (columns, rows) in enumerate(rows_of.items()):
-        progress(done / len(rows_of))
+        report_progress("Fitting each column alone", done / len(rows_of))
         others = design.columns.keys() - columns
         terms = [term for term in design.terms if others.isdisjoint(term.columns)]
-        alone = fit_design(build_design(sample, terms), sample, fit.firth, lambda: None)
-        table = estimate_comparisons(alone, [wanted[row] for row in rows], profile)
+        with watched(lambda _: None):  # Their own reports would send the bar back and forth.
+            alone = fit_design(build_design(sample, terms), sample, fit.firth)
+            table = estimate_comparisons(alone, [wanted[row] for row in rows], profile)
         crude[:, :, rows] = [table[name].reshape(n_ratios, -1) for name in SHOWN]
 
-    below = [each.column in design.bent and each.value < each.reference for each in wanted]
+    below = [each.column in design.nonlinear and each.value < each.reference for each in wanted]
     found = {"below_reference": np.tile(below, n_ratios)}
     for prefix, side in (("", "value"), ("reference_", "reference")):
         cells = [(*each.where, (each.column, getattr(each, side))) for each in wanted]

@@ -1,6 +1,6 @@
 """The model's matrix of the complete rows, scaled and without columns that others repeat."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,9 +12,8 @@ from logreg.errors import InputError
 from logreg.inference.collinearity import last_digit, make_independent
 from logreg.inference.sample import Sample
 from logreg.limits import COLUMNS, check_matrix
-from logreg.model.columns import Values
-from logreg.model.encoder import INFERENCE, Encoder
-from logreg.model.specification import is_plain
+from logreg.model.columns import INFERENCE
+from logreg.model.encoder import Encoder
 from logreg.model.terms import Label, Term
 from logreg.words import quoted
 
@@ -99,14 +98,14 @@ class ScaledDesign:
         return {column: [c for c in crossed if c != column] for column, crossed in found.items()}
 
     @cached_property
-    def bent(self) -> list[Hashable]:
+    def nonlinear(self) -> list[Hashable]:
         """The numbers whose effect on the log-odds is not a straight line."""
         factors = (factor for term in self.terms for factor in term.factors)
-        columns = dict.fromkeys(factor.columns[0] for factor in factors if not is_plain(factor))
+        columns = dict.fromkeys(factor.columns[0] for factor in factors if not factor.plain)
         return [column for column in columns if column in self.columns and not self.levels(column)]
 
     def _varies(self, column: Hashable) -> bool:
-        """False for a constant, which a product may keep in the model."""
+        """Whether the column is no constant. A product may keep one in the model."""
         raw: Any = self.encoder.column(column)
         return (
             len(raw.choices) > 1
@@ -127,14 +126,6 @@ class ScaledDesign:
         if np.count_nonzero(self.unmix[:, j]) == 1:
             return self.X[:, j]
         return self.X @ self.mix[:-1, j] + self.mix[-1, j]
-
-    def encode(self, cells: Mapping[Hashable, Sequence[Any]], rows: int) -> np.ndarray:
-        """The encoder's matrix of some made-up rows, whose other columns are typical."""
-        values: dict[Hashable, Values] = {
-            raw.name: raw.values(cells.get(raw.name, [raw.typical] * rows))
-            for raw in self.encoder.columns
-        }
-        return self.encoder.encode(values)
 
     def contrasts(self, changes: np.ndarray) -> np.ndarray:
         """Changes in the encoder's matrix as rows that act on one class's weights.
@@ -168,7 +159,7 @@ def build_design(sample: Sample, terms: Sequence[Term]) -> ScaledDesign:
 
     def written_to(j: int) -> float:
         term = predictors[j].term
-        if not is_plain(term) or predictors[j].level is not None:
+        if not term.plain or predictors[j].level is not None:
             return 0.0
         return last_digit(np.asarray(sample.columns[term.columns[0]])) / scale[j]
 
@@ -225,11 +216,11 @@ def _check_size(sample: Sample, encoder: Encoder) -> None:
     width, n_classes = len(encoder.labels), len(sample.classes)
     if width >= sample.cases:
         widest = max(encoder.terms, key=lambda term: term.width)
-        parts = f"{widest.width + 1:,} levels" if is_plain(widest) else f"{widest.width:,} of them"
+        parts = f"{widest.width + 1:,} levels" if widest.plain else f"{widest.width:,} of them"
         culprit = f" {quoted(widest.name)} alone has {parts}." if widest.width > 1 else ""
         raise InputError(
-            f"{sample.cases:,} complete {sample.unit}s cannot determine {width + 1:,} coefficients."
-            f"{culprit} Choose fewer columns, or use the penalized model."
+            f"{sample.cases:,} complete {sample.noun}s cannot determine {width + 1:,} "
+            f"coefficients.{culprit} Choose fewer columns, or use the penalized model."
         )
     size = width * (n_classes - 1)
     if n_classes > 2:

@@ -10,7 +10,6 @@ from logreg.inference.fit import Fit
 from logreg.inference.likelihood import row_blocks, with_bias
 from logreg.inference.newton import solve
 from logreg.inference.table import standard_errors
-from logreg.model.specification import is_plain
 
 FAR = 6  # in units of a term's scale: about seven standard deviations of a normal column
 HANDFUL = 3
@@ -32,7 +31,7 @@ def variance_inflation(fit: Fit) -> pd.DataFrame:
         block = np.ix_(own, own)
         log_factor = np.linalg.slogdet(covariance[block] @ information[block]).logabsdet
         rows.append((np.exp(log_factor), len(own), np.exp(log_factor / len(own))))
-    names = (term.columns[0] if is_plain(term) else term.name for term in design.terms)
+    names = (term.columns[0] if term.plain else term.name for term in design.terms)
     return pd.DataFrame(rows, label_index(names, "column"), ["vif", "df", "vif_per_term"])
 
 

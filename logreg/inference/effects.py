@@ -114,7 +114,7 @@ class _Varied:
         return _Mean(self.shares @ values, np.reshape(gradients, (len(gradients), -1)), whole)
 
     def _through_scores(self, by_score: np.ndarray) -> np.ndarray:
-        """From derivatives in each row's scores to their mean's derivatives in the weights."""
+        """The derivatives of a mean in the weights, given each row's in its scores."""
         by_score = by_score[:, 1:] * self.shares[:, None]
         return np.vstack([self.fit.design.X.T @ by_score, by_score.sum(axis=0)])
 

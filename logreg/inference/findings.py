@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 
+from logreg.data.weighted import cases_in
 from logreg.findings import Finding, Remedy
 from logreg.inference.design import Overlap
 from logreg.inference.diagnostics import HANDFUL, dominating_values
@@ -62,7 +63,7 @@ def _separation(sample: Sample, fit: Fit, separation: Separation) -> Finding:
     elif len(sample.classes) == 2:
         message = (
             f"Quasi-complete separation: {subject} predict{s} the class perfectly in "
-            f"{sample.cases_in(certain):,} of {m:,} {sample.unit}s."
+            f"{cases_in(certain, sample.weights):,} of {m:,} {sample.noun}s."
         )
     else:
         own = sample.y[:, None] == np.arange(len(sample.classes))
@@ -136,9 +137,9 @@ def _extreme_values(sample: Sample, fit: Fit) -> Iterator[Finding]:
         term, column = fit.design.predictors[j].term, fit.design.predictors[j].column
         raw, values = fit.design.encoder.column(column), np.asarray(sample.columns[column])
         farthest = values[rows[np.abs(fit.design.scaled(j)[rows]).argmax()]]
-        size = sample.cases_in(rows)
+        size = round(sample.counts[rows].sum())
         message = (
-            f"The estimate for {quoted(column)} is dominated by {counted(size, sample.unit)} "
+            f"The estimate for {quoted(column)} is dominated by {counted(size, sample.noun)} "
             f"with values as far out as {raw.text(farthest)}, where {raw.text(raw.typical)} is "
             "typical. Look for typing errors or codes for a missing value, or take the column's "
             "logarithm."
@@ -236,7 +237,7 @@ def _few_events(sample: Sample, fit: Fit) -> Iterator[Finding]:
     events, terms = int(counts.min()), len(fit.design.predictors)
     if events < EVENTS_PER_TERM * terms:
         message = (
-            f"{quoted(sample.classes[counts.argmin()])} has only {counted(events, sample.unit)} "
+            f"{quoted(sample.classes[counts.argmin()])} has only {counted(events, sample.noun)} "
             f"for {counted(terms, 'term')}, where {EVENTS_PER_TERM} a term is the usual minimum. "
         )
         if fit.firth:

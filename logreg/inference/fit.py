@@ -1,6 +1,6 @@
 """The fit behind the table: maximum likelihood, its limit under separation, or Firth's."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -136,12 +136,10 @@ class Fit:
         return level_directions(self.unpenalized.curvature, below=1e-14)
 
 
-def fit_design(
-    design: ScaledDesign, sample: Sample, firth: bool, tick: Callable[[], object]
-) -> Fit:
-    """Fit the design. `tick` is called between slow steps."""
+def fit_design(design: ScaledDesign, sample: Sample, firth: bool) -> Fit:
+    """The fit of the design to the sample."""
     likelihood = Likelihood(design.X, sample.y, len(sample.classes), sample.counts)
-    limit = find_limit(design, likelihood, tick)
+    limit = find_limit(design, likelihood)
     objective: LogLikelihood
     if firth:
         objective = FirthLikelihood(likelihood)

@@ -1,22 +1,18 @@
 """What missing values cost a table that uses only complete rows."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from logreg.data.target import Target
+from logreg.data.weighted import cases_in
 from logreg.findings import Finding, Remedy
 from logreg.model.columns import Values
 from logreg.words import counted, listed, quoted
 
 COSTLY_SHARE = 0.1  # of the cases
-
-
-def cases_in(rows: np.ndarray, outcome: Target) -> int:
-    """The number of cases in a mask of rows."""
-    return round(np.count_nonzero(rows) if outcome.counts is None else outcome.counts @ rows)
 
 
 def gaps_in(columns: Mapping[Hashable, Values], outcome: Target) -> dict[Hashable, np.ndarray]:
@@ -30,26 +26,26 @@ def gaps_in(columns: Mapping[Hashable, Values], outcome: Target) -> dict[Hashabl
 class IncompleteColumns:
     """The columns that a table must do without if it is to describe half of the cases."""
 
-    missing: Mapping[Hashable, int] = field(default_factory=dict)  # the emptiest first
-    complete: int = 0  # the cases that would be left with them
-    cases: int = 0
-    unit: str = "row"
+    missing: Mapping[Hashable, int]  # the emptiest first
+    complete: int  # the cases that would be left with them
+    cases: int
+    unit: str
 
     @classmethod
     def among(cls, columns: Mapping[Hashable, Values], outcome: Target) -> "IncompleteColumns":
         """Those left over once the others are taken in, fullest first, at a bearable cost."""
         gaps, labelled = gaps_in(columns, outcome), outcome.codes >= 0
-        sizes = {name: cases_in(rows, outcome) for name, rows in gaps.items()}
-        kept, with_all, missing, cases = labelled, labelled, {}, cases_in(labelled, outcome)
+        sizes = {name: cases_in(rows, outcome.counts) for name, rows in gaps.items()}
+        kept, with_all, missing, cases = labelled, labelled, {}, cases_in(labelled, outcome.counts)
         for place, name in enumerate(sorted(sizes, key=sizes.__getitem__)):
             with_all, with_it = with_all & ~gaps[name], kept & ~gaps[name]
             last_resort = place == 0 and len(gaps) == len(columns)
-            enough = min(cases / 2, cases_in(kept, outcome))
-            if cases_in(with_it, outcome) >= enough or last_resort:
+            enough = min(cases / 2, cases_in(kept, outcome.counts))
+            if cases_in(with_it, outcome.counts) >= enough or last_resort:
                 kept = with_it
             else:
                 missing[name] = sizes[name]
-        left = cases_in(with_all, outcome)
+        left = cases_in(with_all, outcome.counts)
         return cls(dict(reversed(missing.items())), left, cases, outcome.noun)
 
     def findings(self) -> Iterator[Finding]:

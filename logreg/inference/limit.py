@@ -4,7 +4,7 @@ The linear program in `separation` decides any case. The commonest cases have qu
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -32,15 +32,13 @@ class LimitingFit:
     columns: tuple[Hashable, ...] = ()
 
 
-def find_limit(
-    design: ScaledDesign, likelihood: Likelihood, tick: Callable[[], object]
-) -> LimitingFit:
-    """The likelihood to climb, with any separation. `tick` is called between slow steps."""
+def find_limit(design: ScaledDesign, likelihood: Likelihood) -> LimitingFit:
+    """The likelihood to climb, with any separation."""
     if limit := _by_empty_cells(design, likelihood):
         return limit
     start = likelihood(likelihood.solved())
     if not proves_overlap(likelihood, start):
-        pairs = Pairs(likelihood, start.theta, tick)
+        pairs = Pairs(likelihood, start.theta)
         if (found := pairs.separate()).ruled_out.any():
             return _limit(likelihood, found, _fewest_columns(design, likelihood, pairs, found))
     return LimitingFit(likelihood, start)
@@ -95,7 +93,7 @@ def _fewest_columns(
         if len(own) > max(WIDE, len(y) / FEW_ROWS_EACH):
             fewer = replace(likelihood, X=np.column_stack([design.scaled(j) for j in own]))
             theta = fewer.solved()
-            if Pairs(fewer, theta, pairs.tick).separated_at_start:
+            if Pairs(fewer, theta).separated_at_start:
                 return True
             if proves_overlap(fewer, fewer(theta)):
                 return False

@@ -20,7 +20,6 @@ from logreg.inference.likelihood import BLOCK_CELLS, Likelihood
 from logreg.inference.newton import Expansion, maximize, solve
 from logreg.inference.robust import group_sums
 from logreg.inference.sample import Sample, spread_rows
-from logreg.model.specification import is_plain
 from logreg.model.terms import Spline, Term, crossed
 
 FALSE_ALARMS = 0.005  # The share of tables with no such effect that get a curve, or an interaction.
@@ -121,7 +120,7 @@ def missing_terms(sample: Sample, fit: Fit, skipped: Collection[Hashable]) -> li
     lines = {
         term: own[0]
         for term, own in mains.items()
-        if is_plain(term) and not design.levels(term.columns[0])
+        if term.plain and not design.levels(term.columns[0])
     }
     blocks = _crossable(fit, mains)
     pairs = [
@@ -228,8 +227,8 @@ def _curves(
         whitened = np.linalg.solve(np.linalg.cholesky(gram), slope[:, :, None])
         strengths = (whitened[:, 2:, 0] ** 2).sum(axis=1) / chdtri(count, FALSE_ALARMS / checks)
         for place in np.flatnonzero(strengths > PROMISING):
-            line = chunk[place]
-            spline = Spline(line.columns[0], SPLINE_DF, dated=getattr(line, "dated", False))
+            ((name, kind),) = chunk[place].reads.items()
+            spline = Spline(name, SPLINE_DF, dated=kind.dated)
             bends = partial(np.maximum, x[place, :, None], knots[place])
             yield _Candidate(spline, strengths[place], bends)
 

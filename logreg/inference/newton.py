@@ -68,7 +68,7 @@ def free_directions(held: np.ndarray, curvature: np.ndarray) -> np.ndarray:
 
 
 def climb(evaluate: LogLikelihood, point: Expansion, step: np.ndarray) -> Expansion:
-    """Take `step`, shortened until the value does not fall by more than rounding."""
+    """The point after `step`, shortened until the value does not fall by more than rounding."""
     for _ in range(60):
         trial = evaluate(point.theta + step)
         if trial.value >= point.value - 1e-13 * (1 + abs(point.value)):
@@ -85,7 +85,7 @@ def maximize(
     tolerance: float = 1e-13,
     most_steps: int = MAX_STEPS,
 ) -> Expansion:
-    """Climb from `point`, along the columns of `free` if given.
+    """The peak that is reached from `point`, along the columns of `free` if given.
 
     `tolerance` bounds the squared distance left to the top, in standard errors.
     """

@@ -6,7 +6,7 @@ their scores, whatever terms the column enters.
 
 import itertools
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,8 +17,7 @@ from logreg.data.weighted import quantile, take
 from logreg.inference.design import ScaledDesign, centre_and_scale
 from logreg.inference.fit import Fit
 from logreg.inference.sample import Sample
-from logreg.inference.table import OnProgress, estimates, ignore_progress, term_index
-from logreg.model.specification import is_plain
+from logreg.inference.table import estimates, term_index
 
 CURVE_SHARES = (0.5, 0.025, 0.25, 0.75, 0.975)  # A curve is read against the first of these.
 GROUP_SHARES = (0.1, 0.5, 0.9)  # Those that stand for groups of a measurement.
@@ -41,7 +40,7 @@ class Comparison:
 def level_names(design: ScaledDesign, column: Hashable) -> dict[Any, Hashable]:
     """The name of each level's effect, or under None a measurement's. Dropped levels have none."""
     own = [design.predictors[j] for j in design.columns[column]]
-    named = {each.level: each.name for each in own if is_plain(each.term)}
+    named = {each.level: each.name for each in own if each.term.plain}
     if not (levels := design.levels(column)):
         return {None: named.get(None, column)}
     raw = design.encoder.column(column)
@@ -55,34 +54,30 @@ def comparisons(sample: Sample, design: ScaledDesign) -> list[Comparison]:
     """Those that tell the whole model: each column's, in each group that it interacts with."""
     found = []
     for column in design.columns:
-        own = [
-            Comparison(
-                f"{name} where {where_text(design, where)}" if where else name,
-                column,
-                *pair,
-                where,
-                per_unit,
-            )
-            for where in groups_of(sample, design, column)
-            for name, pair, per_unit in _pairs(sample, design, column, where)
-        ]
+        groups = groups_of(sample, design, column)
+        own = [each for where in groups for each in _comparisons_at(sample, design, column, where)]
         found += [each for each in own if _is_within_data(sample, design, each)] or own
     return found
 
 
-def _pairs(
+def _comparisons_at(
     sample: Sample, design: ScaledDesign, column: Hashable, where: Where
-) -> Iterator[tuple[Hashable, tuple[Any, Any], bool]]:
+) -> list[Comparison]:
+    """Each level against the first, points on a curve against its median, or a line's slope."""
+
+    def compare(name: Hashable, value: Any, reference: Any, per_unit: bool = False) -> Comparison:
+        name = f"{name} where {where_text(design, where)}" if where else name
+        return Comparison(name, column, value, reference, where, per_unit)
+
     raw, names = design.encoder.column(column), level_names(design, column)
     if levels := design.levels(column):
-        yield from ((name, (level, levels[0]), False) for level, name in names.items())
-    elif column in design.bent:
+        return [compare(name, level, levels[0]) for level, name in names.items()]
+    if column in design.nonlinear:
         middle, *others = round_quantiles(*_values_in(sample, design, column, where), CURVE_SHARES)
-        for value in others or [max(raw.grid(), key=lambda end: abs(end - middle))]:
-            yield f"{column}[{raw.text(value)}]", (value, middle), False
-    else:
-        centre, scale = centre_and_scale(np.asarray(sample.columns[column]), sample)
-        yield names[None], (centre + scale, centre), True
+        others = others or [max(raw.grid(), key=lambda end: abs(end - middle))]
+        return [compare(f"{column}[{raw.text(value)}]", value, middle) for value in others]
+    centre, scale = centre_and_scale(np.asarray(sample.columns[column]), sample)
+    return [compare(names[None], centre + scale, centre, per_unit=True)]
 
 
 def _is_within_data(sample: Sample, design: ScaledDesign, each: Comparison) -> bool:
@@ -156,10 +151,7 @@ def where_text(design: ScaledDesign, where: Where) -> str:
 
 
 def estimate_comparisons(
-    fit: Fit,
-    wanted: Sequence[Comparison],
-    profile: bool = False,
-    progress: OnProgress = ignore_progress,
+    fit: Fit, wanted: Sequence[Comparison], profile: bool = False
 ) -> dict[str, np.ndarray]:
     """The table's columns for these comparisons. The fit may lack the columns in their `where`."""
     design, count = fit.design, len(wanted)
@@ -171,27 +163,22 @@ def estimate_comparisons(
             if column in cells:
                 cells[column][row] = cells[column][row + count] = value
         cells[each.column][row], cells[each.column][row + count] = each.value, each.reference
-    encoded = design.encode(cells, 2 * count)
+    encoded = design.encoder.encode_cells(cells)
     scales = np.array([each.value - each.reference if each.per_unit else 1.0 for each in wanted])
     rows = design.contrasts(encoded[:count] - encoded[count:])
-    return estimates(fit, rows, scales, profile, progress)
+    return estimates(fit, rows, scales, profile)
 
 
 def odds_ratio_table(
-    sample: Sample,
-    fit: Fit,
-    wanted: list[Comparison],
-    coefficients: pd.DataFrame,
-    profile: bool,
-    progress: OnProgress,
+    sample: Sample, fit: Fit, wanted: list[Comparison], coefficients: pd.DataFrame, profile: bool
 ) -> pd.DataFrame:
     """The comparisons' estimates. Those of a plain column are its coefficients."""
     design, n_ratios = fit.design, len(sample.classes) - 1
-    places = {each.name: j for j, each in enumerate(design.predictors, 1) if is_plain(each.term)}
+    places = {each.name: j for j, each in enumerate(design.predictors, 1) if each.term.plain}
     copied = np.array([-1 if each.where else places.get(each.name, -1) for each in wanted], int)
     table = coefficients.to_numpy().reshape(n_ratios, -1, coefficients.shape[1])[:, copied]
     if len(rest := np.flatnonzero(copied < 0)):
-        fresh = estimate_comparisons(fit, [wanted[row] for row in rest], profile, progress)
+        fresh = estimate_comparisons(fit, [wanted[row] for row in rest], profile)
         table[:, rest] = np.column_stack(list(fresh.values())).reshape(n_ratios, len(rest), -1)
     index = term_index([each.name for each in wanted], sample.classes[1:])
     return pd.DataFrame(table.reshape(-1, table.shape[2]), index, coefficients.columns)

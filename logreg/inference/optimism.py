@@ -18,14 +18,14 @@ from logreg.inference.firth import FirthLikelihood
 from logreg.inference.fit import Fit
 from logreg.inference.likelihood import Likelihood, class_scores
 from logreg.inference.newton import maximize
-from logreg.inference.table import OnProgress
+from logreg.progress import report_progress
 
 MEASURES = ["auc", "brier", "calibration_slope"]
 MOST_RESAMPLES, FEWEST_RESAMPLES = 200, 10
 WORK = 2.5e9  # Resamples times rows times the cost of a row: a few seconds.
 
 
-def optimism_table(fit: Fit, progress: OnProgress) -> pd.DataFrame:
+def optimism_table(fit: Fit) -> pd.DataFrame:
     """Each measure's apparent value, optimism and corrected value, and the resamples that count."""
     likelihood = replace(fit.likelihood, possible=None, flat=None)
     apparent, optimisms = np.full(len(MEASURES), np.nan), []
@@ -34,7 +34,7 @@ def optimism_table(fit: Fit, progress: OnProgress) -> pd.DataFrame:
         cost = len(likelihood.y) * (400 * likelihood.n_classes + likelihood.size**2)
         resamples = int(np.clip(WORK // cost, FEWEST_RESAMPLES, MOST_RESAMPLES))
         for done, counts in enumerate(_resamples(fit, resamples)):
-            progress(done / resamples)
+            report_progress("Refitting to bootstrap resamples", done / resamples)
             with suppress(InputError):  # One with no fit is passed over, as in R's rms.
                 z = class_scores(likelihood.X, _refit(fit, likelihood, counts))
                 there, here = _measures(z, likelihood, counts)

@@ -21,7 +21,7 @@ from logreg.inference.newton import (
 
 
 @dataclass(frozen=True)
-class _Ridge:
+class _ProfilePoint:
     """The way from a point onto the profile, and along it."""
 
     point: Expansion
@@ -65,29 +65,29 @@ class Profile:
     def reach(self) -> float:
         """How far one coefficient can rise before the 95% likelihood-ratio test rejects it."""
         top = self.fit.top
-        inside = self._ridge_at(top)
+        inside = self._near_profile(top)
         error = float(self._forward[:, 0] @ top.curvature @ self._forward[:, 0]) ** -0.5
-        ridge = self._advance(inside, self.critical * error)
+        place = self._advance(inside, self.critical * error)
         for _ in range(MAX_STEPS):
-            ridge, move = self._edge(inside, ridge)
-            other = self._best_near(ridge.point)
+            place, move = self._edge(inside, place)
+            other = self._best_near(place.point)
             if other.value < self._floor + 0.01:
-                return ridge.distance + move
-            inside = ridge = self._ridge_at(other)
+                return place.distance + move
+            inside = place = self._near_profile(other)
         raise InputError(NO_CONVERGENCE)
 
-    def _edge(self, inside: _Ridge, ridge: _Ridge) -> tuple[_Ridge, float]:
-        """Follow the profile down to the floor. Returns a last point, and the move left from it.
+    def _edge(self, inside: _ProfilePoint, place: _ProfilePoint) -> tuple[_ProfilePoint, float]:
+        """The last point on the way down the profile to the floor, and the move left from it.
 
         This is Newton's method on the root of the deviance, which is nearly straight. The other
         coefficients are refitted only as closely as the distance from the answer deserves.
         """
         for _ in range(MAX_STEPS):
-            spare = ridge.point.value + ridge.gain - self._floor
-            if ridge.gain > np.clip(abs(spare) / 2, 1e-7, 0.5):
-                ridge = self._ridge_at(climb(self.fit.objective, ridge.point, ridge.onto))
+            spare = place.point.value + place.gain - self._floor
+            if place.gain > np.clip(abs(spare) / 2, 1e-7, 0.5):
+                place = self._near_profile(climb(self.fit.objective, place.point, place.onto))
                 continue
-            here, fall = ridge.distance, -ridge.along @ ridge.point.gradient
+            here, fall = place.distance, -place.along @ place.point.gradient
             root = np.sqrt(max(self.critical**2 - 2 * spare, 1e-2))
             move = (
                 min((self.critical - root) * root / fall, here)
@@ -95,30 +95,30 @@ class Profile:
                 else np.sign(spare) * here
             )
             if abs(spare) < 2e-4 and fall > 0:
-                return ridge, move
-            if ridge.point.value > self._floor:
-                inside = ridge
-            if here + move <= inside.distance and inside is not ridge:
-                ridge = self._advance(inside, (here - inside.distance) / 2)
+                return place, move
+            if place.point.value > self._floor:
+                inside = place
+            if here + move <= inside.distance and inside is not place:
+                place = self._advance(inside, (here - inside.distance) / 2)
             else:
-                ridge = self._advance(ridge, move)
+                place = self._advance(place, move)
         raise InputError(NO_CONVERGENCE)
 
-    def _advance(self, ridge: _Ridge, move: float) -> _Ridge:
-        step, start = ridge.onto + move * ridge.along, ridge.point
+    def _advance(self, place: _ProfilePoint, move: float) -> _ProfilePoint:
+        step, start = place.onto + move * place.along, place.point
         # Landing far below the floor would cost many steps, and may lose the profile altogether.
         lowest = start.value - 6 * max(self.design_effect, 1)
         while (point := self.fit.objective(start.theta + step)).value < lowest:
             step = step / 2
-        return self._ridge_at(point)
+        return self._near_profile(point)
 
-    def _ridge_at(self, point: Expansion) -> _Ridge:
+    def _near_profile(self, point: Expansion) -> _ProfilePoint:
         free, forward = self.free, self._forward[:, 0]
         projected = free.T @ point.curvature
         right = np.column_stack([free.T @ point.gradient, projected @ forward])
         onto, bend = (free @ solve(projected @ free, right)).T
         distance = float(self.held[0] @ (point.theta - self.fit.top.theta))
-        return _Ridge(point, distance, onto, forward - bend, onto @ point.gradient / 2)
+        return _ProfilePoint(point, distance, onto, forward - bend, onto @ point.gradient / 2)
 
     def _best_near(self, point: Expansion) -> Expansion:
         """`point`, or a higher peak with the same held values."""

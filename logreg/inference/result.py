@@ -4,6 +4,8 @@ import math
 import sys
 import textwrap
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import copy_context
 from functools import cached_property
 from typing import Any, Literal
 
@@ -22,13 +24,15 @@ from logreg.inference.gaps import missing_rows
 from logreg.inference.misfit import missing_terms
 from logreg.inference.optimism import optimism_table
 from logreg.inference.sample import Sample
-from logreg.inference.table import OnProgress, coefficient_table, ignore_progress
+from logreg.inference.table import coefficient_table
 from logreg.model.columns import Column
 from logreg.model.specification import Specification
 from logreg.model.terms import Term
+from logreg.progress import watched
 from logreg.words import counted, listed, quoted
 
 Intervals = Literal["wald", "profile"]
+OnProgress = Callable[[float], None] | None
 
 
 class Analysis:
@@ -43,7 +47,7 @@ class Analysis:
         firth: bool,
         intervals: Intervals,
         findings: Iterable[Finding] = (),
-        progress: OnProgress = ignore_progress,
+        progress: OnProgress = None,
     ) -> None:
         """`frame` is the table as it was given, and `findings` are those already made about it."""
         if firth and len(sample.classes) > 2:
@@ -52,7 +56,8 @@ class Analysis:
                 f"{len(sample.classes)}. Choose a positive class, or use the penalized model."
             )
         design = build_design(sample, specification.terms)
-        fit = fit_design(design, sample, firth, lambda: progress(0.0))
+        with _reported_to(progress):
+            fit = fit_design(design, sample, firth)
         # While this copy lives, pandas keeps a caller's edits away from the sample's columns.
         self._frame, self._sample, self._fit = frame.copy(deep=False), sample, fit
         self._kept: dict[Hashable, Any] = {}
@@ -66,7 +71,7 @@ class Analysis:
         }
         self.categorical = list(self.levels)
         self.reference = {name: levels[0] for name, levels in self.levels.items()}
-        self.curved, self.interactions = design.bent, design.partners
+        self.curved, self.interactions = design.nonlinear, design.partners
         self.count, self.trials = specification.count, specification.trials
         self.group = specification.group
         self.groups_used = None if sample.groups is None else int(sample.groups.max()) + 1
@@ -74,10 +79,12 @@ class Analysis:
         self.rows_without_target = int(np.count_nonzero(sample.target.codes < 0))
         self.rows_used = len(sample.y if self.trials is None else np.unique(sample.source))
         self.cases_used, self.class_sizes = sample.cases, sample.sizes.tolist()
+        self.unit = sample.target.noun  # "row", or "case" where a row may stand for several.
         self.method = "firth" if firth else "maximum_likelihood"
         self.intervals = intervals
         self.log_likelihood = fit.log_likelihood
-        self.coefficients = coefficient_table(fit, self.classes, intervals == "profile", progress)
+        with _reported_to(progress):
+            self.coefficients = coefficient_table(fit, self.classes, intervals == "profile")
         if intervals == "profile":  # Now, while the caller can watch and cancel.
             self._estimated_ratios(progress)
 
@@ -87,12 +94,8 @@ class Analysis:
         own += map(missing_term_finding, missing_terms(sample, fit, slips))
         lost = missing_rows(sample.gaps, sample.target, sample.cases, sample.classes)
         self.findings = by_harm([*findings, *lost, *own])
-        progress(1.0)
-
-    @property
-    def unit(self) -> str:
-        """What is counted: "row", or "case" where a row may stand for several."""
-        return self._sample.unit
+        if progress:
+            progress(1.0)
 
     @property
     def description(self) -> str:
@@ -130,10 +133,11 @@ class Analysis:
     def _comparisons(self) -> list[odds_ratios.Comparison]:
         return odds_ratios.comparisons(self._sample, self._fit.design)
 
-    def _estimated_ratios(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+    def _estimated_ratios(self, progress: OnProgress = None) -> pd.DataFrame:
         parts = self._sample, self._fit, self._comparisons, self.coefficients
-        profile = self.intervals == "profile"
-        return self._once("ratios", lambda: odds_ratios.odds_ratio_table(*parts, profile, progress))
+        return self._once(
+            progress, odds_ratios.odds_ratio_table, *parts, self.intervals == "profile"
+        )
 
     @cached_property
     def odds_ratios(self) -> pd.DataFrame:
@@ -161,10 +165,9 @@ class Analysis:
         return self._fit.design.encoder.column(name)
 
     @property
-    def knots(self) -> dict[Hashable, tuple[float, ...]]:
-        """Each spline's, from the column's least value to its greatest."""
-        terms = self._fit.design.encoder.terms
-        return {term.columns[0]: knots for term in terms if (knots := getattr(term, "knots", ()))}
+    def learned_terms(self) -> tuple[Term, ...]:
+        """The terms with what the rows decided, such as a spline's knots."""
+        return self._fit.design.encoder.terms
 
     @cached_property
     def rows_lost(self) -> pd.DataFrame:
@@ -194,33 +197,30 @@ class Analysis:
         table["sheet_row"] = sheet_rows(self._frame)[self._sample.source]
         return table.sort_values("cooks_distance", ascending=False)
 
-    def column_tests(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+    def column_tests(self, progress: OnProgress = None) -> pd.DataFrame:
         """A test of each raw column as a whole."""
-        return self._once("columns", lambda: statistics.column_tests(self._fit, progress))
+        return self._once(progress, statistics.column_tests, self._fit)
 
-    def term_tests(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+    def term_tests(self, progress: OnProgress = None) -> pd.DataFrame:
         """A test of each curve against a straight line, and of each interaction against none."""
-        return self._once("terms", lambda: statistics.term_tests(self._sample, self._fit, progress))
+        return self._once(progress, statistics.term_tests, self._sample, self._fit)
 
-    def crude_and_adjusted(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+    def crude_and_adjusted(self, progress: OnProgress = None) -> pd.DataFrame:
         """`odds_ratios`, with each level's cases and events and its crude odds ratio."""
+        parts = self._sample, self._fit, self._comparisons, self.intervals == "profile"
+        crude = self._once(progress, crude_table, *parts)
+        return self.odds_ratios.drop(columns="sentence").assign(**crude)
 
-        def joined() -> pd.DataFrame:
-            profile = self.intervals == "profile"
-            crude = crude_table(self._sample, self._fit, self._comparisons, profile, progress)
-            return self.odds_ratios.drop(columns="sentence").assign(**crude)
-
-        return self._once("crude", joined)
-
-    def validation(self, progress: OnProgress = ignore_progress) -> pd.DataFrame:
+    def validation(self, progress: OnProgress = None) -> pd.DataFrame:
         """This model's AUC, Brier score and calibration slope, corrected for optimism."""
-        return self._once("validation", lambda: optimism_table(self._fit, progress))
+        return self._once(progress, optimism_table, self._fit)
 
-    def _once(self, key: Hashable, work: Callable[[], Any]) -> Any:
+    def _once(self, progress: OnProgress, work: Callable[..., Any], *arguments: Any) -> Any:
         """The answer of work that takes refits, which is kept."""
-        if key not in self._kept:
-            self._kept[key] = work()
-        return self._kept[key]
+        if work not in self._kept:
+            with _reported_to(progress):
+                self._kept[work] = work(*arguments)
+        return self._kept[work]
 
     def __repr__(self) -> str:
         fit, tables = self.statistics, [_printed(self.coefficients, "estimate", "std_error")]
@@ -234,13 +234,7 @@ class Analysis:
             f"chi-square({fit.df}) = {fit.chi_square:.2f}, p = {fit.p_value:.3g}.",
             *(finding.message for finding in self.findings),
         ]
-        return "\n\n".join(
-            [
-                _filled(self.description),
-                *tables,
-                *(_filled(paragraph) for paragraph in paragraphs),
-            ]
-        )
+        return "\n\n".join([_filled(self.description), *tables, *map(_filled, paragraphs)])
 
     def __str__(self) -> str:
         """The summary, with an escape for any character of a name that the console lacks."""
@@ -248,12 +242,18 @@ class Analysis:
         return repr(self).encode(encoding, "backslashreplace").decode(encoding)
 
 
+def _reported_to(progress: OnProgress) -> AbstractContextManager[None]:
+    """A block whose reports go to a caller's function, which may itself report to its watcher."""
+    outside = copy_context()
+    return watched(lambda now: outside.run(progress, now.fraction)) if progress else nullcontext()
+
+
 def _filled(paragraph: str) -> str:
     return textwrap.fill(paragraph, 100, break_on_hyphens=False)
 
 
 def _printed(table: pd.DataFrame, *first: str) -> str:
-    """Aligned text. pandas' own takes as long as the fit of a small table."""
+    """The table as aligned text. pandas' own takes as long as the fit of a small table."""
     names = [*first, "p_value", "odds_ratio", "ci_low", "ci_high"]
     labels = [[name, *map(str, table.index.get_level_values(name))] for name in table.index.names]
     values = dict(zip(table.columns.tolist(), table.to_numpy().T.tolist(), strict=True))

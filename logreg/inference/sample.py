@@ -11,9 +11,9 @@ import pandas as pd
 from logreg.data.cases import Cases
 from logreg.data.target import TICK_BOX_BLANKS, Target
 from logreg.data.values import as_levels, match_levels
-from logreg.data.weighted import take, tally, total
+from logreg.data.weighted import cases_in, take, tally, total
 from logreg.errors import InputError
-from logreg.inference.gaps import cases_in, gaps_in
+from logreg.inference.gaps import gaps_in
 from logreg.limits import check_matrix
 from logreg.model.columns import Values
 from logreg.model.encoder import read_values
@@ -51,18 +51,13 @@ class Sample:
         return tally(self.y, self.weights)
 
     @property
-    def unit(self) -> str:
+    def noun(self) -> str:
         return self.target.noun
 
     @cached_property
     def spread(self) -> np.ndarray:
         """The rows of up to a thousand evenly spaced cases."""
-        if self.weights is None:
-            return np.arange(0, len(self.y), 1 + len(self.y) // 1000)
-        return spread_rows(self.weights, 1000)
-
-    def cases_in(self, rows: np.ndarray) -> int:
-        return round(self.counts[rows].sum())
+        return spread_rows(self.counts, 1000)
 
 
 def spread_rows(counts: np.ndarray, most: int) -> np.ndarray:
@@ -95,7 +90,7 @@ def complete_sample(
     missing = gaps_in(columns, outcome)
     lacking = sum(missing.values(), np.zeros(len(outcome.codes), dtype=np.int16))
     gaps = {
-        name: (cases_in(rows, outcome), cases_in(rows & (lacking == 1), outcome))
+        name: (cases_in(rows, outcome.counts), cases_in(rows & (lacking == 1), outcome.counts))
         for name, rows in missing.items()
     }
     complete = (outcome.codes >= 0) & (lacking == 0)

@@ -6,7 +6,7 @@ and at least one positive. The likelihood then rises for ever along d, and in th
 with positive margins are ruled out (Albert and Anderson, 1984).
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from logreg.errors import InputError
 from logreg.inference.likelihood import Likelihood, class_scores, with_bias
 from logreg.inference.newton import Expansion, level_directions, solve
+from logreg.progress import report_progress
 
 TIE = 1e-9  # the share of a vector's length below which it counts as rounding
 BATCH = 300  # pairs added to the working set in one round, beyond two a coefficient
@@ -47,13 +48,11 @@ def proves_overlap(likelihood: Likelihood, point: Expansion) -> bool:
 class Pairs:
     """The linear program, solved on a working set of pairs that grows until it speaks for all."""
 
-    def __init__(
-        self, likelihood: Likelihood, theta: np.ndarray, tick: Callable[[], object]
-    ) -> None:
+    def __init__(self, likelihood: Likelihood, theta: np.ndarray) -> None:
         """`theta` is any rough fit: the pairs it finds hardest are likely to decide the matter."""
         self.X, self.y, self.n_classes = likelihood.X, likelihood.y, likelihood.n_classes
         self.lengths = np.sqrt(np.einsum("ij,ij->i", self.X, self.X) + 1)[:, None]
-        self.size, self.tick = likelihood.size, tick
+        self.size = likelihood.size
         self.theta, self.rivals = theta, self.y[:, None] != np.arange(self.n_classes)
         margins = self._margins(theta)
         self.working = self._lowest(margins, self.rivals)
@@ -74,7 +73,7 @@ class Pairs:
         """Ever tighter upper bounds on what is separable. The last one is exact."""
         rng = np.random.default_rng(0)
         while True:
-            self.tick()
+            report_progress("Looking for separation", 0.0)
             separated, direction, flat = _separate_most(self._constraints(self.working) @ basis)
             direction, flat = basis @ direction, basis @ flat
             # A pair that a random flat direction leaves alone lies in the span of pairs known to

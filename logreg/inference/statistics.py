@@ -13,7 +13,7 @@ from logreg.inference.likelihood import with_bias
 from logreg.inference.newton import solve
 from logreg.inference.profile import Profile
 from logreg.inference.sample import Sample
-from logreg.inference.table import OnProgress
+from logreg.progress import report_progress
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,15 @@ def fit_statistics(fit: Fit) -> FitStatistics:
     )
 
 
-def column_tests(fit: Fit, progress: OnProgress) -> pd.DataFrame:
+def column_tests(fit: Fit) -> pd.DataFrame:
     """Each raw column as a whole: all the terms that read it, tested together."""
     held = {column: fit.design.unmix[own] for column, own in fit.design.columns.items()}
-    return _tests(fit, held, "column", progress)
+    return _tests(fit, held, "column")
 
 
-def term_tests(sample: Sample, fit: Fit, progress: OnProgress) -> pd.DataFrame:
+def term_tests(sample: Sample, fit: Fit) -> pd.DataFrame:
     """Each curve against a straight line, and each interaction against none."""
-    return _tests(fit, dict(_departures(sample, fit)), "term", progress)
+    return _tests(fit, dict(_departures(sample, fit)), "term")
 
 
 def _departures(sample: Sample, fit: Fit) -> Iterator[tuple[Hashable, np.ndarray]]:
@@ -86,15 +86,12 @@ def _departures(sample: Sample, fit: Fit) -> Iterator[tuple[Hashable, np.ndarray
             yield term.name, np.linalg.qr(straight, "complete").Q[:, 1:].T @ design.unmix[own]
 
 
-def _tests(
-    fit: Fit, held: Mapping[Hashable, np.ndarray], subject: str, progress: OnProgress
-) -> pd.DataFrame:
+def _tests(fit: Fit, held: Mapping[Hashable, np.ndarray], subject: str) -> pd.DataFrame:
     tests = []
     for done, rows in enumerate(held.values()):
-        progress(done / len(held))
+        report_progress(f"Refitting without each {subject}", done / len(held))
         chi_square, df = _test(fit, rows), len(rows) * (fit.likelihood.n_classes - 1)
         tests.append((chi_square, df, chdtrc(df, chi_square)))
-    progress(1.0)
     return pd.DataFrame(tests, label_index(held, subject), ["chi_square", "df", "p_value"])
 
 

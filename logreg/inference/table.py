@@ -1,7 +1,5 @@
 """Estimates with their errors, tests and intervals, in the columns' own units."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
@@ -10,22 +8,16 @@ from logreg.analysis.metrics import Z95
 from logreg.inference.design import INTERCEPT, label_index
 from logreg.inference.fit import Fit
 from logreg.inference.profile import Profile
+from logreg.progress import report_progress
 
-OnProgress = Callable[[float], object]
 RATIOS = ["odds_ratio", "ci_low", "ci_high"]
 
 
-def ignore_progress(_: float) -> None:
-    """Do nothing, for callers who do not watch."""
-
-
-def coefficient_table(
-    fit: Fit, classes: list[str], profile: bool, progress: OnProgress
-) -> pd.DataFrame:
+def coefficient_table(fit: Fit, classes: list[str], profile: bool) -> pd.DataFrame:
     predictors, unmix = fit.design.predictors, fit.design.unmix
     at_zero = np.array([*(-each.centre / each.scale for each in predictors), 1])
     scales = np.array([1, *(each.scale for each in predictors)])
-    columns = estimates(fit, np.vstack([at_zero @ unmix, unmix[:-1]]), scales, profile, progress)
+    columns = estimates(fit, np.vstack([at_zero @ unmix, unmix[:-1]]), scales, profile)
     curved = np.tile([False, *(each.term.curved for each in predictors)], len(classes) - 1)
     for name in RATIOS:
         columns[name][curved] = np.nan
@@ -35,11 +27,7 @@ def coefficient_table(
 
 
 def estimates(
-    fit: Fit,
-    rows: np.ndarray,
-    scales: np.ndarray,
-    profile: bool = False,
-    progress: OnProgress = ignore_progress,
+    fit: Fit, rows: np.ndarray, scales: np.ndarray, profile: bool
 ) -> dict[str, np.ndarray]:
     """The table's columns for `rows @ weights / scales`, one class's weights after another's."""
     classes = np.eye(fit.likelihood.n_classes - 1)
@@ -53,7 +41,7 @@ def estimates(
     chi_square, below, above = z**2, Z95 * error, Z95 * error
     if profile:
         for j in np.flatnonzero(error > 0):
-            progress(j / len(exists))
+            report_progress("Working out profile-likelihood intervals", j / len(exists))
             upward = Profile(fit, contrasts[[j]])
             below[j], above[j] = Profile(fit, -contrasts[[j]]).reach(), upward.reach()
             if fit.firth:  # Wald's test is poor just where Firth's correction is needed

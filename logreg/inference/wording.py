@@ -9,7 +9,6 @@ import pandas as pd
 
 from logreg.inference.design import Predictor, ScaledDesign
 from logreg.inference.odds_ratios import Comparison, Where, where_text
-from logreg.model.specification import is_plain
 from logreg.words import listed, signif
 
 LOGS = ["estimate", "estimate_low", "estimate_high"]
@@ -72,10 +71,10 @@ def reference_note(design: ScaledDesign, wanted: list[Comparison]) -> str:
         each.column: "per unit"
         if each.per_unit
         else "against each group's median"
-        if each.where and each.column in design.bent
+        if each.where and each.column in design.nonlinear
         else f"against {design.encoder.column(each.column).text(each.reference) or 'blank'}"
         for each in wanted
-        if each.column in design.bent or each.where
+        if each.column in design.nonlinear or each.where
     }
     parts = "; ".join(f"{column} {words}" for column, words in against.items())
     return (
@@ -97,7 +96,7 @@ def _change(
         if name == column:
             return f"“{name}” is {raw.step_text(step)} {raw.rise_word}", ""
         return f"“{name}” is {signif(step, 1)} higher", ""
-    if column in design.bent:
+    if column in design.nonlinear:
         return f"“{column}” is {level}", f" as where it is {reference}"
     return (
         f"“{column}” is “{level}”",
@@ -140,12 +139,12 @@ def _coefficient_sentence(
             f"“{name}” is part of the interaction of {columns}: it says how one effect changes "
             "with the other column, and is no odds ratio of its own."
         )
-    if term.curved or any(partner in design.bent for partner in partners):
+    if term.curved or any(partner in design.nonlinear for partner in partners):
         shape = "curve" if term.curved else "effect"
         return f"“{name}” is one part of the {shape} of {columns}, and means nothing alone."
     # A main effect is the effect where its partners' terms are zero.
     where = tuple((partner, design.encoder.column(partner).origin) for partner in partners)
-    subject = predictor.column if is_plain(term) else name
+    subject = predictor.column if term.plain else name
     change = _change(design, predictor.column, subject, predictor.level, predictor.reference, step)
     return _sentence(design, name, change, where, odds, logs)
 
@@ -154,7 +153,7 @@ def _intercept_sentence(design: ScaledDesign, odds: str, logs: np.ndarray) -> st
     estimate, low, high = logs
     if np.isnan(estimate):
         return f"The intercept has no estimate for {odds}, because of separation."
-    if design.bent:
+    if design.nonlinear:
         return "The intercept is the log-odds where every term is 0, and means nothing alone."
     origins = {design.encoder.column(column).origin_words for column in design.columns}
     where = " and ".join(sorted(origins, reverse=True))  # Numbers first.

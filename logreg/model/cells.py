@@ -3,10 +3,9 @@
 from collections.abc import Hashable, Sequence
 from enum import Enum
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from logreg.arrays import Mask
 from logreg.data.attrs import ColumnStyle
 from logreg.data.values import level_key
 from logreg.errors import InputError
@@ -35,7 +34,7 @@ class Flag(Enum):
         return f"{quoted(column)} {self.value}."
 
 
-Flags = dict[Flag, NDArray[np.bool_]]  # For each flag, a mask of the rows that earn it.
+Flags = dict[Flag, Mask]  # For each flag, a mask of the rows that earn it.
 
 
 def find_columns(wanted: Sequence[str], present: Sequence[Hashable]) -> list[int]:
@@ -68,7 +67,7 @@ def _listed(names: Sequence[str]) -> str:
     return listed(map(quoted, names), MOST_NAMED)
 
 
-def is_blank(cells: pd.Series, style: ColumnStyle) -> NDArray[np.bool_]:
+def is_blank(cells: pd.Series, style: ColumnStyle) -> Mask:
     """Which cells are empty, or spell a gap as the training rows did."""
     from logreg.data.reading import MISSING  # Here, so that a frame of numbers needs no reader.
 

@@ -1,13 +1,13 @@
 """From a table, a target and a caller's arguments to the specification that is modelled."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from logreg.data.attrs import was_read
+from logreg.data.attrs import notes_of, was_read
 from logreg.data.cases import Cases, counted_cases, with_dependence
 from logreg.data.missing_codes import SuspectedCodes, suspect_codes, without_codes
 from logreg.data.roles import (
@@ -32,10 +32,12 @@ from logreg.data.structure.order import guess_drift, guess_time
 from logreg.data.structure.table import CodedTable, Guess, joined
 from logreg.data.target import Target, encode_target, suggest_target
 from logreg.data.values import as_levels
+from logreg.errors import InputError
 from logreg.findings import Finding
 from logreg.model import guesses
+from logreg.model.formula import is_formula, parse_formula
 from logreg.model.guesses import Decision
-from logreg.model.request import ModelRequest, known
+from logreg.model.request import ModelRequest, check_frame, known
 from logreg.model.specification import Specification, plain_term
 
 ColumnRoles = dict[Hashable, ColumnRole]
@@ -45,6 +47,7 @@ _PARTS = {
     "group": "tells groups apart",
     "time": "puts the rows in order",
 }
+LEAVING_OUT = ("leak", "left_out", "too_many_gaps")  # The findings that say why a column is unused.
 _DERIVED = "worked out from the counts"
 _BOXED_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 
@@ -160,6 +163,44 @@ def resolve(
     return Resolved(specification, cases, outcome, roles, tuple(decisions), tuple(findings))
 
 
+def resolve_call(
+    frame: pd.DataFrame,
+    target: Hashable,
+    narrowed: Callable[[Resolved], Resolved] | None,
+    **arguments: Any,
+) -> Resolved:
+    """`resolve` for a column or a formula, with the reader's notes among the findings.
+
+    The default features, which a formula's "." stands for too, go through `narrowed`.
+    """
+    check_frame(frame)
+    findings = [Finding("reading", note) for note in notes_of(frame)]
+
+    def of_column(name: Hashable) -> Resolved:
+        resolved = resolve(frame, name, **arguments)
+        return narrowed(resolved) if narrowed and arguments["features"] is None else resolved
+
+    if not is_formula(target, frame):
+        resolved = of_column(target)
+        return replace(resolved, findings=(*findings, *resolved.findings))
+    if arguments["features"] is not None or arguments["categorical"] is not None:
+        raise InputError(
+            "A formula names its own columns, with C() around any number that is a category. "
+            "Leave out features and categorical."
+        )
+    left_out: list[Finding] = []
+
+    def everything(name: Hashable) -> Iterable[Hashable]:
+        default = of_column(name)
+        left_out.extend(each for each in default.findings if each.kind in LEAVING_OUT)
+        return default.specification.features
+
+    resolved = resolve(frame, parse_formula(str(target), frame, everything), **arguments)
+    used = set(resolved.specification.features)
+    unused = (each for each in left_out if used.isdisjoint(each.columns))
+    return replace(resolved, findings=(*findings, *resolved.findings, *unused))
+
+
 def _guess_counting(table: CodedTable, request: ModelRequest) -> dict[str, Guess]:
     """The count or else the trials, unless the caller has named either."""
     if request.named.keys() & {"count", "trials"}:
@@ -191,39 +232,22 @@ def _derived_columns(
 def _guess_dependence(
     table: CodedTable, request: ModelRequest, roles: ColumnRoles, counted: bool
 ) -> dict[str, Guess]:
-    """The group or the copies, and the time, where the caller has left them open."""
-    guessed: dict[str, Guess] = {}
-    target = request.target
+    """The group or else the copies, and the time, where the caller has left them open."""
+    guessed: dict[str, Guess | None] = {}
+    target, dates = request.target, [name for name, role in roles.items() if role.reason == DATES]
     if request.roles["group"] is None:
-        guessed |= _guess_grouping(table, target, roles, request.predictors, counted)
-    dates = [name for name, role in roles.items() if role.reason == DATES]
+        taken = request.predictors.union(dates)
+        # In a table of counts every column repeats as an ID would, so only a label can be one.
+        candidates = [n for n, r in roles.items() if n not in taken and (r.label or not counted)]
+        others = [name for name, role in roles.items() if not role.label]
+        guessed["group"] = guess_group(table, candidates, others, table.codes(target))
+        if not (guessed["group"] or counted):
+            # A copy may have been given a row number or an ID of its own.
+            compared = [n for n, role in roles.items() if not (role.label and table[n].is_unique)]
+            guessed["copies"] = guess_copies(table, target, compared)
     if request.roles["time"] is None and dates:
-        guess = guess_time(table, dates, None if counted else table.codes(target))
-        guessed |= {"time": guess} if guess else {}
-    return guessed
-
-
-def _guess_grouping(
-    table: CodedTable,
-    target: Hashable,
-    roles: ColumnRoles,
-    predictors: set[Hashable],
-    counted: bool,
-) -> dict[str, Guess]:
-    """The repeated ID, or else the copies."""
-    # In a table of counts every column repeats as an ID would, so only a label can be one.
-    candidates = [
-        name
-        for name, role in roles.items()
-        if name not in predictors and role.reason != DATES and (role.label or not counted)
-    ]
-    others = [name for name, role in roles.items() if not role.label]
-    if guess := guess_group(table, candidates, others, table.codes(target)):
-        return {"group": guess}
-    # A copy may have been given a row number or an ID of its own.
-    compared = [n for n, role in roles.items() if not (role.label and table[n].is_unique)]
-    guess = None if counted else guess_copies(table, target, compared)
-    return {"copies": guess} if guess else {}
+        guessed["time"] = guess_time(table, dates, None if counted else table.codes(target))
+    return {role: guess for role, guess in guessed.items() if guess}
 
 
 def _missing_codes(

@@ -7,30 +7,22 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from logreg.arrays import Rows
 from logreg.core import Array
 from logreg.data.weighted import take
 from logreg.errors import InputError
 from logreg.limits import check_matrix
-from logreg.model.columns import INFERENCE, PREDICTION, Column, Policy, Values
+from logreg.model.columns import PREDICTION, Column, Policy, Values
 from logreg.model.specification import columns_read
 from logreg.model.terms import Label, Missing, Term, Training
 from logreg.threads import map_columns
 from logreg.words import quoted
 
-__all__ = ["INFERENCE", "PREDICTION", "Encoder", "complete_rows", "learn_terms", "read_values"]
-
 
 def read_values(frame: pd.DataFrame, terms: Iterable[Term]) -> dict[Any, Values]:
     """The raw columns that the terms read, as numbers or as levels."""
     return {name: kind.read(frame[name]) for name, kind in columns_read(terms).items()}
-
-
-def complete_rows(values: Mapping[Any, Values]) -> NDArray[np.bool_]:
-    """A mask of the rows that have no gap."""
-    return ~np.logical_or.reduce([pd.isna(column) for column in values.values()])
 
 
 def learn_terms(
@@ -151,8 +143,9 @@ class Encoder:
         columns = tuple(map(self.column, columns_read(terms)))
         return Encoder(columns, terms, self.centre[own], self.scale[own])
 
-    def values(self, frame: pd.DataFrame) -> dict[Any, Values]:
-        return read_values(frame, self.terms)
+    def encode_cells(self, cells: Mapping[Any, Sequence[Any]]) -> Array:
+        """The matrix of made-up rows, from a list of values for each column. None is a gap."""
+        return self.encode({each.name: each.values(cells[each.name]) for each in self.columns})
 
     @np.errstate(over="ignore")
     def encode(self, values: Mapping[Any, Values], rows: Rows | slice = slice(None)) -> Array:

@@ -126,7 +126,7 @@ class _Numbers(_Part):
     low: Real
     high: Real
     binary: bool = False
-    style: dict[str, Any] = Field(default_factory=dict)
+    style: ColumnStyle = PLAIN
 
     def column(self, path: str) -> Column:
         if not self.low <= self.fill <= self.high:
@@ -141,7 +141,7 @@ class _Levels(_Part):
     levels: tuple[Text | None, ...] = Field(min_length=1)
     pooled: tuple[Text, ...]
     pools_unseen: bool = False
-    style: dict[str, Any] = Field(default_factory=dict)
+    style: ColumnStyle = PLAIN
 
     def column(self, path: str) -> Column:
         levels = (*self.levels, *self.pooled)
@@ -212,7 +212,7 @@ class _Version2(_Part):
             converged=self.converged,
             encoder=encoder,
             theta=theta.ravel() if binary else theta,
-            styles={each.name: ColumnStyle.from_json(each.style) for each in self.columns},
+            styles={each.name: each.style for each in self.columns},
             class_levels=tuple(each.levels for each in self.classes if described),
             class_shares=tuple(each.share or 0.0 for each in self.classes if described),
             scores=self.scores,

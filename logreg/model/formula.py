@@ -20,7 +20,7 @@ import pandas as pd
 from logreg.data.values import holds_numbers
 from logreg.errors import InputError
 from logreg.limits import COLUMNS
-from logreg.model.specification import Specification, columns_read, in_order, is_plain
+from logreg.model.specification import Specification, columns_read, in_order
 from logreg.model.terms import TERM_KINDS, Category, Number, Term, crossed
 from logreg.model.terms.term import BARE_NAME, spelt
 from logreg.words import listed, quoted
@@ -77,7 +77,7 @@ def write_terms(terms: Iterable[Term], frame: pd.DataFrame) -> str:
 
     def spell(factor: Term) -> str:
         column = factor.columns[0]
-        bare = is_plain(factor) and factor == bare_term(frame, column)
+        bare = factor.plain and factor == bare_term(frame, column)
         return spelt(column) if bare else factor.formula
 
     terms = list(terms)

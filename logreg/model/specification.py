@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from logreg.errors import InputError
-from logreg.model.columns import CategoryColumn, Column
+from logreg.model.columns import Column
 from logreg.model.terms import Category, Number, Term, crossed
 from logreg.model.terms.term import spelt
 from logreg.words import quoted
@@ -33,7 +33,7 @@ def plain_term(column: Hashable, kind: str) -> Term:
 
 
 def is_plain(term: Term) -> bool:
-    return type(term) in (Number, Category)
+    return term.plain
 
 
 def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
@@ -88,7 +88,7 @@ class Specification:
 
     @cached_property
     def categorical(self) -> frozenset[Any]:
-        return frozenset(name for name, kind in self.kinds.items() if kind is CategoryColumn)
+        return frozenset(name for name, kind in self.kinds.items() if kind.has_levels)
 
     @property
     def role_columns(self) -> tuple[Any, ...]:
@@ -98,7 +98,7 @@ class Specification:
 
     @property
     def is_plain(self) -> bool:
-        return all(map(is_plain, self.terms))
+        return all(term.plain for term in self.terms)
 
     @property
     def formula(self) -> str:
@@ -125,7 +125,7 @@ class Specification:
         """
         if len(term.factors) > 1:
             product = crossed(
-                (is_plain(factor) and self.shape_of(factor.columns[0])) or factor
+                (factor.plain and self.shape_of(factor.columns[0])) or factor
                 for factor in term.factors
             )
             return self._with([*self.terms, product], self.features)
@@ -152,13 +152,9 @@ class Specification:
 
     def _with(self, terms: Iterable[Term], order: Iterable[Hashable]) -> Self:
         places = {name: place for place, name in enumerate(order)}
+        last = len(places)
         by_column = sorted(
-            terms,
-            key=lambda term: (
-                places.get(term.columns[0], len(places))
-                if len(term.factors) == 1
-                else len(places) + 1
-            ),
+            terms, key=lambda term: last if term.factors[1:] else places.get(term.columns[0], last)
         )
         return replace(self, terms=in_order(by_column))
 

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from logreg.errors import InputError
-from logreg.model.encoder import INFERENCE, PREDICTION, Encoder, read_values
+from logreg.model.columns import INFERENCE, PREDICTION
+from logreg.model.encoder import Encoder, read_values
 from logreg.model.formula import parse_formula
 
 

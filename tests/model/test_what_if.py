@@ -11,6 +11,7 @@ from logreg.data.dataset import Dataset
 from logreg.experiment import run_experiment
 from logreg.export.case import probabilities_if
 from logreg.export.model import model_of
+from logreg.model.encoder import read_values
 from logreg.model.formula import parse_formula
 from logreg.settings import Settings
 
@@ -26,7 +27,8 @@ def run(people):
 def mean_score(run, changes):
     """By brute force: the training rows, with some columns overwritten."""
     rows, encoder = run.dataset.frame.iloc[run.design.train.rows], run.design.encoder
-    return scores(encoder.encode(encoder.values(rows.assign(**changes))), run.trace.theta).mean()
+    values = read_values(rows.assign(**changes), encoder.terms)
+    return scores(encoder.encode(values), run.trace.theta).mean()
 
 
 def test_the_pushes_are_the_raw_columns_shapley_values(run):

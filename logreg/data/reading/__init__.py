@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from logreg.data.attrs import attach
 from logreg.data.reading.columns import as_written, convert_all, written_mark
-from logreg.data.reading.formats import READABLE, Unpacked, unpack
+from logreg.data.reading.formats import Unpacked, unpack
 from logreg.data.reading.grid import MISSING, Grid
 from logreg.data.reading.notes import Note, ReadingWarning, answer_note, gathered, sentences
 from logreg.data.reading.options import (
@@ -36,7 +36,6 @@ __all__ = [
     "DECIMALS",
     "ENCODINGS",
     "MISSING",
-    "READABLE",
     "SEPARATORS",
     "Note",
     "ReadOptions",
@@ -78,10 +77,8 @@ def read_table(
         if isinstance(content, str):
             content, encoding = content.encode(), "utf-8"
     listed = ReadOptions.from_json({"missing": missing, "answers": answers})
-    options = ReadOptions(
-        sheet, separator, decimal, encoding, header, skip_rows, listed.missing, day_first
-    )
-    reading = read_bytes(content, replace(options, answers=listed.answers))
+    given = (sheet, separator, decimal, encoding, header, skip_rows, listed.missing, day_first)
+    reading = read_bytes(content, ReadOptions(*given, listed.answers))
     for note in reading.notes:
         if note.asks and note.topic == "mark":
             raise InputError(f'{note} Choose the decimal mark, with decimal="." or decimal=",".')

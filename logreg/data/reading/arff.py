@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from logreg.data.reading.delimited import encoding_notes, read_cells
 from logreg.data.reading.dialect import Dialect
 from logreg.data.reading.grid import Cells, Grid, is_text, trimmed
+from logreg.data.reading.number_grammar import is_numeral
 from logreg.data.reading.options import ReadOptions, Reserve
-from logreg.data.reading.shapes import is_numeral
 from logreg.data.reading.text import to_utf8
 from logreg.errors import InputError
 from logreg.limits import check_table

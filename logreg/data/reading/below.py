@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.arrays import Rows
 from logreg.data.reading.grid import Grid, cell_text, is_text, mask
 from logreg.data.reading.layout import JUDGED_COLUMNS, JUDGED_LETTERS, Row, opens_table
-from logreg.data.reading.shapes import is_numeral, shape_of
+from logreg.data.reading.number_grammar import is_numeral, shape_of
 
 _JUDGED_GAPS, _ROWS_BESIDE = 20, 20
 _END_ROWS, _SEARCHED_COLUMNS, _JUDGED_HEADERS = 5000, 10, 4  # In the search for one with no gap.
@@ -21,7 +22,7 @@ def second_table(grid: Grid, rows: Rows, odd: list[int]) -> tuple[Rows, bool]:
     It starts after a gap, or at one of the `odd` rows.
     """
     header = (grid.header or [])[:JUDGED_COLUMNS]
-    gaps = (np.flatnonzero(np.diff(rows) > 1) + 1).tolist()
+    gaps = (np.flatnonzero(np.diff(rows) > 1) + 1).tolist() if len(rows) < grid.height else []
     # A file may have a gap after every row, and another table is likeliest near its end.
     after_gap, doubtful = {*gaps[:_JUDGED_GAPS], *gaps[-_JUDGED_GAPS:]}, rows[:0]
     for start in sorted({*after_gap, *np.searchsorted(rows, odd).tolist()} - {0, 1}):
@@ -49,15 +50,18 @@ def row_texts(grid: Grid, rows: Rows) -> list[Row]:
     ]
 
 
-def odd_rows(grid: Grid, rows: Rows) -> Iterator[int]:
+def odd_rows(grid: Grid) -> Iterator[int]:
     """The few rows likeliest to be a header, for words that are alone in their columns."""
-    rows = np.union1d(rows[:_END_ROWS], rows[-_END_ROWS:])
+    ends = slice(_END_ROWS), slice(max(_END_ROWS, grid.height - _END_ROWS), None)
+    rows = np.concatenate([np.arange(*end.indices(grid.height)) for end in ends])
     oddness = np.zeros(len(rows))
     for cells in grid.columns[:_SEARCHED_COLUMNS]:
         if is_text(cells.values):
-            levels = pc.dictionary_encode(cells.values.take(rows).combine_chunks(), "encode")
-            codes, words = levels.indices.to_numpy(), levels.dictionary
-            lone = (np.bincount(codes) == 1) & mask(pc.match_substring_regex(words, r"^[^\d\s]"))
+            some = pa.concat_arrays([cells.values[end].combine_chunks() for end in ends])
+            levels = some.dictionary_encode("encode")
+            codes = levels.indices.to_numpy()
+            starts = pc.utf8_slice_codeunits(levels.dictionary, 0, 1)
+            lone = (np.bincount(codes) == 1) & mask(pc.utf8_is_alpha(starts))
             oddness += lone[codes] / max(1, lone.sum())
     for place in np.argsort(-oddness, kind="stable")[:_JUDGED_HEADERS]:
         names = list(filter(None, row_texts(grid, rows[[place]])[0]))

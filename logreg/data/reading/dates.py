@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.arrays import Mask
+from logreg.core import Array
 from logreg.data.reading.grid import mask
 
 DATE_TYPE = pa.timestamp("us")
@@ -88,17 +90,17 @@ class Dates:
         self._swappable = numeric & ~year_first & ~dotted
 
     @cached_property
-    def ambiguous(self) -> NDArray[np.bool_]:
+    def ambiguous(self) -> Mask:
         """The cells, such as 01/02/2024, that are a different date under each order."""
         one, other = self.parse(True), self.parse(False)
         return ~np.isnat(one) & ~np.isnat(other) & (one != other)
 
     @property
-    def short_years(self) -> NDArray[np.bool_]:
+    def short_years(self) -> Mask:
         return (self._short_year & (self._year > 0))[self._of_cell]
 
     @property
-    def zoned(self) -> NDArray[np.bool_]:
+    def zoned(self) -> Mask:
         return (self._zone != 0)[self._of_cell]
 
     def proven_order(self) -> bool | None:
@@ -127,7 +129,7 @@ class Dates:
         return np.where(valid, days + clock, np.datetime64("NaT"))[self._of_cell]
 
     @cached_property
-    def _seconds(self) -> NDArray[np.float64]:
+    def _seconds(self) -> Array:
         """Seconds since midnight, in UTC if a zone is given. NaN for a time that no clock shows."""
         hour, minute, seconds = map(self._number, ("hour", "minute", "seconds"))
         hour = np.where(self._is("half", "m"), hour % 12 + 12 * self._is("half", "p"), hour)
@@ -135,12 +137,12 @@ class Dates:
         return np.where((hour <= 24) & (minute < 60) & (seconds < 61), total, np.nan)
 
     @cached_property
-    def _zone(self) -> NDArray[np.float64]:
+    def _zone(self) -> Array:
         """Minutes ahead of UTC."""
         hours = self._number("zone_hours")
         return 60 * hours + np.copysign(self._number("zone_minutes"), hours)
 
-    def _number(self, name: str) -> NDArray[np.float64]:
+    def _number(self, name: str) -> Array:
         """A part's number, or its month's. It is 0 if absent."""
         part = self._parts[name]
         named = pc.utf8_is_alpha(part)
@@ -151,7 +153,7 @@ class Dates:
         places = pc.index_in(part, pa.array(_MONTH_OF, part.type)).fill_null(-1).to_numpy()
         return values + np.array([*_MONTH_OF.values(), 0])[places]
 
-    def _is(self, name: str, pattern: str) -> NDArray[np.bool_]:
+    def _is(self, name: str, pattern: str) -> Mask:
         encoded = self._parts[name].dictionary_encode()
         return mask(pc.match_substring_regex(encoded.dictionary, pattern))[encoded.indices]
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from logreg.data.reading.layout import SAMPLE_ROWS, Row
+from logreg.data.reading.number_grammar import is_numeral
 from logreg.data.reading.options import SEPARATORS, ReadOptions, Reserve
-from logreg.data.reading.shapes import is_numeral
 from logreg.data.reading.text import wrong_encoding
 
 _SAMPLE_BYTES = 2**23

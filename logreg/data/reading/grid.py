@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from logreg.arrays import Mask
 from logreg.data.reading.notes import Note
 from logreg.data.reading.options import ReadOptions
 
@@ -46,7 +47,7 @@ class Cells:
     codes: tuple[tuple[str, float], ...] = ()  # Each value label, with its number.
     missing: tuple[str, ...] = ()  # The values that its file declares to be missing.
 
-    def filter(self, kept: NDArray[np.bool_]) -> Self:
+    def filter(self, kept: Mask) -> Self:
         held = None if self.held is None else self.held[kept]
         return replace(self, values=self.values.filter(kept), held=held)
 
@@ -73,7 +74,7 @@ def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, PADDING)
 
 
-def mask(flags: pa.Array | pa.ChunkedArray) -> NDArray[np.bool_]:
+def mask(flags: pa.Array | pa.ChunkedArray) -> Mask:
     """Arrow's true, false and null as numpy's true, false and false."""
     return flags.fill_null(False).to_numpy(zero_copy_only=False)
 
@@ -84,7 +85,7 @@ def truths(cells: pa.Array) -> pa.Array:
     return pc.less(pc.index_in(cells, words), len(TRUE) + 2)
 
 
-def reads(cells: pa.ChunkedArray, text: str) -> NDArray[np.bool_]:
+def reads(cells: pa.ChunkedArray, text: str) -> Mask:
     """Which cells are this text, padding aside. A typed cell is "" if it is missing."""
     if not is_text(cells):
         return cells.is_null(nan_is_null=True).to_numpy() & (text == "")

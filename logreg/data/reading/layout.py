@@ -13,9 +13,9 @@ from logreg.data.reading.beside import other_blocks
 from logreg.data.reading.dates import look_like_dates
 from logreg.data.reading.grid import MISSING, NO_ANSWER, PADDING, Grid
 from logreg.data.reading.notes import Note
+from logreg.data.reading.number_grammar import is_numeral, mostly_numerals, shape_of
 from logreg.data.reading.numerals import Numerals
 from logreg.data.reading.options import ReadOptions
-from logreg.data.reading.shapes import is_numeral, shape_of
 from logreg.errors import InputError
 from logreg.words import counted, quoted
 
@@ -126,7 +126,7 @@ def _without_side_tables(rows: dict[int, Row]) -> dict[int, Row]:
 
 
 def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _opening(row: Row) -> str:
@@ -139,16 +139,8 @@ def _is_word(cell: str) -> bool:
 
 def _numeric_columns(rows: list[Row]) -> set[int]:
     """The columns that are numbers in the later rows, which are clear of titles and headers."""
-    numeric = set()
-    for place, column in enumerate(zip_longest(*rows[len(rows) // 2 :][-30:], fillvalue="")):
-        cells = [cell for cell in column if cell not in MISSING]
-        if 2 * sum(map(is_numeral, cells)) > len(cells):
-            numeric.add(place)
-    return numeric
-
-
-def _over_numbers(row: Row, numeric: set[int]) -> Row:
-    return [cell for place, cell in enumerate(row) if place in numeric and cell not in MISSING]
+    columns = enumerate(zip_longest(*rows[len(rows) // 2 :][-30:], fillvalue=""))
+    return {at for at, cells in columns if mostly_numerals([c for c in cells if c not in MISSING])}
 
 
 def _top_row(rows: dict[int, Row], numeric: set[int]) -> int:
@@ -159,7 +151,9 @@ def _top_row(rows: dict[int, Row], numeric: set[int]) -> int:
         filled = _filled(row)
         if re.match(r"#\s|##|//|```", row[0]) and filled < usual:
             continue
-        over_numbers = _over_numbers(row, numeric)
+        over_numbers = [
+            cell for at, cell in enumerate(row) if at in numeric and cell not in MISSING
+        ]
         names_numbers = bool(over_numbers) and all(map(_is_word, over_numbers))
         # pandas and R leave the first name blank.
         wide_enough = 2 * filled > usual or (not row[0] and filled == len(row) - 1)
@@ -178,7 +172,7 @@ def _completes(above: Row, names: Row) -> bool:
     filled = list(filter(None, names))
     if any(map(_FILLER.fullmatch, filled)):
         return True
-    if len(above) != len(names) or 2 * sum(map(is_numeral, filled)) > len(filled):
+    if len(above) != len(names) or mostly_numerals(filled):
         return False
     lacking = any(upper and not name for upper, name in zip(above, names, strict=True))
     return lacking or len(set(filled)) < len(filled)
@@ -189,7 +183,7 @@ def _header_depth(table: list[Row], numeric: set[int]) -> int:
     for place, row in enumerate(table[:_MOST_HEADER_ROWS]):
         if place and row[0].startswith('{"ImportId"'):  # The last that Qualtrics writes.
             return place + 1
-    if 2 * sum(map(is_numeral, table[0])) > _filled(table[0]):
+    if mostly_numerals(list(filter(None, table[0]))):
         return 1
     depth = 1
     while depth < min(_MOST_HEADER_ROWS, len(table) - 2) and _is_unlike_data(

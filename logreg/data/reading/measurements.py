@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from logreg.arrays import Mask
 from logreg.data.attrs import ColumnStyle
-from logreg.data.reading.decisions import ConvertedColumn, Decisions
+from logreg.data.reading.choices import ColumnChoices, ConvertedColumn
 from logreg.data.reading.grid import NO_ANSWER, Cells, mask
+from logreg.data.reading.number_grammar import OTHER_MARK
 from logreg.data.reading.numerals import (
     Numerals,
     Parsed,
@@ -20,7 +21,6 @@ from logreg.data.reading.numerals import (
     dashed_zeros,
     without_labels,
 )
-from logreg.data.reading.shapes import OTHER_MARK
 from logreg.data.reading.units import is_currency
 from logreg.data.target import words_of
 from logreg.words import counted, listed, quoted
@@ -32,7 +32,9 @@ _MOST_LISTS = 1000
 _NAMES_CODES = re.compile(r"^id\b|\b(id|code|icd)$|^(subject|patient|participant|ticket)$")
 
 
-def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> ConvertedColumn | None:
+def read_measurements(
+    text: pa.Array, cells: Cells, choices: ColumnChoices
+) -> ConvertedColumn | None:
     """The column as numbers, or None if it is text. `text` is trimmed, with null for missing."""
     numerals = Numerals(text, cells.held)
     if not numerals.readable.any():
@@ -40,48 +42,46 @@ def read_measurements(text: pa.Array, cells: Cells, decisions: Decisions) -> Con
     labelled = _labelled(text, numerals)
     if labelled.any():
         numerals = Numerals(without_labels(text), cells.held)
-    decimal, doubtful = _decimal_mark(numerals, decisions)
+    decimal, doubtful = _decimal_mark(numerals, choices)
     parsed = numerals.parse(decimal or ".", numerals.unit)
     values = parsed.values
     values[dashed_zeros(cells.values, ~numerals.readable)] = 0
     unread = np.isnan(values) & mask(text.is_valid())
     words = unread.copy()
     words[unread] = ~mask(pc.match_substring_regex(text.filter(unread), PLACEHOLDER))
-    if _is_code(text, numerals, decisions) or not _is_numbers(
-        text, words, parsed, numerals, decisions
-    ):
+    if _is_code(text, numerals, choices) or not _is_numbers(text, words, parsed, numerals, choices):
         return None
     if decimal is None:
         cell = _first(text, numerals.ambiguous)
         question = f"is {cell} a decimal or thousands? Nothing in the file says which."
-        decisions.note("mark", question, "decimals", "thousands", asks=True)
+        choices.note("mark", question, "decimals", "thousands", asks=True)
         return ConvertedColumn(None, doubtful=True)
 
-    if decisions.answer("words") == "zero":
+    if choices.answer("words") == "zero":
         values[words if words.any() else unread] = 0
     elif unread.any():
         remark = f"{_such(text, unread, words)} could not be read as a number, and became missing."
-        decisions.note("words", remark, "zero", "text", loses=bool(words.any()))
-    if decisions.answer("bounds") == "missing":
+        choices.note("words", remark, "zero", "text", loses=bool(words.any()))
+    if choices.answer("bounds") == "missing":
         values[parsed.bounded] = np.nan
     elif parsed.bounded.any():
         remark = f"the bound itself stands for {_such(text, parsed.bounded)}."
-        decisions.note("bounds", remark, "missing", "text")
+        choices.note("bounds", remark, "missing", "text")
     if (negative := numerals.negative_by_custom).any():
-        decisions.note("unit", f"a negative number stands for {_such(text, negative)}.", "text")
+        choices.note("unit", f"a negative number stands for {_such(text, negative)}.", "text")
     if labelled.any():
-        decisions.note("unit", f"the number alone stands for {_such(text, labelled)}.", "text")
-    _note_units(text, parsed, numerals, decisions)
+        choices.note("unit", f"the number alone stands for {_such(text, labelled)}.", "text")
+    _note_units(text, parsed, numerals, choices)
     style = ColumnStyle(decimal or None, numerals.unit)
     if parsed.other_mark.any():
         remark = f"{_such(text, parsed.other_mark)} had the other decimal mark, and kept it."
-        decisions.note("mark", remark, "text")
+        choices.note("mark", remark, "text")
     if doubtful:
-        _note_mark(text, numerals, decimal, decisions)
+        _note_mark(text, numerals, decimal, choices)
         sizes = np.abs(values[numerals.ambiguous & ~np.isnan(values)])
         if len(sizes):
             style = replace(style, assumed=(float(sizes.min()), float(sizes.max())))
-    plain = decimal and not words.any() and _speaks_for_others(values, numerals, decimal, decisions)
+    plain = decimal and not words.any() and _speaks_for_others(values, numerals, decimal, choices)
     return ConvertedColumn(values, style, proves=decimal if plain else None, doubtful=doubtful)
 
 
@@ -96,43 +96,43 @@ def _labelled(text: pa.Array, numerals: Numerals) -> Mask:
     return labelled
 
 
-def _decimal_mark(numerals: Numerals, decisions: Decisions) -> tuple[str | None, bool]:
+def _decimal_mark(numerals: Numerals, choices: ColumnChoices) -> tuple[str | None, bool]:
     """The mark, and whether it is only the likelier one. It is "" if no cell needs one, and None
     if it must be asked for."""
-    written, options = numerals.doubtful_mark, decisions.options
+    written, options = numerals.doubtful_mark, choices.options
     proven = numerals.proven_mark()
-    answer = decisions.own_answer("mark") if proven else decisions.answer("mark")
+    answer = choices.own_answer("mark") if proven else choices.answer("mark")
     if written and answer:
         return written if answer == "decimals" else OTHER_MARK[written], False
     if (mark := proven or options.decimal) or not written:
         return mark or "", False
-    return decisions.others_mark or numerals.likely_mark(options.separator), True
+    return choices.others_mark or numerals.likely_mark(options.separator), True
 
 
-def _is_code(text: pa.Array, numerals: Numerals, decisions: Decisions) -> bool:
+def _is_code(text: pa.Array, numerals: Numerals, choices: ColumnChoices) -> bool:
     """Whether the cells only look like numbers: 00123, or the list 1,3."""
-    if decisions.answer("codes"):
+    if choices.answer("codes"):
         return False
-    if numerals.proving(",") and decisions.options.decimal != ",":
+    if numerals.proving(",") and choices.options.decimal != ",":
         distinct = text.drop_null().unique()
         if len(distinct) <= _MOST_LISTS and are_lists(distinct.to_pylist()):
             cell = _first(text, mask(pc.match_substring(text, ",")))
-            decisions.note("codes", f"lists such as {cell} are kept as text.", "numbers")
+            choices.note("codes", f"lists such as {cell} are kept as text.", "numbers")
             return True
     if (code := numerals.first_code()) and 2 * numerals.readable.sum() > len(text.drop_null()):
-        decisions.note("codes", f"codes such as {quoted(code)} are kept as text.", "numbers")
+        choices.note("codes", f"codes such as {quoted(code)} are kept as text.", "numbers")
     return code is not None
 
 
 def _is_numbers(
-    text: pa.Array, words: Mask, parsed: Parsed, numerals: Numerals, decisions: Decisions
+    text: pa.Array, words: Mask, parsed: Parsed, numerals: Numerals, choices: ColumnChoices
 ) -> bool:
     """Whether the numbers are measurements and any `words` are slips, rather than all levels."""
     numbers = parsed.values[~np.isnan(parsed.values)]
     worded = numerals.unit not in ("", "%") and not is_currency(numerals.unit)
-    if decisions.own_answer("words") or not (words.any() or worded or parsed.bounded.any()):
+    if choices.own_answer("words") or not (words.any() or worded or parsed.bounded.any()):
         return True
-    if _NAMES_CODES.search(words_of(decisions.name)) and _has_digits(text.filter(words)):
+    if _NAMES_CODES.search(words_of(choices.name)) and _has_digits(text.filter(words)):
         return False  # Subject 207a is no slip for a number.
     distinct = len(pd.unique(numbers[:100_000]))
     measured = distinct > FEW or distinct == len(numbers) > 2
@@ -148,8 +148,8 @@ def _is_numbers(
         return True
     if distinct > FEW and (kinds <= FEW or count < len(numbers)):
         remark = f"{_such(text, words)} are too many to be slips, so the column is kept as text."
-        decisions.note("words", remark, "missing", "zero")
-        return decisions.answer("words") is not None
+        choices.note("words", remark, "missing", "zero")
+        return choices.answer("words") is not None
     return False
 
 
@@ -158,32 +158,28 @@ def _has_digits(cells: pa.Array) -> bool:
 
 
 def _speaks_for_others(
-    values: NDArray[np.float64], numerals: Numerals, decimal: str, decisions: Decisions
+    values: NDArray[np.float64], numerals: Numerals, decimal: str, choices: ColumnChoices
 ) -> bool:
     """Whether the column is so plainly numbers with this mark that other columns may follow it."""
     proofs = numerals.proving(decimal)
     if numerals.proven_mark(2) != decimal or 10 * numerals.proving(OTHER_MARK[decimal]) > proofs:
         return False
-    if decimal == decisions.options.separator:  # Quoted commas are as often lists.
+    if decimal == choices.options.separator:  # Quoted commas are as often lists.
         return 2 * proofs > len(values) and len(pd.unique(values[:100_000])) > 2 * FEW
     return proofs >= min(len(values), 2)
 
 
-def _note_mark(text: pa.Array, numerals: Numerals, decimal: str, decisions: Decisions) -> None:
+def _note_mark(text: pa.Array, numerals: Numerals, decimal: str, choices: ColumnChoices) -> None:
     as_decimals = decimal == numerals.doubtful_mark
-    if (
-        as_decimals
-        and decimal == "."
-        and (decisions.others_mark or decisions.options.separator == ",")
-    ):
+    if as_decimals and decimal == "." and (choices.others_mark or choices.options.separator == ","):
         return  # Nobody expects anything else.
     cell = _first(text, numerals.ambiguous)
     remark = f"the mark in numbers such as {cell} is read as "
     remark += "a decimal mark." if as_decimals else "setting off thousands."
-    decisions.note("mark", remark, "thousands" if as_decimals else "decimals")
+    choices.note("mark", remark, "thousands" if as_decimals else "decimals")
 
 
-def _note_units(text: pa.Array, parsed: Parsed, numerals: Numerals, decisions: Decisions) -> None:
+def _note_units(text: pa.Array, parsed: Parsed, numerals: Numerals, choices: ColumnChoices) -> None:
     unit, parts = numerals.unit, []
     if unit == "%":
         parts.append("percentages are read as fractions, 35% as 0.35")
@@ -195,7 +191,7 @@ def _note_units(text: pa.Array, parsed: Parsed, numerals: Numerals, decisions: D
         value = parsed.values[parsed.converted.argmax()]
         parts.append(f"{_such(text, parsed.converted)} changed to the same scale, as {value:,.6g}")
     if parts:
-        decisions.note("unit", ", and ".join(parts) + ".", "text")
+        choices.note("unit", ", and ".join(parts) + ".", "text")
 
 
 def _first(text: pa.Array, rows: Mask) -> str:

@@ -17,8 +17,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from logreg.arrays import Mask
+from logreg.core import Array
 from logreg.data.reading.grid import mask
-from logreg.data.reading.shapes import (
+from logreg.data.reading.number_grammar import (
     GROUP_MARKS,
     NINES,
     NO_NUMBER,
@@ -40,7 +41,7 @@ _LIST = re.compile(r"[1-9]\d?(, ?[1-9]\d?)*")
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
-    values: NDArray[np.float64]
+    values: Array
     converted: Mask  # From another unit.
     foreign: Mask  # In a unit that does not convert, and so NaN.
     bounded: Mask
@@ -82,7 +83,7 @@ def are_lists(cells: Collection[str]) -> bool:
 
 
 class Numerals:
-    def __init__(self, cells: pa.Array, held: NDArray[np.float64] | None = None) -> None:
+    def __init__(self, cells: pa.Array, held: Array | None = None) -> None:
         """`cells` are trimmed. `held` has the value of each that a workbook holds as a number."""
         self._held = held
         if held is not None:
@@ -225,7 +226,7 @@ class Numerals:
         bounded = self._where(lambda shape: shape.bounded) & ~foreign
         return Parsed(values * factors, ~foreign & (factors != 1), foreign, bounded, other_mark)
 
-    def _are_slips(self, values: NDArray[np.float64], grouped: Mask, decimal: str) -> bool:
+    def _are_slips(self, values: Array, grouped: Mask, decimal: str) -> bool:
         """Whether thousands such as 7,477 are decimals after all, beside 7.4 and 7.35."""
         if not grouped.any() or self._witnesses(decimal):
             return False
@@ -235,8 +236,8 @@ class Numerals:
         doubtful = np.abs(values[grouped]) / 1000
         return bool(sure.max() < 20 * doubtful.min() and doubtful.max() < 3 * sure.max())
 
-    def _percent_factors(self, values: NDArray[np.float64], unit: str) -> NDArray[np.float64]:
-        """Bare numbers beside percentages may be fractions, or percentages without their sign."""
+    def _percent_factors(self, values: Array, unit: str) -> Array:
+        """Each cell's factor, where bare numbers beside percentages have only lost their sign."""
         percent = self._where(lambda shape: shape.unit == "%")
         bare = self._where(lambda shape: bool(shape.marks) and not shape.unit)
         sizes = [np.abs(values[rows & (np.abs(values) > 0)]) for rows in (bare, percent)]
@@ -244,7 +245,7 @@ class Numerals:
             return np.ones(len(values))
         return np.where(bare, 0.01, 1) if unit == "%" else np.where(percent, 100.0, 1)
 
-    def _magnitudes(self, decimal: str) -> NDArray[np.float64]:
+    def _magnitudes(self, decimal: str) -> Array:
         """Each cell's signed value, under the other mark if it has none under this one."""
         values = np.full(len(self.cells), np.nan)
         alike: dict[tuple[str, int, int, bool], list[int]] = {}
@@ -290,7 +291,7 @@ def _last_mark(shape: Shape) -> str:
     return "," if "," in shape.digits else "."
 
 
-def _floats(digits: pa.Array, used: set[str], decimal: str, percent: bool) -> NDArray[np.float64]:
+def _floats(digits: pa.Array, used: set[str], decimal: str, percent: bool) -> Array:
     """The values of unsigned digits, in which the letters `used` occur."""
     for mark in used.intersection(OTHER_MARK[decimal] + GROUP_MARKS):
         digits = pc.replace_substring(digits, mark, "")

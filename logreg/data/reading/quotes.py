@@ -10,7 +10,7 @@ import numpy as np
 from logreg.data.reading.dialect import Dialect
 from logreg.data.reading.grid import MISSING
 from logreg.data.reading.layout import SAMPLE_ROWS
-from logreg.data.reading.shapes import is_numeral
+from logreg.data.reading.number_grammar import is_numeral, mostly_numerals
 from logreg.errors import InputError
 from logreg.limits import MB
 
@@ -59,11 +59,7 @@ class StrayQuotes:
         cell = rb"(?:%b|(?! *%b)%b)" % (closed, q, self._plain.pattern)
         self._sound_row = re.compile(rb"%b(?:%b%b)*(?![^\r\n])" % (cell, s, cell))
         columns = zip(*(row for row in rows if len(row) == self._width), strict=True)
-        self._numeric = [
-            place
-            for place, cells in enumerate(islice(columns, 30))
-            if 2 * sum(map(is_numeral, cells)) > len(cells)
-        ]
+        self._numeric = [n for n, cells in enumerate(islice(columns, 30)) if mostly_numerals(cells)]
 
     def mended(self, unbalanced: list[int]) -> tuple[bytes, list[str]]:
         """The content with each such cell properly quoted, and those cells."""

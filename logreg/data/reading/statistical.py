@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyreadstat
 
-from logreg.data.reading.decisions import Decisions
+from logreg.data.reading.choices import ColumnChoices
 from logreg.data.reading.formats import Unpacked
 from logreg.data.reading.grid import Cells, Grid
 from logreg.data.reading.options import ReadOptions, Reserve
@@ -55,13 +55,13 @@ def read_statistical(file: Unpacked, options: ReadOptions, reserve: Reserve) -> 
 
     grid = Grid(list(frame.columns), [], options.without_layout())
     for name, column in frame.items():
-        decisions, named = Decisions(str(name), options), labels.get(name, {})
-        gaps = _declared_missing(column, meta.missing_ranges.get(name, []), named, decisions)
+        choices, named = ColumnChoices(str(name), options), labels.get(name, {})
+        gaps = _declared_missing(column, meta.missing_ranges.get(name, []), named, choices)
         column = column.mask(column.isin(gaps)) if gaps else column
         spelt = (level_name(each) for gap in gaps for each in (gap, named.get(gap, gap)))
-        cells = _labelled(column, named, decisions) or _plain(column)
+        cells = _labelled(column, named, choices) or _plain(column)
         grid.columns.append(replace(cells, missing=tuple(dict.fromkeys(spelt))))
-        grid.notes += decisions.notes
+        grid.notes += choices.notes
     return grid
 
 
@@ -77,10 +77,10 @@ def _reader(content: bytes, encoding: str | None) -> Callable[..., Any]:
 
 
 def _declared_missing(
-    column: pd.Series, ranges: list[Mapping[str, Any]], labels: Mapping, decisions: Decisions
+    column: pd.Series, ranges: list[Mapping[str, Any]], labels: Mapping, choices: ColumnChoices
 ) -> list[Any]:
     """The values, such as 99, that SPSS marks as missing. The others' .a to .z arrive as NaN."""
-    if not ranges or decisions.answer("missing") or column.dtype.kind == "M":
+    if not ranges or choices.answer("missing") or column.dtype.kind == "M":
         return []
     ends = [each[end] for each in ranges for end in ("lo", "hi")]
     values = pd.Series([*column.dropna().unique(), *labels, *ends], dtype=column.dtype)
@@ -88,13 +88,13 @@ def _declared_missing(
     if (declared := column.isin(gaps)).any():
         found = (quoted(labels.get(each, level_name(each))) for each in column[declared].unique())
         remark = f"the file declares {listed(found, 3)} missing, in "
-        decisions.note("missing", f"{remark}{counted(int(declared.sum()), 'cell')}.", "keep")
+        choices.note("missing", f"{remark}{counted(int(declared.sum()), 'cell')}.", "keep")
     return gaps.unique().tolist()
 
 
-def _labelled(column: pd.Series, labels: Mapping, decisions: Decisions) -> Cells | None:
+def _labelled(column: pd.Series, labels: Mapping, choices: ColumnChoices) -> Cells | None:
     """The labels as levels in the order of their codes, if they name nearly every value."""
-    if not labels or decisions.answer("labels"):
+    if not labels or choices.answer("labels"):
         return None
     column = column.mask(column == "") if column.dtype == "str" else column.infer_objects()
     places, values = pd.factorize(column, sort=True)
@@ -103,7 +103,7 @@ def _labelled(column: pd.Series, labels: Mapping, decisions: Decisions) -> Cells
         return None
     example = f"{quoted(labels[named[0]])} for {level_name(named[0])}"
     if len(named) < 0.8 * len(values):  # A scale with labels at its ends is still numbers.
-        decisions.note("", f"only some values have labels, as {example}, so the values are used.")
+        choices.note("", f"only some values have labels, as {example}, so the values are used.")
         return None
     names = [level_name(labels[value] if value in named else value) for value in values]
     uses = Counter(names)
@@ -111,7 +111,7 @@ def _labelled(column: pd.Series, labels: Mapping, decisions: Decisions) -> Cells
         name if uses[name] == 1 else f"{name} ({level_name(value)})"
         for name, value in zip(names, values, strict=True)
     ]
-    decisions.note("labels", f"the value labels are used, such as {example}.", "codes")
+    choices.note("labels", f"the value labels are used, such as {example}.", "codes")
     indices = pa.array(places, pa.int32(), mask=places < 0)
     levels = pa.DictionaryArray.from_arrays(indices, pa.array(names), ordered=True)
     codes = zip(names, map(float, values), strict=True) if values.dtype.kind in "if" else ()

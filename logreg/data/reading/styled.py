@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.data.attrs import PLAIN, ColumnStyle, style_of
+from logreg.data.reading.choices import ColumnChoices, ConvertedColumn
 from logreg.data.reading.columns import convert
 from logreg.data.reading.dates import Dates, iso_dates, look_like_dates, with_first_days
-from logreg.data.reading.decisions import ConvertedColumn, Decisions
 from logreg.data.reading.grid import Cells, trimmed, truths
 from logreg.data.reading.numerals import Numerals, dashed_zeros, without_labels
 from logreg.data.reading.options import ReadOptions
@@ -22,7 +22,7 @@ from logreg.data.values import Numbers, as_numbers
 
 def convert_alone(column: pd.Series) -> ConvertedColumn:
     """A column of text as the reader would take it, were it alone in a comma-separated file."""
-    return convert(_cells(column), Decisions(str(column.name), ReadOptions(separator=",")))
+    return convert(_cells(column), ColumnChoices(str(column.name), ReadOptions(separator=",")))
 
 
 def own_style(column: pd.Series) -> ColumnStyle:

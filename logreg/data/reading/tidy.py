@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
-from logreg.arrays import Rows
+from logreg.arrays import Mask, Rows
 from logreg.data.reading.below import odd_rows, row_texts, second_table
 from logreg.data.reading.beside import other_blocks
 from logreg.data.reading.grid import (
@@ -21,7 +20,7 @@ from logreg.data.reading.grid import (
 )
 from logreg.data.reading.layout import is_header_again
 from logreg.data.reading.notes import Note
-from logreg.data.reading.shapes import is_numeral
+from logreg.data.reading.number_grammar import is_numeral
 from logreg.data.reading.totals import find_totals
 from logreg.words import counted, quoted
 
@@ -29,7 +28,7 @@ _FOOTNOTE = re.compile(r"^(# |```|\*)|\w(: |：)|( \S+){4}")
 _FOOTER_ROWS = 20
 
 
-def not_data(grid: Grid) -> NDArray[np.bool_]:
+def not_data(grid: Grid) -> Mask:
     """Which rows are empty, repeated headers, footnotes, totals or another table, with notes.
 
     A table beside the first is taken out of the grid.
@@ -51,14 +50,13 @@ def not_data(grid: Grid) -> NDArray[np.bool_]:
     _drop_side_tables(grid)
     empty = rows_reading(grid.columns, [""] * len(grid.columns))
     drop("empty rows", empty, counted(len(empty), "empty row"))
-    filled = np.ones(grid.height, bool)
-    filled[empty] = False
-    odd = list(odd_rows(grid, np.flatnonzero(filled)))
+    rows, odd = np.arange(grid.height), list(odd_rows(grid))
+    rows = np.delete(rows, empty) if len(empty) else rows
     if grid.header:
         again = [r for r in odd if is_header_again(row_texts(grid, np.array([r]))[0], grid.header)]
         repeats = np.union1d(rows_reading(grid.columns, grid.header), np.array(again, np.intp))
         drop("repeated headers", repeats, f"{counted(len(repeats), 'repeat')} of the header")
-    other, sure = second_table(grid, np.flatnonzero(filled), odd)
+    other, sure = second_table(grid, rows, odd)
     opening = quoted(" ".join(cell for row in row_texts(grid, other[:1]) for cell in row))
     if sure or grid.options.answer("second table"):
         drop("second table", other, f"a second table of {counted(len(other), 'row')}, {opening}")
@@ -68,7 +66,7 @@ def not_data(grid: Grid) -> NDArray[np.bool_]:
             "data, since the rows below it are like those above."
         )
         grid.notes.append(Note(text, "second table", ("drop",), loses=True))
-    rows = np.flatnonzero(filled & ~dropped)
+    rows = rows[~dropped[rows]] if dropped.any() else rows
     if footnotes := dict(_footnotes(grid.columns, rows[-_FOOTER_ROWS:][1:])):
         what = f"{counted(len(footnotes), 'footnote')}, {quoted(footnotes[min(footnotes)])}"
         drop("footnotes", list(footnotes), what)

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from logreg.arrays import Rows
+from logreg.arrays import Mask, Rows
 from logreg.core import Array
 from logreg.data.reading.grid import PADDING, Cells, cell_text, is_text, mask, trimmed
+from logreg.data.reading.number_grammar import mostly_numerals
 from logreg.data.reading.numerals import Numerals
-from logreg.data.reading.shapes import is_numeral
 
 _SUM = (
     "(sub-?|sous-)?totals?|sum|summe|zwischensumme|(ins)?gesamt(summe|ergebnis)?|ergebnis|totale"
@@ -33,17 +32,17 @@ _STATISTICS: tuple[Callable[..., Any], ...] = (
     *(np.mean, np.median, np.min, np.max, len),
     *(np.std, lambda values: np.std(values, ddof=1)),
 )
-_LABEL_COLUMNS, _JUDGED_COLUMNS, _END_ROWS, _MOST_SUSPECTS = 3, 30, 200, 2000
+_LABEL_COLUMNS, _JUDGED_COLUMNS, _END_ROWS, _MOST_LABELLED = 3, 30, 200, 2000
 
 
 @dataclass(frozen=True)
-class Suspect:
+class TotalRow:
     row: int
     label: str
     is_total: bool
 
 
-def find_totals(columns: list[Cells], rows: Rows) -> list[Suspect]:
+def find_totals(columns: list[Cells], rows: Rows) -> list[TotalRow]:
     """The totals among these rows, and a last row that is only labelled as one."""
     if len(rows) < 3 or len(columns) < 2:
         return []
@@ -57,7 +56,7 @@ def find_totals(columns: list[Cells], rows: Rows) -> list[Suspect]:
     others[places] = False
     bounds = [-1, *places.tolist(), len(rows)]
     everything = [_Summed(values[others]) for values in numbers]
-    alike: dict[str, list[Suspect]] = {}
+    alike: dict[str, list[TotalRow]] = {}
     for before, place, after in zip(bounds, bounds[1:], bounds[2:], strict=False):
         column, label = labels[place]
         own = [values[place] for values in numbers]
@@ -73,12 +72,12 @@ def find_totals(columns: list[Cells], rows: Rows) -> list[Suspect]:
             )
         # Where a number belongs, the label is no level.
         is_total |= _is_numeric(columns[column], rows[others]) and not others[place:].any()
-        alike.setdefault(label, []).append(Suspect(int(rows[place]), label, bool(is_total)))
+        alike.setdefault(label, []).append(TotalRow(int(rows[place]), label, bool(is_total)))
     found = []
     for suspects in alike.values():
         # A level that recurs will add up now and then by chance.
         if 5 * sum(each.is_total for each in suspects) >= 4 * len(suspects):
-            found += [Suspect(each.row, each.label, True) for each in suspects]
+            found += [TotalRow(each.row, each.label, True) for each in suspects]
         elif len(suspects) == 1 and suspects[0].row == rows[-1]:
             found += suspects
     return sorted(found, key=lambda each: each.row)
@@ -143,17 +142,17 @@ def _labelled(columns: list[Cells], rows: Rows) -> Iterator[tuple[int, tuple[int
     for column, cells in reversed(list(enumerate(columns[:_LABEL_COLUMNS]))):
         if is_text(cells.values) and _has_label(cells.values.take(ends)).any():
             places = np.flatnonzero(_has_label(cells.values)[rows])
-            if len(places) <= min(_MOST_SUSPECTS, 0.7 * len(rows)):
+            if len(places) <= min(_MOST_LABELLED, 0.7 * len(rows)):
                 for place in places.tolist():
                     yield place, (column, cells.values[rows[place]].as_py().strip(PADDING))
 
 
-def _has_label(cells: pa.ChunkedArray) -> NDArray[np.bool_]:
+def _has_label(cells: pa.ChunkedArray) -> Mask:
     return mask(pc.match_substring_regex(trimmed(cells), _LABEL))
 
 
 @np.errstate(over="ignore", invalid="ignore")  # A sum that overflows equals no total.
-def _unlabelled_total(columns: list[Cells], rows: Rows) -> list[Suspect]:
+def _unlabelled_total(columns: list[Cells], rows: Rows) -> list[TotalRow]:
     """The last row if it sums the rest, whatever it is called."""
 
     def stands_out(cells: Cells) -> bool:  # On a few rows, to spare most tables the sums.
@@ -167,12 +166,11 @@ def _unlabelled_total(columns: list[Cells], rows: Rows) -> list[Suspect]:
     if not _are_sums(own, summed, labelled=False):
         return []
     label = next(filter(None, (cell_text(cells, rows[-1]) for cells in columns)))
-    return [Suspect(int(rows[-1]), label, True)]
+    return [TotalRow(int(rows[-1]), label, True)]
 
 
 def _is_numeric(cells: Cells, rows: Rows) -> bool:
-    some = list(filter(None, (cell_text(cells, row) for row in rows[-10:])))
-    return 2 * sum(map(is_numeral, some)) > len(some)
+    return mostly_numerals([text for row in rows[-10:] if (text := cell_text(cells, row))])
 
 
 def _numbers(cells: Cells, rows: Rows) -> Array | None:
@@ -186,6 +184,5 @@ def _numbers(cells: Cells, rows: Rows) -> Array | None:
     numerals = Numerals(text, None if cells.held is None else cells.held[rows])
     # A sum holds under either mark, as long as every cell is read under the same.
     decimal = numerals.proven_mark() or numerals.likely_mark(",") or "."
-    return np.nan_to_num(
-        numerals.parse(decimal, numerals.unit).values, nan=np.nan, posinf=0, neginf=0
-    )
+    values = numerals.parse(decimal, numerals.unit).values
+    return np.where(np.isinf(values), 0, values)

@@ -18,12 +18,12 @@ from python_calamine import (
 )
 
 from logreg.data.reading.dates import DATE_TYPE
-from logreg.data.reading.extent import DAMAGED, LOCKED, Merge, survey
 from logreg.data.reading.formats import Unpacked
 from logreg.data.reading.grid import Cells, Grid
 from logreg.data.reading.layout import SAMPLE_ROWS, find_layout
 from logreg.data.reading.notes import Note
 from logreg.data.reading.options import ReadOptions, Reserve
+from logreg.data.reading.workbook_size import DAMAGED, LOCKED, Merge, measure_workbook
 from logreg.errors import InputError
 from logreg.limits import check_table
 from logreg.words import counted, listed, quoted
@@ -33,7 +33,7 @@ def read_workbook(file: Unpacked, options: ReadOptions, reserve: Reserve) -> Gri
     fills = not options.answer("merged cells")
     merges = fills and file.format != "ods"  # calamine does not read those of .ods.
     try:
-        size, ods_merges = survey(file)
+        size, ods_merges = measure_workbook(file)
         reserve(size)
         with CalamineWorkbook.from_filelike(io.BytesIO(file.content)) as book:
             names = tuple(

@@ -9,8 +9,8 @@ from textwrap import fill
 from logreg.experiment import Run
 from logreg.export.code.loading import SourceFile, loading
 from logreg.export.code.preparing import encoding, splitting
-from logreg.export.code.step import WIDTH, Step, lines
-from logreg.export.code.training import numpy_steps, sklearn_steps
+from logreg.export.code.section import WIDTH, Section, lines
+from logreg.export.code.training import numpy_sections, sklearn_sections
 
 __all__ = ["SourceFile", "notebook", "numpy_script", "sklearn_script"]
 
@@ -19,19 +19,19 @@ SKLEARN = "Logistic regression in scikit-learn 1.9 or later: the optimum of logr
 
 
 def numpy_script(run: Run, source: SourceFile | None) -> str:
-    return _script(NUMPY, [*_data_steps(run, source), *numpy_steps(run)])
+    return _script(NUMPY, [*_data_sections(run, source), *numpy_sections(run)])
 
 
 def sklearn_script(run: Run, source: SourceFile | None) -> str:
-    return _script(SKLEARN, [*_data_steps(run, source), *sklearn_steps(run)])
+    return _script(SKLEARN, [*_data_sections(run, source), *sklearn_sections(run)])
 
 
 def notebook(run: Run, source: SourceFile | None) -> str:
-    steps = [*_data_steps(run, source), *numpy_steps(run), *sklearn_steps(run)]
+    sections = [*_data_sections(run, source), *numpy_sections(run), *sklearn_sections(run)]
     cells = [("markdown", f"# Logistic regression\n\n{NUMPY} Then scikit-learn's optimum.")]
-    cells.append(("code", _imports(steps)))
-    for step in steps:
-        cells += [("markdown", f"## {step.title}\n\n{step.about}"), ("code", step.code)]
+    cells.append(("code", _imports(sections)))
+    for section in sections:
+        cells += [("markdown", f"## {section.title}\n\n{section.about}"), ("code", section.code)]
     unrun: dict[str, dict] = {"code": {"execution_count": None, "outputs": []}, "markdown": {}}
     document = {
         "nbformat": 4,
@@ -47,18 +47,20 @@ def notebook(run: Run, source: SourceFile | None) -> str:
     return json.dumps(document, indent=1)
 
 
-def _data_steps(run: Run, source: SourceFile | None) -> list[Step]:
+def _data_sections(run: Run, source: SourceFile | None) -> list[Section]:
     return [loading(run, source), splitting(run), encoding(run)]
 
 
-def _imports(steps: list[Step]) -> str:
-    others = sorted({line for step in steps for line in step.imports})
+def _imports(sections: list[Section]) -> str:
+    others = sorted({line for section in sections for line in section.imports})
     return lines("import numpy as np", "import pandas as pd", *others)
 
 
-def _script(about: str, steps: list[Step]) -> str:
-    parts = [lines(_comment(f"{step.title}. {step.about}"), step.code) for step in steps]
-    return "\n\n".join([f'"""{about}"""', _imports(steps), *parts]) + "\n"
+def _script(about: str, sections: list[Section]) -> str:
+    parts = [
+        lines(_comment(f"{section.title}. {section.about}"), section.code) for section in sections
+    ]
+    return "\n\n".join([f'"""{about}"""', _imports(sections), *parts]) + "\n"
 
 
 def _comment(words: str) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from logreg.data.reading import ReadOptions
 from logreg.data.values import level_key
 from logreg.experiment import Run
-from logreg.export.code.step import Step, lines, literal
+from logreg.export.code.section import Section, lines, literal
 from logreg.limits import MB
 from logreg.words import PASTED
 
@@ -45,11 +45,11 @@ class SourceFile:
         return self.name == PASTED and self.options.separator is not None
 
 
-def loading(run: Run, source: SourceFile | None) -> Step:
+def loading(run: Run, source: SourceFile | None) -> Section:
     return _from_file(run, source) if source else _built_in(run)
 
 
-def _built_in(run: Run) -> Step:
+def _built_in(run: Run) -> Section:
     name, dataset = run.settings.data, run.dataset
     imports: tuple[str, ...] = ()
     if name in _SCIKIT_LEARN:
@@ -66,10 +66,10 @@ def _built_in(run: Run) -> Step:
         code = lines(_PENGUINS, name == "penguin_species" and measured)
     else:
         code = f"table = pd.DataFrame({literal(dataset.frame.to_dict('list'))})"
-    return Step("Load the table", dataset.about, code, imports)
+    return Section("Load the table", dataset.about, code, imports)
 
 
-def _from_file(run: Run, source: SourceFile) -> Step:
+def _from_file(run: Run, source: SourceFile) -> Section:
     about, opened = "Keep the file beside this code.", literal(PurePath(source.name).name)
     imports: tuple[str, ...] = ()
     spellings: Spellings = {}
@@ -90,7 +90,7 @@ def _from_file(run: Run, source: SourceFile) -> Step:
     rows = [", ".join(given[start : start + 4]) for start in range(0, len(given), 4)]
     code = lines(cells, f"table = {reader}(", *(f"    {row}," for row in rows), ")")
     code = lines(code, spellings and f"table = table.replace({literal(spellings)})")
-    return Step("Load the table", about + remark, code, imports)
+    return Section("Load the table", about + remark, code, imports)
 
 
 def _merged_spellings(written: pd.DataFrame, read: pd.DataFrame) -> Spellings:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from logreg.data.design import levels_of
 from logreg.experiment import Run
-from logreg.export.code.step import Step, lines, literal
+from logreg.export.code.section import Section, lines, literal
 from logreg.model.specification import ROLES
 
 _STRATIFIED = """for code in range(y.max() + 1):  # The same share of every class.
@@ -29,7 +29,7 @@ def _spellings(column: pd.Series, meanings: np.ndarray) -> dict[str, int]:
     return dict(zip(texts, meanings[first].tolist(), strict=True))
 
 
-def splitting(run: Run) -> Step:
+def splitting(run: Run) -> Section:
     dataset, settings, codes = run.dataset, run.settings, run.design.target.codes
     roles = roles_of(run)
     spelt = _spellings((dataset.cases.frame if roles else dataset.frame)[dataset.target], codes)
@@ -48,7 +48,7 @@ def splitting(run: Run) -> Step:
     )
     if run.design.test is None:
         every = "train = test = np.ones(len(y), bool)  # No row is held out."
-        return Step("Choose the target", about, lines(code, every))
+        return Section("Choose the target", about, lines(code, every))
     last = f"test[order[-{len(run.design.test.y)}:]] = True"
     stratified = dataset.split == "stratified"
     code = lines(
@@ -59,7 +59,7 @@ def splitting(run: Run) -> Step:
         _STRATIFIED if stratified else last,
         "train = ~test",
     )
-    return Step("Split the rows", about, code)
+    return Section("Split the rows", about, code)
 
 
 def roles_of(run: Run) -> dict[str, Any]:
@@ -69,7 +69,7 @@ def roles_of(run: Run) -> dict[str, Any]:
     return {name: value for name, value in every.items() if value}
 
 
-def _splitting_cases(run: Run, roles: dict[str, Any], named: str, about: str) -> Step:
+def _splitting_cases(run: Run, roles: dict[str, Any], named: str, about: str) -> Section:
     settings, counted = run.settings, run.design.train.weights is not None
     code = lines(
         named,
@@ -91,10 +91,10 @@ def _splitting_cases(run: Run, roles: dict[str, Any], named: str, about: str) ->
         "from logreg.model.specification import Specification",
     )
     how = "logreg blanks missing codes, and splits by counts, groups or time."
-    return Step("Split the rows", f"{about} {how}", code, imports)
+    return Section("Split the rows", f"{about} {how}", code, imports)
 
 
-def encoding(run: Run) -> Step:
+def encoding(run: Run) -> Section:
     frame = run.dataset.cases.frame
     encoder, specification = run.design.encoder, run.design.specification
     kinds: dict[str, list[str]] = {"number": [], "date": [], "category": []}
@@ -128,7 +128,7 @@ def encoding(run: Run) -> Step:
         )
     standardize = _STANDARDIZE if run.design.train.weights is None else _STANDARDIZE_CASES
     readers = "as_numbers, learn_style, read_dates" if dates else "as_numbers"
-    return Step(
+    return Section(
         "Encode the features",
         "Levels, medians and knots come from the training rows alone.",
         lines(code, run.settings.standardize and standardize),

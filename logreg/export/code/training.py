@@ -6,7 +6,7 @@ from textwrap import indent
 from logreg.core.batches import epoch_size
 from logreg.core.optimizers import OPTIMIZERS
 from logreg.experiment import Run
-from logreg.export.code.step import Step, lines
+from logreg.export.code.section import Section, lines
 from logreg.settings import SOLVER_NAMES
 
 _SIGMOID = """A, Y = np.column_stack([X, np.ones(len(X))]), y  # The ones carry the bias.
@@ -103,10 +103,10 @@ _CAVEATS = {
 }
 
 
-def _for_cases(run: Run, steps: list[Step]) -> list[Step]:
-    """The steps, with the rows weighted by their counts if they have any."""
+def _for_cases(run: Run, sections: list[Section]) -> list[Section]:
+    """The sections, with the rows weighted by their counts if they have any."""
     if run.design.train.weights is None:
-        return steps
+        return sections
     size, visited = epoch_size(run.objective), "np.arange(train.sum()).repeat(w[train].astype(int))"
     shuffle = f"rng.permutation({visited})"
     if size < run.objective.m:
@@ -117,10 +117,10 @@ def _for_cases(run: Run, steps: list[Step]) -> list[Step]:
             code = code.replace(plain, counted)
         return code
 
-    return [replace(step, code=weighted(step.code)) for step in steps]
+    return [replace(section, code=weighted(section.code)) for section in sections]
 
 
-def numpy_steps(run: Run) -> list[Step]:
+def numpy_sections(run: Run) -> list[Section]:
     settings, binary = run.settings, run.design.binary
     if settings.l1_ratio:
         strengths = "l1, l2 = LAM * L1_RATIO / m * penalized, LAM * (1 - L1_RATIO) / m * penalized"
@@ -140,16 +140,16 @@ def numpy_steps(run: Run) -> list[Step]:
         "print('cost:', cost(theta))",
         _accuracy(run, "p"),
     )
-    steps = [
-        Step("Define the model", "Its cost is the mean log loss plus the penalty.", model),
-        Step(
+    sections = [
+        Section("Define the model", "Its cost is the mean log loss plus the penalty.", model),
+        Section(
             "Train",
             lines(f"{how}.", _CAVEATS.get(run.trace.status)),
             _newton(run) if settings.solves else _descent(run),
         ),
-        Step("Score", f"The accuracy is that of the {run.design.scored.name} rows.", report),
+        Section("Score", f"The accuracy is that of the {run.design.scored.name} rows.", report),
     ]
-    return _for_cases(run, steps)
+    return _for_cases(run, sections)
 
 
 def _descent(run: Run) -> str:
@@ -177,7 +177,7 @@ def _newton(run: Run) -> str:
     )
 
 
-def sklearn_steps(run: Run) -> list[Step]:
+def sklearn_sections(run: Run) -> list[Section]:
     settings, binary = run.settings, run.design.binary
     has_l1 = settings.l1_ratio and settings.lam
     inverse = f"1 / {settings.lam!r}" if settings.lam else "np.inf"
@@ -203,7 +203,7 @@ def sklearn_steps(run: Run) -> list[Step]:
         run.trace.status == "no_optimum" and _CAVEATS["no_optimum"],
     )
     imports = ("from sklearn.linear_model import LogisticRegression",)
-    return _for_cases(run, [Step("Fit with scikit-learn", about, code, imports)])
+    return _for_cases(run, [Section("Fit with scikit-learn", about, code, imports)])
 
 
 def _accuracy(run: Run, p: str) -> str:

@@ -10,7 +10,6 @@ from logreg.data.dataset import Dataset
 from logreg.data.design import target_of, values_for
 from logreg.data.target import Target
 from logreg.export.report.markup import table, tag
-from logreg.model.columns import Column
 from logreg.model.defaults import resolve
 from logreg.model.specification import Specification
 from logreg.words import counted, listed, percent
@@ -29,23 +28,15 @@ def data_parts(dataset: Dataset, specification: Specification) -> Iterator[str]:
     aside = f" Set aside for having no target: {counted(unknown, noun)}." if unknown else ""
     yield tag("p", f"In the whole table, the outcome is {listed(classes, len(sizes))}.{aside}")
     counts = np.ones(len(target.codes)) if target.counts is None else target.counts
-    rows = [
-        (
-            name,
-            f"{counts @ pd.isna(values):,.0f}",
-            _summary(specification.kinds[name], values, counts),
-        )
-        for name, values in values_for(dataset, specification).items()
-    ]
+    rows = []
+    for name, values in values_for(dataset, specification).items():
+        known = ~pd.isna(values)
+        kind: Any = specification.kinds[name]
+        rows.append((name, f"{counts @ ~known:,.0f}", kind.summary(values[known], counts[known])))
     yield table(["Column", "Missing", "Values"], rows, "words")
     unused = dataset.frame.columns.drop([dataset.target, *specification.features])
     if dataset.private and len(unused):
         yield table(["Left out", "Why"], _reasons(dataset, target, unused), "words")
-
-
-def _summary(kind: type[Column], values: Any, counts: np.ndarray) -> str:
-    known = ~pd.isna(values)
-    return kind.summary(values[known], counts[known])
 
 
 def _reasons(dataset: Dataset, target: Target, unused: pd.Index) -> list[tuple[str, str]]:

@@ -9,7 +9,6 @@ from logreg.export.report.markup import bullets, footnote, table
 from logreg.export.report.paper import paper_table, performance_table
 from logreg.export.report.tables import intercepts
 from logreg.inference import Analysis
-from logreg.progress import report_progress
 from logreg.words import counted, listed, percent, signif
 
 INFLUENTIAL_ROWS = 10
@@ -48,9 +47,8 @@ def _column_tests(analysis: Analysis) -> str:
     def cells(row: Any) -> list[str]:
         return [fixed(row.chi_square), row.df, p_text(row.p_value)]
 
-    progress = partial(report_progress, "Refitting without each column")
-    rows = list(term_rows(analysis.column_tests(progress), cells, ""))
-    if len(shapes := analysis.term_tests(progress)):
+    rows = list(term_rows(analysis.column_tests(), cells, ""))
+    if len(shapes := analysis.term_tests()):
         rows += ["Curves against a straight line, and interactions against none"]
         rows += term_rows(shapes, cells, "")
     return table(["Column", "χ²", "Degrees of freedom", "p-value"], rows) + footnote(

@@ -5,7 +5,6 @@ from importlib.metadata import version
 
 from logreg.charts.forest import INTERVAL_NAMES
 from logreg.inference import Analysis
-from logreg.model.specification import is_plain
 from logreg.words import counted, listed, percent
 
 MOST_NAMED = 20
@@ -16,7 +15,7 @@ def methods_paragraph(analysis: Analysis) -> str:
 
 
 def _model(analysis: Analysis) -> Iterator[str]:
-    classes, specification = analysis.classes, analysis.specification
+    classes = analysis.classes
     kind = "logistic regression" if len(classes) == 2 else "multinomial logistic regression"
     method = "Firth's penalized likelihood" if analysis.method == "firth" else "maximum likelihood"
     odds = f"{listed(f'“{name}”' for name in classes[1:])} against “{classes[0]}”"
@@ -26,15 +25,7 @@ def _model(analysis: Analysis) -> Iterator[str]:
         return
     verb = "predictor was" if len(analysis.features) == 1 else "predictors were"
     yield f"The {verb} {listed(map(str, analysis.features), MOST_NAMED)}."
-    for term in (term for term in specification.terms if not is_plain(term)):
-        column = term.columns[0]
-        if len(term.factors) > 1:
-            yield f"The interaction of {listed(map(str, term.columns))} was included."
-        elif knots := analysis.knots.get(column):
-            places = listed(map(analysis.column(column).text, knots), len(knots))
-            yield f"The effect of {column} was a natural cubic spline with knots at {places}."
-        else:
-            yield f"The effect of {column} was modelled as {term.name}."
+    yield from (term.description for term in analysis.learned_terms if not term.plain)
 
 
 def _rows(analysis: Analysis) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -13,7 +12,6 @@ from logreg.export.report.cells import fixed, p_text, refits_are_quick
 from logreg.export.report.markup import footnote, table
 from logreg.inference import Analysis
 from logreg.inference.wording import LOGS
-from logreg.progress import report_progress
 from logreg.words import percent
 
 INDENT = "\N{EM SPACE}"
@@ -27,9 +25,7 @@ MEASURES = {
 
 def paper_table(analysis: Analysis) -> str:
     """Each level's cases and events, and its crude and adjusted odds ratios."""
-    if not len(
-        ratios := analysis.crude_and_adjusted(partial(report_progress, "Fitting each column alone"))
-    ):
+    if not len(ratios := analysis.crude_and_adjusted()):
         return footnote("The model has no predictors, and so no odds ratios.")
     logs = ratios[[*LOGS, *(f"crude_{name}" for name in LOGS)]].mul(ratios["step"], axis=0)
     places = _places(logs.to_numpy().reshape(-1, 3))
@@ -118,7 +114,7 @@ def _interval(logs: list[float], places: int) -> str:
 
 def performance_table(analysis: Analysis) -> str:
     """The AUC, Brier score and calibration slope of the odds table's own model."""
-    scores = analysis.validation(partial(report_progress, "Refitting to bootstrap resamples"))
+    scores = analysis.validation()
     if scores["apparent"].isna().all():
         return footnote("A model with no predictors, or with blank estimates, has no such scores.")
     rows = [

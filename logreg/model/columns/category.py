@@ -25,6 +25,7 @@ MOST_LEVELS = 100
 @dataclass(frozen=True)
 class CategoryColumn:
     kind: ClassVar[str] = "category"
+    has_levels: ClassVar[bool] = True
     dated: ClassVar[bool] = False
     origin_words: ClassVar[str] = "every category is at its reference level"
     gap_words: ClassVar[str] = "given a level"

@@ -6,9 +6,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from logreg.arrays import Codes
+from logreg.arrays import Codes, Mask
 from logreg.core import Array
 from logreg.data.attrs import ColumnStyle, style_of
 from logreg.data.meanings import truth_of
@@ -26,6 +25,7 @@ GRID_POINTS = 101
 @dataclass(frozen=True)
 class NumberColumn:
     kind: ClassVar[str] = "number"
+    has_levels: ClassVar[bool] = False
     dated: ClassVar[bool] = False
     pooled: ClassVar[tuple[str, ...]] = ()
     origin: ClassVar[int] = 0  # The value at which its plain term is zero.
@@ -157,9 +157,7 @@ class NumberColumn:
             Flag.BOUNDED: numbers.bounded,
         }
 
-    def _nearer_reading(
-        self, cells: pd.Series, style: ColumnStyle
-    ) -> tuple[Numbers, NDArray[np.bool_]]:
+    def _nearer_reading(self, cells: pd.Series, style: ColumnStyle) -> tuple[Numbers, Mask]:
         """The numbers, and a mask of those that could well be a thousand times more or less."""
         if style.decimal or not (cells.dtype.kind == "O" or style_of(cells).assumed):
             return read_numbers(cells, style), np.zeros(len(cells), bool)

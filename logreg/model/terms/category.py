@@ -29,6 +29,7 @@ _HELPER = """def category(name, levels, first=1):
 @dataclass(frozen=True)
 class Category(ColumnTerm):
     kind = "category"
+    plain = True
     helper = _HELPER
 
     every_level: bool = field(default=False, compare=False)  # The reference's too.

@@ -16,6 +16,7 @@ from logreg.words import counted, quoted
 @dataclass(frozen=True)
 class Number(NumericTerm):
     kind = "number"
+    plain = True
 
     def _call(self, column: str) -> str:
         return column

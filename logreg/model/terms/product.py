@@ -12,6 +12,7 @@ from logreg.core import Array
 from logreg.errors import InputError
 from logreg.model.columns import Column
 from logreg.model.terms.term import Label, Term, Training
+from logreg.words import listed
 
 _HELPER = """def product(left, *others):
     # Each column of one term times each column of the next.
@@ -60,6 +61,10 @@ class Product(Term):
     @property
     def name(self) -> str:
         return ":".join(part.name for part in self.parts)
+
+    @property
+    def description(self) -> str:
+        return f"The interaction of {listed(map(str, self.columns))} was included."
 
     def covers(self, other: Term) -> bool:
         return len(other.factors) == len(self.parts) and all(

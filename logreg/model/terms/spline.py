@@ -11,6 +11,7 @@ from logreg.data.weighted import quantile
 from logreg.errors import InputError
 from logreg.model.terms.number import CurvedTerm
 from logreg.model.terms.term import Label, Training
+from logreg.words import listed
 
 MOST_DF = 20
 
@@ -45,6 +46,11 @@ class Spline(CurvedTerm):
     @property
     def arguments(self) -> tuple[int, ...]:
         return (self.df,)
+
+    @property
+    def description(self) -> str:
+        places = listed(map(self.raw.text, self.knots), len(self.knots))
+        return f"The effect of {self.column} was a natural cubic spline with knots at {places}."
 
     def learn(self, training: Training) -> Self:
         values, weights = training.known(self.column)

@@ -63,6 +63,7 @@ class Training:
 class Term(ABC):
     kind: ClassVar[str]
     usage: ClassVar[str] = ""  # How a formula calls it, if one can.
+    plain: ClassVar[bool] = False  # Whether it is a column as it stands: no curve or product.
     curved: ClassVar[bool] = False  # Whether its coefficients only mean something together.
     helper: ClassVar[str] = ""  # The function that its generated code calls.
 
@@ -95,6 +96,11 @@ class Term(ABC):
     def name(self) -> str:
         """Its name as people read it."""
         return self.formula
+
+    @property
+    def description(self) -> str:
+        """Its sentence in a paper's methods, once learned."""
+        return f"The effect of {self.columns[0]} was modelled as {self.name}."
 
     def covers(self, other: "Term") -> bool:
         """Whether the other term could add nothing to a model that has this one."""

@@ -21,7 +21,7 @@ class ConvertedColumn:
 
 
 @dataclass
-class Decisions:
+class ColumnChoices:
     name: str
     options: ReadOptions
     others_mark: str | None = None  # The decimal mark on which the other columns agree.

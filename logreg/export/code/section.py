@@ -8,7 +8,7 @@ WIDTH = 92
 
 
 @dataclass(frozen=True)
-class Step:
+class Section:
     title: str
     about: str
     code: str

@@ -4,6 +4,7 @@ The grammar looks at a cell's shape, which is the cell with every digit written 
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -89,3 +90,8 @@ def is_numeral(cell: str) -> bool:
     """Whether the cell is surely a number. "2019 sales" is one only among its like."""
     shape = shape_of(cell.strip())
     return bool(shape.marks) and (not shape.unit or is_known(shape.unit))
+
+
+def mostly_numerals(cells: Collection[str]) -> bool:
+    """Whether over half of the cells are surely numbers."""
+    return 2 * sum(map(is_numeral, cells)) > len(cells)

@@ -48,7 +48,7 @@ class _Sheet:
     merges: list[Merge] = field(default_factory=list)
 
 
-def survey(file: Unpacked) -> tuple[int, dict[str, list[Merge]]]:
+def measure_workbook(file: Unpacked) -> tuple[int, dict[str, list[Merge]]]:
     """The memory that opening the workbook takes, and the merged cells of each .ods sheet.
 
     Raises InputError for a workbook that is over a limit, or out of proportion to its file.
