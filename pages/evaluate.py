@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from logreg.ui.header import page_header
 from logreg.ui.options import EVALUATE, NO_CELL
+from logreg.ui.runs import waited_run
 from logreg.ui.scenes.evaluate import evaluate_controls, evaluate_scene, pick_cell
 from logreg.ui.sections.evaluate import cell_rows, rivals
 from logreg.ui.shell import live
 from logreg.ui.stage import Plan, live_stage
 from logreg.ui.state import EXPERIMENT, current_dataset
-from logreg.ui.waiting import waited_run
 
 page_header(__file__, "How good is the model?", {"Compare models": rivals})
 

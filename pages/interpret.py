@@ -3,13 +3,13 @@
 import streamlit as st
 
 from logreg.ui.header import page_header
+from logreg.ui.runs import trained_run
 from logreg.ui.sections.interpret import STYLES
 from logreg.ui.sections.interpret.choices import choices, offered
 from logreg.ui.sections.interpret.effects import effects_view
 from logreg.ui.sections.interpret.odds import odds_view, report_download
 from logreg.ui.sections.interpret.why import why_view
 from logreg.ui.state import current_dataset
-from logreg.ui.waiting import trained_run
 
 page_header(__file__, "What goes with the outcome?")
 for style in STYLES:

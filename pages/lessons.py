@@ -1,8 +1,10 @@
 """Predict, try it, and read what happened."""
 
+from functools import partial
+
 import streamlit as st
 
-from logreg.lessons.files import all_lessons, author_warnings
+from logreg.lessons.files import all_lessons, author_warnings, is_built_in
 from logreg.ui.header import page_header
 from logreg.ui.scenes.lesson import learner_changes, lesson_controls, lesson_scene
 from logreg.ui.sections.lesson import STYLE
@@ -17,7 +19,7 @@ from logreg.ui.sections.lesson.words import lesson_words
 from logreg.ui.shell import live
 from logreg.ui.stage import Plan, live_stage
 from logreg.ui.text import plain
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 
 lessons, faults = all_lessons()
 forget_unknown_lesson(lessons)
@@ -45,10 +47,9 @@ def classroom() -> None:
         st.rerun()
     with words, st.container(key="lesson_words"):
         lesson_words(lessons, lesson)
-        with waiting():
-            warnings = author_warnings(lesson)
-        for warning in warnings:
-            st.warning(plain(f"For this lesson's author. {warning}"))
+        if not is_built_in(lesson):
+            for warning in wait_for("Checking the lesson", partial(author_warnings, lesson)):
+                st.warning(plain(f"For this lesson's author. {warning}"))
 
 
 classroom()

@@ -203,9 +203,13 @@ def _read_version(path: Path, _modified: object) -> Lesson | str:
         return str(error)
 
 
+def is_built_in(lesson: Lesson) -> bool:
+    return lesson.file.parent == BUILT_IN_FOLDER
+
+
 def author_warnings(lesson: Lesson) -> list[str]:
     """What is wrong with a lesson that still opens. The built-in ones have tests instead."""
-    if lesson.file.parent == BUILT_IN_FOLDER:
+    if is_built_in(lesson):
         return []
     return [f"{lesson.file.name}: {message}" for message in failing_solutions(lesson)]
 

@@ -109,6 +109,10 @@ class Room:
         self.handed[table.file.id.digest] = WHOLE
         self._give(table)
 
+    def has_whole(self, table: Table) -> bool:
+        """Whether every row of this table was handed out, so that no challenge can hide any."""
+        return self.handed.get(table.file.id.digest) == WHOLE
+
     def update_table(self, table: Table) -> None:
         """Take the teacher's present roles on the table that the class already has."""
         if not (self.table and self.table.file.id == table.file.id):

@@ -5,16 +5,19 @@ exercises each on the real objects, so it fails when an upgrade moves one.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
 from uuid import uuid4
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util, runtime
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
@@ -118,6 +121,29 @@ def hold_download(content: bytes, mime: str, name: str) -> Callable[[], None]:
         files.remove_orphaned_files()
 
     return release
+
+
+@contextmanager
+def transient_html() -> Iterator[Callable[[str], None]]:
+    """A function that shows markup until the block ends, as `st.spinner` shows its own.
+
+    It takes no slot on the page, so what follows neither shifts nor remounts.
+    """
+    element, context = Element(), get_script_run_ctx(suppress_warning=True)
+    messages: list[Callable[[], Any]] = []  # Those that draw it and clear it, once it is needed.
+
+    def show(markup: str) -> None:
+        if context:
+            element.html.body = markup
+            element.width_config.use_stretch = True
+            messages[:] = messages or st._main._transient(element)
+            context.enqueue(messages[0]())  # This is also where a rerun stops the script.
+
+    try:
+        yield show
+    finally:
+        if context and messages:
+            context.enqueue(messages[1]())
 
 
 def browser_address() -> str:

@@ -1,92 +1,70 @@
-"""How a page waits for slow work that is not on a live stage of its own.
+"""How a visitor waits for a job: for half a second in silence, and then with its progress.
 
 The work knows nothing of this: it calls `report_progress`, which is also where it is cancelled.
 """
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from logreg.data.dataset import Dataset
-from logreg.errors import InputError
-from logreg.experiment import Run, run_experiment
-from logreg.progress import Progress, watched
-from logreg.settings import Settings
-from logreg.ui.scenes.training import unconverged_messages
-from logreg.ui.stage import Plan, Scene, live_stage
-from logreg.ui.stage.conversation import PATIENCE, POLL
-from logreg.ui.stage.job import Job
-from logreg.ui.stage.mount import awaited_job
-from logreg.ui.state import EXPERIMENT, current_dataset
-from logreg.ui.text import plain
+from logreg.ui.internals import transient_html
+from logreg.ui.jobs import Job
 
 T = TypeVar("T")
 
-
-def _model_scene(dataset: Dataset, settings: Settings) -> Scene:
-    run = run_experiment(dataset, settings)
-    return Scene({}, messages=unconverged_messages(run), result=run)
+PATIENCE = 0.5  # Seconds before a slow answer becomes a progress report.
+POLL = 0.2
 
 
-def trained_run(settings: Settings | None = None) -> Run | None:
-    """The experiment's run, or that of other `settings`, under a notice if it has not converged.
+class Waiter:
+    """Waits for one job at a time. Turning to another cancels it, unless others wait for it too."""
 
-    None while it trains, or if it cannot: its progress or the cause is then on the page, and the
-    page reruns when there is more to show.
+    def __init__(self) -> None:
+        self.job: Job | None = None
+
+    def turn_to(self, job: Job) -> Job:
+        """The awaited job, after a moment to end: `job`, unless one like it is awaited already."""
+        patience = POLL
+        if not self.job or self.job.key != job.key or self.job.cancelled:
+            self.stop()
+            self.job, patience = job, PATIENCE
+        awaited = self.job
+        awaited.wait(patience, id(self))
+        return awaited
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.cancel(id(self))
+        self.job = None
+
+
+def page_waiter() -> Waiter:
+    """The visitor's waiter for work that goes on between runs of their page."""
+    return st.session_state.setdefault("waiter", Waiter())
+
+
+def wait_for(label: str, work: Callable[[], T]) -> T:
+    """The work's result. The page stops here until then, and a rerun cancels the work.
+
+    The work runs in another thread, so it cannot read the session.
     """
-    plan = Plan([], _model_scene, current_dataset(), settings or EXPERIMENT.read())
-    scene = live_stage("model", lambda: plan, height=0)
-    return scene.result if scene else None
-
-
-@contextmanager
-def waiting(label: str = "", *, bar: bool = True) -> Iterator[None]:
-    """A block that shows its label and its progress once it proves slow. A rerun cancels it.
-
-    The `bar` takes a slot on the page. A block that only some runs reach, as in a callback, must
-    go without it, or all that follows would shift and remount.
-    """
-    with (
-        st.spinner(f"{label}…") if label else nullcontext(),
-        _progress_bar() if bar else nullcontext(),
-    ):
-        yield
-
-
-@contextmanager
-def _progress_bar() -> Iterator[None]:
-    place = st.empty()
-    due = time.monotonic() + PATIENCE
-
-    def show(progress: Progress) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + POLL
-            place.progress(min(max(progress.fraction, 0.0), 1.0), plain(progress.label + "…"))
-
+    waiter = Waiter()
     try:
-        with watched(show):
-            yield
+        with transient_html() as show:
+            while True:
+                job = waiter.turn_to(Job(work, ()))
+                if job.ended.is_set() and not job.cancelled:
+                    return job.result()
+                show(_progress_card(job, label))
     finally:
-        place.empty()
-
-
-def waited_run() -> Run | None:
-    """The experiment's run, for a dialog over a live stage. None if it cannot be trained."""
-    try:
-        with waiting():
-            return run_experiment(current_dataset(), EXPERIMENT.read())
-    except InputError as error:
-        st.error(plain(error))
-        return None
+        waiter.stop()
 
 
 def in_background(label: str, work: Callable[..., T], *arguments: Any) -> T | None:
-    """The call's result, or None under a progress bar while the page stays in use."""
-    job = awaited_job(work.__name__, work, *arguments)
+    """The call's result, or None under its progress while the page stays in use."""
+    job = page_waiter().turn_to(Job.shared(work, *arguments))
     if (result := job.result()) is None:
         _rerun_when_ended(job, label)
     return result
@@ -96,4 +74,11 @@ def in_background(label: str, work: Callable[..., T], *arguments: Any) -> T | No
 def _rerun_when_ended(job: Job, label: str) -> None:
     if job.wait(0):
         st.rerun()
-    st.progress(job.progress.fraction, label)
+    st.html(_progress_card(job, label))
+
+
+def _progress_card(job: Job, label: str) -> str:
+    """The markup that stage.js gives its own progress."""
+    value = f' value="{job.progress.fraction:.3f}"' if job.progress.fraction else ""
+    bar = f'<progress aria-label="Progress"{value}></progress>'
+    return f'<div class="progress-card"><p>{escape(label)}…</p>{bar}</div>'

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.answers import read_stage
 from benchmarks.harness import ROOT
-from logreg.ui.stage import conversation
+from logreg.ui import waiting
 from logreg.ui.visitors import Visitor
 from logreg.workspace.groups import public_texts
 from logreg.workspace.tables import File, Table
@@ -53,7 +53,7 @@ class Visit:
 @pytest.fixture
 def visit(monkeypatch):
     """`visit("evaluate", lam=3)`, optionally with `table=` the bytes of the visitor's own file."""
-    monkeypatch.setattr(conversation, "PATIENCE", 120)
+    monkeypatch.setattr(waiting, "PATIENCE", 120)
 
     def open_page(page="playground", table=None, **query):
         st.cache_resource.clear()  # Each AppTest has a component registry of its own.

@@ -14,7 +14,7 @@ from logreg.limits import MB
 from logreg.memory import SERVER_NEEDS, Claim, free_bytes
 from logreg.progress import report_progress
 from logreg.settings import Settings
-from logreg.ui.stage.job import Job
+from logreg.ui.jobs import Job
 from logreg.workspace.tables import File, Table
 
 

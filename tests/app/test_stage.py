@@ -3,16 +3,19 @@
 import gc
 import threading
 import weakref
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from benchmarks.answers import read_packet
 from logreg.charts.chart import Chart, Frames, Slices
 from logreg.data.builtin import built_in
 from logreg.progress import report_progress
+from logreg.ui import waiting
+from logreg.ui.jobs import Job
 from logreg.ui.stage import Plan, Scene
-from logreg.ui.stage.job import Job
 from logreg.ui.stage.pictures import kept_picture, picture_job
 from logreg.ui.stage.wire import pack
 
@@ -91,3 +94,33 @@ def test_a_picture_holds_the_last_frame_alone_and_each_array_once():
     assert still["x"] == still["y"] == {"$": "array", "at": 0, "shape": [3]}
     assert still["note"] == "d"
     assert (whole["x"]["shape"], whole["note"]["values"]) == ([4, 3], list("abcd"))
+
+
+def test_a_page_waits_for_a_job_with_its_progress_and_leaving_cancels_it(monkeypatch):
+    work, cards = Work(), []
+
+    def show(card):
+        cards.append(card)
+        if 'value="0.500"' in card:
+            raise KeyboardInterrupt  # As a rerun stops the script.
+
+    def stoppable():
+        try:
+            work()
+        finally:
+            stopped.set()
+
+    stopped = threading.Event()
+    monkeypatch.setattr(waiting, "transient_html", lambda: nullcontext(show))
+    with pytest.raises(KeyboardInterrupt):
+        waiting.wait_for("<Reading>", stoppable)
+    assert "&lt;Reading&gt;…" in cards[-1]
+    assert stopped.wait(30)
+    assert work.calls == 1
+
+
+def test_waiting_gives_the_works_result_or_raises_its_error():
+    assert waiting.wait_for("Adding", lambda: 1 + 1) == 2
+    assert waiting.wait_for("Resting", lambda: None) is None
+    with pytest.raises(ZeroDivisionError):
+        waiting.wait_for("Dividing", lambda: 1 / 0)

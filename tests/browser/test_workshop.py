@@ -140,8 +140,8 @@ def test_the_class_table_leaves_a_learners_own_work_whole_and_private(open_page)
     expect(learner.locator(".st-key-missing_file")).to_have_count(0)
     go_to(teacher, "Room")
     view(teacher, "Challenge")
-    press(teacher, "Start with my table")
-    expect(teacher.get_by_text("The class has already had rows")).to_be_visible()
+    expect(teacher.get_by_text("The class has all of “exams.csv”")).to_be_visible()
+    expect(teacher.get_by_role("button", name="Start with my table")).to_have_count(0)
 
 
 def test_a_challenge_from_its_start_to_the_shake_up(open_page):

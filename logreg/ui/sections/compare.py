@@ -9,11 +9,11 @@ import streamlit as st
 
 from logreg.charts.cost import overlay_chart
 from logreg.experiment import Run
+from logreg.ui.runs import waited_run
 from logreg.ui.shell import end_step
 from logreg.ui.stage import show_charts
 from logreg.ui.state import apply, visitor, workspace
 from logreg.ui.tables import table_download
-from logreg.ui.waiting import waited_run
 from logreg.ui.widgets import showing
 from logreg.workspace.pins import (
     MOST_PINS,

@@ -1,5 +1,7 @@
 """What the Evaluate page shows on request."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -14,7 +16,7 @@ from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset
 from logreg.ui.tables import rows_table, sortable, table_download
 from logreg.ui.text import plain
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 from logreg.words import counted
 
 
@@ -54,11 +56,12 @@ def cell_rows(run: Run, cell: int) -> None:
 
 @st.dialog("Is logistic regression enough here?", width="medium")
 def rivals() -> None:
-    try:
-        with waiting("Cross-validating"):
-            from logreg.analysis.rivals import contest
+    from logreg.analysis.rivals import contest
 
-            result = contest(current_dataset(), EXPERIMENT.read())
+    try:
+        result = wait_for(
+            "Cross-validating", partial(contest, current_dataset(), EXPERIMENT.read())
+        )
     except InputError as error:
         st.error(plain(error))
         return

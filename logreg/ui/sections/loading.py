@@ -11,7 +11,7 @@ from logreg.ui.sections.read_options import reading_popover
 from logreg.ui.state import apply, current_table, data_title, notify, reread, visitor, workspace
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 from logreg.words import PASTED
 from logreg.workspace.arrivals import receive
 from logreg.workspace.file import is_work_file, open_work
@@ -35,8 +35,8 @@ def load_table(name: str, content: bytes, options: ReadOptions | None = None) ->
     file = None
     try:
         file = File(name, content)
-        with waiting("Reading the table", bar=False):
-            received, words, warnings = receive(workspace(), visitor().shelf, file, options)
+        read = partial(receive, workspace(), visitor().shelf, file, options)
+        received, words, warnings = wait_for("Reading the table", read)
     except InputError as error:
         st.session_state.failure = Failure(name, str(error), file, options or ReadOptions())
         return
@@ -46,8 +46,9 @@ def load_table(name: str, content: bytes, options: ReadOptions | None = None) ->
 
 def load_work(name: str, content: bytes) -> None:
     try:
-        with waiting("Opening the work", bar=False):
-            opened, warnings = open_work(content, visitor().shelf)
+        opened, warnings = wait_for(
+            "Opening the work", partial(open_work, content, visitor().shelf)
+        )
     except InputError as error:
         notify(f"Could not open {name}. {error} Your present work is as it was.")
         return

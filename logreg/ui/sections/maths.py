@@ -6,8 +6,8 @@ from textwrap import dedent
 import streamlit as st
 
 from logreg.analysis.maths import formulas
+from logreg.ui.runs import waited_run
 from logreg.ui.text import plain
-from logreg.ui.waiting import waited_run
 
 
 @st.dialog("The maths, with this run's numbers", width="large")

@@ -8,15 +8,14 @@ from typing import Any
 from logreg.charts.cost import live_cost_figure
 from logreg.errors import InputError
 from logreg.progress import Progress
+from logreg.ui.jobs import SPARE_SECONDS, Job, has_time_to_spare
 from logreg.ui.stage.describe import describe_view
-from logreg.ui.stage.job import SPARE_SECONDS, Job, has_time_to_spare
 from logreg.ui.stage.pictures import Picture, kept_picture, picture_job
 from logreg.ui.stage.scene import Plan, Scene
 from logreg.ui.stage.wire import Packet
 from logreg.ui.state import change_texts, supposing
+from logreg.ui.waiting import Waiter
 
-PATIENCE = 0.5  # Seconds before a slow answer becomes a progress report.
-POLL = 0.2
 AHEAD_PATIENCE = 0.1  # Short, because the visitor's next request queues behind this one.
 MOST_AHEAD = 4
 
@@ -53,11 +52,11 @@ class Answer:
 
 
 class Conversation:
-    def __init__(self) -> None:
+    def __init__(self, waiter: Waiter) -> None:
         self.stage, self.answered = "", 0
         self.scene: Scene | None = None  # Of the present settings, once it is ready.
         self._request = Request()
-        self._job: Job | None = None
+        self._waiter = waiter
         self._jobs_ahead: list[Job] = []
         self._has_moved = False
         self._is_slow = False  # Whether this visitor's moves take too long to make on a guess.
@@ -74,20 +73,6 @@ class Conversation:
             elif on_click:
                 click = step["click"]
                 on_click(click["chart"], float(click["x"]), float(click["y"]))
-
-    def wait_for(self, job: Job) -> Job:
-        """The visitor's one job, after a moment to end: `job`, unless they have one like it."""
-        patience = POLL
-        if not self._job or self._job.key != job.key or self._job.cancelled:
-            self.stop_waiting()
-            self._job, patience = job, PATIENCE
-        self._job.wait(patience, id(self))
-        return self._job
-
-    def stop_waiting(self) -> None:
-        if self._job:
-            self._job.cancel(id(self))
-        self._job = None
 
     def answer(self, plan: Callable[[], Plan]) -> Answer:
         request, self._request = self._request, Request()
@@ -110,8 +95,9 @@ class Conversation:
         """The plan's picture, added to the answer with its frames if they are wanted."""
         if not (picture := self._awaited(plan, answer)):
             return None
-        if self._job and self._has_moved:  # A page's first picture also pays for work done once.
-            self._is_slow = self._job.seconds > SPARE_SECONDS
+        # A page's first picture also pays for work that is done once.
+        if (job := self._waiter.job) and self._has_moved:
+            self._is_slow = job.seconds > SPARE_SECONDS
         if picture.packet.name != request.has:
             answer.packets.append(picture.packet)
         wanted = request.frames_of and request.frames_of == picture.scene.run
@@ -119,13 +105,13 @@ class Conversation:
             answer.frames[picture.packet.name] = whole.packet.name
             answer.packets.append(whole.packet)
         elif not wanted and kept_picture(plan):
-            self.stop_waiting()
+            self._waiter.stop()
         return picture
 
     def _awaited(self, plan: Plan, answer: Answer, *, frames: bool = False) -> Picture | None:
         if picture := kept_picture(plan, frames=frames):
             return picture
-        job = self.wait_for(picture_job(plan, frames=frames))
+        job = self._waiter.turn_to(picture_job(plan, frames=frames))
         if not (picture := job.result()):
             answer.progress = _describe_progress(job.progress)
         return picture

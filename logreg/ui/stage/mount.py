@@ -11,10 +11,10 @@ from logreg.charts.style import template
 from logreg.ui.stage.assets import stage_component
 from logreg.ui.stage.conversation import Answer, Click, Conversation, Request
 from logreg.ui.stage.describe import describe_scene
-from logreg.ui.stage.job import Job
 from logreg.ui.stage.pictures import Picture
 from logreg.ui.stage.scene import Plan, Scene
 from logreg.ui.stage.wire import pack_answer
+from logreg.ui.waiting import page_waiter
 
 THEMES = {
     "light": template("#2a2f3c", "rgba(110,120,140,0.18)"),
@@ -26,20 +26,16 @@ def _conversation(key: str) -> Conversation:
     """The visitor's conversation with this stage. Only one stage is live at a time."""
     if st.session_state.get("conversation_with") != key:
         stop_stage()
-        st.session_state.conversation_with, st.session_state.conversation = key, Conversation()
+        st.session_state.conversation_with = key
+        st.session_state.conversation = Conversation(page_waiter())
     return st.session_state.conversation
 
 
 def stop_stage() -> None:
-    """Cancel the live stage's work and free its scene."""
+    """Cancel the work that the page waits for, and free the live stage's scene."""
     st.session_state.pop("conversation_with", None)
-    if conversation := st.session_state.pop("conversation", None):
-        conversation.stop_waiting()
-
-
-def awaited_job(key: str, work: Callable[..., Any], *arguments: Any) -> Job:
-    """The visitor's one job, started anew if its call has changed, and given a moment to end."""
-    return _conversation(key).wait_for(Job.shared(work, *arguments))
+    st.session_state.pop("conversation", None)
+    page_waiter().stop()
 
 
 def _receive(key: str, on_click: Click | None) -> None:

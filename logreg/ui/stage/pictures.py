@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from logreg.data.dataset import Dataset
 from logreg.errors import InputError
-from logreg.ui.stage.job import Job, call_key
+from logreg.ui.jobs import Job, call_key
 from logreg.ui.stage.scene import Message, Plan, Scene
 from logreg.ui.stage.wire import Packet, describe_charts, pack
 

@@ -1,5 +1,7 @@
 """What the reader must know before trusting the table, each with the buttons that mend it."""
 
+from functools import partial
+
 import streamlit as st
 
 from logreg.data.dataset import Dataset
@@ -9,7 +11,7 @@ from logreg.ui.sections.interpret.fitting import OddsRequest, term_picture
 from logreg.ui.sections.interpret.remedies import buttons_for
 from logreg.ui.stage import show_charts
 from logreg.ui.text import plain
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 from logreg.words import counted
 
 MOST_OPEN = 2
@@ -51,9 +53,7 @@ def show_findings(dataset: Dataset, request: OddsRequest, analysis: Analysis) ->
 
 
 def _picture(dataset: Dataset, request: OddsRequest, term: Term, place: int) -> None:
-    with waiting("Fitting it"):
-        chart = term_picture(dataset, request, term)
-    if chart:
+    if chart := wait_for("Fitting it", partial(term_picture, dataset, request, term)):
         show_charts(f"finding{place}", {"missing": chart}, height=200)
     else:
         st.caption("With this term, some estimates would not exist.")

@@ -143,5 +143,5 @@ def _profile_table(dataset: Dataset, request: OddsRequest) -> Analysis:
 
 def profile_table(dataset: Dataset, request: OddsRequest) -> Analysis | None:
     """The table with profile intervals, or None under a progress bar until it is ready."""
-    words = "Working out profile-likelihood intervals. Until then, Wald's are shown."
+    words = "Showing Wald's intervals while working out profile-likelihood ones"
     return in_background(words, _profile_table, dataset, request)

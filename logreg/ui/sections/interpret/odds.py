@@ -36,7 +36,7 @@ from logreg.ui.stage.mount import stop_stage
 from logreg.ui.state import EXPERIMENT, value_of
 from logreg.ui.tables import table_download
 from logreg.ui.text import plain
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 from logreg.ui.widgets import download
 from logreg.words import listed, quoted
 
@@ -86,8 +86,7 @@ def _fitted(dataset: Dataset, controls: DeltaGenerator) -> Analysis | None:
     view = choices()
     request = OddsRequest.of(dataset, view)
     try:
-        with waiting():
-            analysis = wald_table(dataset, request)
+        analysis = wait_for("Fitting the table", partial(wald_table, dataset, request))
     except InputError as error:
         st.error(plain(error))
         with st.container(horizontal=True):
@@ -143,8 +142,7 @@ def _details(analysis: Analysis) -> None:
         label_visibility="collapsed",
         **bound("detail", detail),
     )
-    with waiting("Working it out"):
-        markup = details[detail][1](analysis)
+    markup = wait_for("Working it out", partial(details[detail][1], analysis))
     st.html(markup, width="stretch" if detail == "words" else 860)
 
 

@@ -1,6 +1,7 @@
 """A visitor's file of new rows, and its scores under the model in use."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from logreg.memory import Claim
 from logreg.model.fitted import Model
 from logreg.ui.sections.predict.in_use import InUse
 from logreg.ui.state import apply, notify, visitor, workspace
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 from logreg.workspace.tables import File, FileMissing, ParsedFile
 from logreg.workspace.value import NewRows
 
@@ -49,12 +50,13 @@ class Batch:
         if not self._result or self._result.scored.model is not in_use.model:
             self._result = self._check = None  # Their memory serves the new ones.
             # Only a mark or an order of dates that the person chose overrules the model's.
-            result = _result(
-                in_use.model, replace(self.reading, options=self.options), private=True
-            )
+            reading = replace(self.reading, options=self.options)
+            result = wait_for("Scoring", partial(_result, in_use.model, reading, private=True))
             if result.scored.known_cases is not None:
-                with waiting():
-                    self._check = check_of(replace(result.scored, model=in_use.with_scores()))
+                self._check = wait_for(
+                    "Checking the model",
+                    lambda: check_of(replace(result.scored, model=in_use.with_scores())),
+                )
             self._result = result
         return self._result.scored, self._check
 
@@ -93,8 +95,8 @@ def current_batch() -> Batch | None:
         batch = Batch(asked.file.name, asked.options)
         try:
             batch.file = visitor().shelf.file(asked.file)
-            with waiting("Reading the rows", bar=False):
-                batch.cells = batch.file.read(new_row_options(asked.options))
+            read = partial(batch.file.read, new_row_options(asked.options))
+            batch.cells = wait_for("Reading the rows", read)
         except FileMissing:
             batch.failure = "The server no longer has it. Give it again above."
         except InputError as error:
@@ -112,5 +114,4 @@ def _result(model: Model, reading: Reading, *, private: bool) -> Result:
     claim, (height, width) = Claim(), reading.frame.shape
     if private:
         claim.resize(CELL_BYTES * height * (width + 2 * len(model.classes)))
-    with waiting():
-        return Result(score(model, reading), claim)
+    return Result(score(model, reading), claim)

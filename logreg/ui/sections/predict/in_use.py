@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from logreg.experiment import Run
 from logreg.export.model import model_of, on_all_rows, scored_model
 from logreg.model.fitted import Model
+from logreg.ui.runs import trained_run
 from logreg.ui.sections.predict.opening import opened_model, opened_notice
 from logreg.ui.state import EXPERIMENT, current_dataset, value_of
-from logreg.ui.waiting import trained_run
 from logreg.ui.widgets import setting_widget
 
 

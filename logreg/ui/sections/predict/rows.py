@@ -35,6 +35,7 @@ from logreg.ui.state import change, value_of, workspace
 from logreg.ui.tables import MOST_SHOWN_COLUMNS, rows_table, sortable, table_download
 from logreg.ui.text import plain
 from logreg.ui.upload import file_picker
+from logreg.ui.waiting import wait_for
 from logreg.ui.widgets import setting_widget, showing
 from logreg.words import counted, quoted, shortened
 from logreg.workspace.value import NewRows
@@ -55,7 +56,8 @@ def many_rows(in_use: InUse) -> None:
             name, (scored, check) = batch.name, batch.scored(in_use)
             dialect = OutputDialect.of(batch.reading) if batch.reading else None
         elif scores_table and dataset:
-            name, scored = dataset.title, table_result(dataset, model).scored
+            result = wait_for("Scoring", partial(table_result, dataset, model))
+            name, scored = dataset.title, result.scored
             check, dialect = None, None
             giving.caption("These include the training rows, which flatter the model.")
         else:

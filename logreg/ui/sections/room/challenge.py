@@ -1,6 +1,7 @@
 """The challenge, as the teacher runs it and as a learner enters it."""
 
 import secrets
+from functools import partial
 
 import streamlit as st
 
@@ -21,9 +22,9 @@ from logreg.ui.shell import page_link
 from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, current_dataset, current_table, notify, value_of
 from logreg.ui.text import plain
-from logreg.ui.waiting import waiting
+from logreg.ui.waiting import wait_for
 from logreg.ui.widgets import setting_widget, showing
-from logreg.words import counted, shortened
+from logreg.words import counted, quoted, shortened
 from logreg.workspace.tables import Table
 
 SHOWN_PLACES = 10
@@ -103,7 +104,11 @@ def _set_up(room: Room) -> None:
         "penalty and lambda on the rest, and a leaderboard ranks them on half of the hidden rows. "
         "Closing it reveals the ranking on the other half."
     )
-    if own := current_table():
+    own = current_table()
+    if own and room.has_whole(own):
+        st.info(plain(f"The class has all of {quoted(own.name)}, so no row of it can be hidden."))
+        own = None
+    if own:
         st.warning(
             "**Everyone in this room will see the rows that are not hidden**, in the columns in "
             f"use, of {plain(described(own))}."
@@ -111,9 +116,14 @@ def _set_up(room: Room) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if own:
             st.button("Start with my table", type="primary", on_click=_start, args=(room, own))
-        st.button("Start with a made-up table", on_click=_start, args=(room, None))
+        st.button(
+            "Start with a made-up table",
+            type="secondary" if own else "primary",
+            on_click=_start,
+            args=(room, None),
+        )
         if not own:
-            page_link("Data", "Or load your own")
+            page_link("Data", "Or load another" if current_table() else "Or load your own")
 
 
 def _start(room: Room, own: Table | None) -> None:
@@ -165,8 +175,7 @@ def entry_form(room: Room, challenge: Challenge, learner: Learner) -> None:
 def _submit(challenge: Challenge, learner: Learner) -> None:
     settings = EXPERIMENT.read()
     try:
-        with waiting():
-            terms = current_specification().terms
-            challenge.submit(learner.nickname, terms, settings.lam, settings.l1_ratio)
+        model = current_specification().terms, settings.lam, settings.l1_ratio
+        wait_for("Scoring your model", partial(challenge.submit, learner.nickname, *model))
     except InputError as error:
         st.error(plain(error))

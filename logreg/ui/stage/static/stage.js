@@ -43,7 +43,7 @@ class Stage {
     this.grid = element("div", "stage-grid", floor);
     this.panels = new Map();
     setText(element("p", "stale-sign", floor), "Updating…");
-    this.progress = element("div", "progress", floor, { hidden: "" });
+    this.progress = element("div", "progress progress-card", floor, { hidden: "" });
     this.progressLabel = element("p", "", this.progress);
     this.progressBar = element("progress", "", this.progress, { "aria-label": "Progress" });
     this.progressPlot = new Plot(element("div", "panel-plot", this.progress));
@@ -150,7 +150,8 @@ class Stage {
     const cancellable = this.root.querySelector(".stage-controls :enabled");
     const hint = cancellable ? " Changing a control cancels it." : "";
     setText(this.progressLabel, `${progress.label}…${hint}`);
-    this.progressBar.value = progress.fraction;
+    if (progress.fraction) this.progressBar.value = progress.fraction;
+    else this.progressBar.removeAttribute("value"); // It then sweeps.
     this.progressPlot.root.hidden = !progress.figure;
     if (progress.figure) this.progressPlot.draw(() => progress.at(progress.figure, 0), this.theme);
   }

@@ -1,4 +1,4 @@
-"""Work done beside the script, so that the stage can show its progress, share it and cancel it."""
+"""Work done beside the script, so that a page can show its progress, share it and cancel it."""
 
 import threading
 import time
@@ -100,7 +100,7 @@ class Job:
         """Stop waiting. The work stops too, unless someone else is waiting for it."""
         self._waited_for_until.pop(waiter, None)
 
-    def result(self) -> Any | None:
+    def result(self) -> Any:
         """The result, or None if it is not ready. Raises what the work raised."""
         try:
             return self._outcome.result(0)
