@@ -26,6 +26,7 @@ from logreg.words import quoted
 MOST_BOLD_RINGS = 25
 MOST_MISTAKES_ON_CURVE = 50  # More would merge into one band, so the rows then leave the curve.
 STRIP = 0.5
+FARTHEST_SCORE = 30  # A wider axis would squeeze the curve into a step.
 
 
 def _ring(mistakes: int) -> Figure:
@@ -49,13 +50,15 @@ def sigmoid_chart(replay: Replay) -> Chart:
     crowded = ((z[-1] > 0) != y if design.binary else wrong[-1]).sum() > MOST_MISTAKES_ON_CURVE
     on_top = np.broadcast_to(y, z.shape) if design.binary else ~wrong
     heights = _strips(on_top) if crowded else sigmoid(z)
+    is_cut = np.abs(z).max() > FARTHEST_SCORE
+    z = z.clip(-FARTHEST_SCORE, FARTHEST_SCORE)
     low, high = -doubled_up(max(-z.min() * 1.03, 7.5)), doubled_up(max(z.max() * 1.03, 7.5))
     curve = np.r_[low, np.linspace(-7.5, 7.5, 61), high]
 
     def dots(chosen: NDArray, name: str, marker: Figure, labels: list) -> Figure:
-        hover = "row %{customdata}<br>z = %{x:.2f}" + (
-            "" if crowded else "<br>probability %{y:.3f}"
-        )
+        hover = "row %{customdata}"
+        hover += "" if is_cut else "<br>z = %{x:.2f}"
+        hover += "" if crowded else "<br>probability %{y:.3f}"
         places = Frames(z[:, chosen]), Frames(heights[:, chosen])
         marker |= {"color": faded(marker["color"], 0.75), "size": 6 if crowded else 8}
         return points(*places, name, marker, customdata=labels, hovertemplate=hover)
@@ -84,6 +87,8 @@ def sigmoid_chart(replay: Replay) -> Chart:
         x_title, y_title = "score z = w·x + b", f"P({text(classes[1], 20)})"
     else:
         x_title, y_title = "log-odds of the row's true class", "P(true class)"
+    if is_cut:
+        x_title += f", cut off at ±{FARTHEST_SCORE}"
 
     total = part.size
     mistakes = total - np.trace(replay.counts, axis1=1, axis2=2)

@@ -103,6 +103,15 @@ def test_many_classes_are_named_and_not_told_apart_by_colour(valid_chart):
     assert len({class_colour(classes, code) for code in range(50)}) == 50
 
 
+def test_huge_scores_do_not_squeeze_the_sigmoid():
+    usual, wild = (playground(learning_rate=rate)["sigmoid"] for rate in (0.01, 10))
+    assert "cut off" not in usual.figure["layout"]["xaxis"]["title"]["text"]
+    across = wild.figure["layout"]["xaxis"]
+    assert across["range"] == [-32, 32]
+    assert across["title"]["text"].endswith("cut off at ±30")
+    assert min(traces(wild)["malignant"]["x"]) == -30
+
+
 def test_many_mistakes_leave_the_curve_for_a_strip_a_class():
     charts = playground(noisy_table(2, 2000), solver="exact", positive=("class 1",))
     drawn = traces(charts["sigmoid"])
