@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 
 # exp may overflow to infinity, which the formulas turn into the right limit. Switching the warning
 # off costs as much as the sigmoid itself, so entry points do it, once, with this decorator.
-quietly = np.errstate(over="ignore", under="ignore", invalid="ignore")
+quietly = np.errstate(all="ignore")
 
 
 def scores(X: Array, theta: Array) -> Array:

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from sklearn.datasets import make_moons
+from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, scale
 
 from logreg.core import Objective, largest_useful_lam, probabilities, scores, solve_path, train
+from logreg.core.exact.packed import PackedLoss
 from logreg.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -225,3 +227,45 @@ def test_a_rough_hessian_is_within_a_fifth_in_every_direction(simulate):
     assert not np.allclose(rough, exact)
     assert np.linalg.eigvalsh(exact - rough).min() > -1e-12
     assert np.linalg.eigvalsh(rough - 0.8 * exact).min() > -1e-12
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("classes", [2, 4])
+def test_one_enormous_cell_does_not_end_the_fit_early(simulate, seed, classes):
+    """Its row's curvature hides what the other rows have to gain, until it has got clear."""
+    rng = np.random.default_rng(seed)
+    X, y = simulate(int(10 ** rng.uniform(2.3, 3.7)), 12, classes, correlation=0.5, seed=seed)
+    X[0, 0] *= 10 ** rng.uniform(5, 9)
+    objective = Objective(X, y, classes)
+    # Where the other rows' optimum predicts this one, it is the optimum of all.
+    others = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(X[1:], y[1:])
+    y[0] = others.predict(X[:1])[0]
+    best = objective.cost(np.vstack([others.coef_.T, others.intercept_]).squeeze())
+    assert objective.cost(train(objective).theta) == pytest.approx(best, rel=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_last_step_is_checked_like_any_other(simulate, seed):
+    """Under a slight penalty, a step that promises nothing may throw a rare level's rows far."""
+    X, y = simulate(1500, 4, 5, signal=3, seed=seed)
+    rng = np.random.default_rng(seed)
+    X = np.hstack([X, np.eye(14)[rng.choice(14, len(y), p=rng.dirichlet(np.full(14, 0.4)))]])
+    objective = Objective((X + rng.normal(size=18) * 3) * 10 ** rng.uniform(-2, 3, 18), y, 5, 1e-4)
+    run = train(objective)
+    assert run.costs[-1] == pytest.approx(objective.cost(run.theta), rel=1e-9)
+    assert run.costs[-1] == pytest.approx(train(objective, "newton", tol=1e-13).costs[-1], rel=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(300, 5, 2), (40_000, 50, 2), (9000, 8, 3), (700, 230, 12)])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("size", [0.3, 100])
+def test_a_packed_copy_has_the_tables_own_loss(simulate, shape, dtype, size):
+    X, y = simulate(*shape)
+    objective = Objective(X, y, shape[2], lam=0, sample_weight=np.arange(len(y)) % 3 * 1.0)
+    theta = size * np.random.default_rng(0).normal(size=objective.zeros().shape)
+    with np.errstate(all="ignore"):
+        loss, gradient, z = PackedLoss.of(objective.loss, dtype).at(theta)
+    close = 1000 * float(np.finfo(dtype).eps)
+    assert loss == pytest.approx(objective.cost(theta), rel=close)
+    np.testing.assert_allclose(gradient, objective.gradient(theta), atol=close)
+    np.testing.assert_allclose(z, scores(X, theta), atol=size * close)

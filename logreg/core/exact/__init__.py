@@ -2,7 +2,8 @@
 
 Start with `newton`, the loop. It minimizes a `problem`, by steps that a model of the `curvature`
 proposes: `lbfgs` for a smooth penalty, and `l1` otherwise. `routes` runs it for one fit, from a
-`head_start`, and `path` along a sequence of penalties. Positions and models are frozen values.
+`head_start` such as `rough` gives, and `path` along a sequence of penalties. Positions and models
+are frozen values.
 """
 
 from logreg.core.exact.path import largest_useful_lam, solve_path

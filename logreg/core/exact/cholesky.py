@@ -20,6 +20,7 @@ _TINY = 1e-200  # Stands in for the curvature of an empty column.
 _BLOCK = 64  # Rows factored at a time: enough for quick products, and few enough to invert.
 _MOST_SPARE = 0.3  # The share of unused rows at which solving is slow enough to start afresh.
 _LARGEST_INVERSE = 1e4  # Beyond it a factor is nearly singular, and amending it loses most digits.
+_MOST_UNSPLIT = 40  # Rows. On fewer, the calls for two halves cost more than they save.
 _MOST_INVERTED = 400  # Up to this size, two whole products are quicker than a block at a time.
 
 Divide = Callable[[Array], Array]  # Divides a vector, or each column of a matrix, by a Hessian.
@@ -31,23 +32,45 @@ def unit_scale(hessian: Array, ridge: Array) -> Array:
 
 def solve_once(hessian: Array, ridge: Array, vector: Array) -> Array:
     """(hessian + diag(ridge))⁻¹ vector. Quicker than a `Factor` for one small solve."""
-    scale, damping = unit_scale(hessian, ridge), _LEAST_DAMPING
-    matrix = hessian * scale * scale[:, None]
-    while True:
-        matrix.flat[:: len(matrix) + 1] = 1 + damping
-        with suppress(np.linalg.LinAlgError):
-            np.linalg.cholesky(matrix)  # Raises unless the step is sure to go downhill.
-            return scale * np.linalg.solve(matrix, scale * vector)
-        damping *= 10
+    scale = unit_scale(hessian, ridge)
+
+    def solve(matrix: Array) -> Array:
+        np.linalg.cholesky(matrix)  # Raises unless the step is sure to go downhill.
+        return np.asarray(np.linalg.solve(matrix, scale * vector), np.float64)
+
+    return scale * _damped(solve, hessian, scale)
 
 
 def divider(hessian: Array, ridge: Array) -> Divide:
     """A function that divides by hessian + diag(ridge), for many uses."""
-    factor = Factor.of(hessian, ridge)
     if len(hessian) > _MOST_INVERTED:
-        return factor.solve
-    root = factor.inverse_root()
+        return Factor.of(hessian, ridge).solve
+    scale = unit_scale(hessian, ridge)
+    root = _damped(_inverse_root, hessian, scale) * scale
     return lambda vector: root.T.dot(root.dot(vector))
+
+
+def _damped(solve: Callable[[Array], Array], hessian: Array, scale: Array) -> Array:
+    """The result for the scaled Hessian, with the least damping that makes it positive definite."""
+    matrix, damping = hessian * scale * scale[:, None], _LEAST_DAMPING
+    while True:
+        matrix.flat[:: len(matrix) + 1] = 1 + damping
+        try:
+            return solve(matrix)
+        except np.linalg.LinAlgError:
+            damping *= 10
+
+
+def _inverse_root(matrix: Array) -> Array:
+    """L⁻¹, where L Lᵀ is the matrix. By halves, since numpy cannot invert a triangle as such."""
+    if len(matrix) <= _MOST_UNSPLIT:
+        return np.linalg.inv(np.linalg.cholesky(matrix))
+    half, root = len(matrix) // 2, np.zeros(matrix.shape)
+    root[:half, :half] = top = _inverse_root(matrix[:half, :half])
+    left = matrix[half:, :half] @ top.T
+    root[half:, half:] = bottom = _inverse_root(matrix[half:, half:] - left.dot(left.T))
+    root[half:, :half] = -bottom.dot(left).dot(top)
+    return root
 
 
 class _Rows(NamedTuple):
@@ -107,10 +130,6 @@ class Factor:
         solution[self.parameters[self.in_use]] = (rows.T * scale).T[self.in_use]
         return solution
 
-    def inverse_root(self) -> Array:
-        """R such that RᵀR is the inverse, if the factor covers every parameter in order."""
-        return self._forward(np.diag(self.scale))
-
     def _forward(self, rows: Array) -> Array:
         """L⁻¹ rows, in place."""
         for first, end, eliminate in self.blocks:
@@ -153,7 +172,7 @@ class Factor:
         """The factor of [[this matrix, border], [borderᵀ, corner]]."""
         solved = self._forward(border)
         left = solved.T * self.signs
-        inverse = np.linalg.inv(np.linalg.cholesky(sign * (corner - left @ solved)))
+        inverse = _inverse_root(sign * (corner - left @ solved))
         rows = _Rows(len(solved), len(in_use), np.hstack([-inverse @ left, inverse]))
         return replace(
             self,

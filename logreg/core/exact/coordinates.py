@@ -5,10 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from logreg.core.exact.packed import PackedLoss
 from logreg.core.loss import CACHED_CELLS, Loss, require_finite
 from logreg.core.model import Array
 from logreg.core.objective import Objective
 
+_QUICK_TO_PACK = CACHED_CELLS // 4  # Cells. Larger tables get most of their passes in float32.
 _SAMPLED_ROWS = 32  # Enough to see roughly where a column lies.
 _FAR = 4  # Spreads from zero. Nearer, an offset costs a Hessian two digits at most.
 _SLIGHT = 0.5  # A standardized rare level's offset is less than this.
@@ -36,8 +38,8 @@ class Coordinates:
         if rotate and X.shape[1] > len(X) and not has_l1:
             rotated, basis, units = _rotated(X - centre, objective.lam > 0)
             return cls(replace(loss, X=rotated), centre, has_l1, basis, units)
-        if X.size <= CACHED_CELLS:
-            return cls(replace(loss, X=np.subtract(X, centre, order="F")), centre, has_l1)
+        if X.size <= (CACHED_CELLS if has_l1 else _QUICK_TO_PACK):
+            return cls(PackedLoss.of(replace(loss, centre=centre)), centre, has_l1)
         # Centring here doubles the cost of every pass. A rare level's standardized column seems
         # to have no spread, yet under a penalty its small offset does no harm.
         slight = (centre != 0) & (np.abs(centre) < _SLIGHT) & (objective.lam > 0)

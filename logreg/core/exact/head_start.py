@@ -10,8 +10,10 @@ from logreg.core.exact.curvature import Curvature
 from logreg.core.exact.l1 import L1Curvature
 from logreg.core.exact.lbfgs import SmoothCurvature, WideCurvature
 from logreg.core.exact.newton import minimize
+from logreg.core.exact.packed import PackedLoss
 from logreg.core.exact.problem import Position, Problem
-from logreg.core.loss import Loss, require_finite
+from logreg.core.exact.rough import fit_roughly
+from logreg.core.loss import require_finite
 from logreg.core.model import Array
 
 _SAMPLED_SHARE = 1 / 16
@@ -24,8 +26,6 @@ _MOST_SAMPLE_STEPS = 20  # A sample that needs more is probably separable.
 
 _AMPLE_ROWS_A_COLUMN = 1000  # Such a sample leaves three passes, too few to repay a float32 copy.
 _FLOAT32_VARIANCES = 1e20  # With larger ones, sums of squares could overflow.
-_FLOAT32_DIGITS = 1e-7  # A smaller relative fall in cost is lost in rounding...
-_MOST_BLIND_STEPS = 30  # ...so only this many such steps are taken on trust.
 
 _FEW_L1_PARAMETERS = 250  # Up to this many, even a long search for the active set is quick.
 _VERY_WEAK = 1e4  # The loss's pull at zero over the penalty. With less, one fit is quicker.
@@ -61,7 +61,7 @@ def _from_rough_fits(problem: Problem, tol: float, report: Report) -> tuple[Curv
         model, theta = _fit_sample(model, sample, report)
     ample = sample and len(sample.loss.X) > _AMPLE_ROWS_A_COLUMN * len(theta)
     if model.price and problem.bounded and not ample and (rough := _in_float32(problem)):
-        model, theta = _fit_in_float32(*_started(model, rough, theta), tol, report)
+        model, theta = fit_roughly(*_started(model, rough, theta), tol, report)
         model = replace(model, problem=problem)
         del rough  # It takes half as much memory as the table.
         here = checked_start(problem, theta)
@@ -106,11 +106,11 @@ def _sample_of(problem: Problem) -> Problem | None:
         return None
     # One row at random from each run of rows, so that sorted or periodic data is sampled fairly.
     rows = ((np.arange(size) + np.random.default_rng(0).random(size)) * (m / size)).astype(np.intp)
-    share = loss.share[rows]
-    if not share.any():
+    some = loss.on_rows(rows)
+    if not some.share.any():
         return None
-    sampled = Loss(loss.X[rows], np.asfortranarray(loss.target[rows]), share / share.sum())
-    return replace(problem, loss=replace(sampled, centre=loss.centre), bounded=True)
+    sampled = PackedLoss.of(replace(some, share=some.share / some.share.sum()))
+    return replace(problem, loss=sampled, bounded=True)
 
 
 def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curvature, Array]:
@@ -131,24 +131,5 @@ def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curv
 
 
 def _in_float32(problem: Problem) -> Problem | None:
-    loss = problem.loss.in_float32()
+    loss = PackedLoss.of(problem.loss, np.float32)
     return replace(problem, loss=loss) if (loss.moments[1] < _FLOAT32_VARIANCES).all() else None
-
-
-def _fit_in_float32(
-    model: Curvature, here: Position, tol: float, report: Report
-) -> tuple[Curvature, Array]:
-    """The model and the optimum from a float32 copy, on which a pass takes half the time.
-
-    Near the optimum the cost is flat, so seven digits of the slope are enough for fourteen of it.
-    """
-    cost, blind_steps = here.cost, 0
-    for iterate in minimize(model, here, tol):
-        report()
-        blind_steps += cost - iterate.cost < _FLOAT32_DIGITS * cost
-        cost = iterate.cost
-        if blind_steps > _MOST_BLIND_STEPS:
-            break
-    # A float32 Hessian still guides the steps, but is too coarse to vouch for the result.
-    built_at = model.built_at if iterate.model.hessian is model.hessian else None
-    return replace(iterate.model, built_at=built_at), iterate.theta

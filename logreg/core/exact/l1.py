@@ -95,7 +95,7 @@ class L1Curvature(Curvature):
         model = self if factor is self.factor else replace(self, factor=factor, factored_l2=l2)
         return Proposal(step, abs(float(rise)), model)
 
-    def after_step(self, before: Position, after: Position) -> Self:
+    def after_step(self, before: Position, after: Position, gain: float) -> Self:
         if self.hessian is None or not self.price:
             return replace(self, age=self.age + 1)
         step = (after.theta - before.theta)[self.covered].ravel()

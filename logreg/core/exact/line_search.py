@@ -4,6 +4,9 @@ from logreg.core.exact.problem import Position, Problem
 from logreg.core.exact.separation import leap
 from logreg.core.model import Array
 
+FRESH_TRIES = 30  # When there is no better model to turn to.
+FEW_TRIES = 6  # When a new Hessian, or float64, would give a better step.
+
 _FAIR_PART = 1e-4  # Of the promised fall in cost: Armijo's usual condition.
 _MOST_PROMISE = 4  # Times the cost. No cost falls below zero, so a longer step is too long.
 _MOST_SHORTENING = 0.1  # At one try, since the parabola is a poor guide far from the start.

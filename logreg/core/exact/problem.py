@@ -53,7 +53,12 @@ class Problem:
 
     def at(self, theta: Array) -> Position:
         loss, slope, z = self.loss.at(theta)
-        w = theta[:-1]
-        slope[:-1] += self.l2 * w
-        penalty = self.l2 / 2 * np.vdot(w, w) + (self.l1 * np.abs(w).sum() if self.l1 else 0)
-        return Position(theta, z, loss, loss + float(penalty), slope)
+        pull = self._shaped_ridge * theta
+        penalty = np.vdot(pull, theta) / 2 + (self.l1 * np.abs(theta[:-1]).sum() if self.l1 else 0)
+        return Position(theta, z, loss, loss + float(penalty), slope + pull)
+
+    @cached_property
+    def _shaped_ridge(self) -> Array:
+        ridge = self.zeros()
+        ridge[:-1] = self.l2
+        return ridge

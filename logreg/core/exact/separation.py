@@ -36,7 +36,7 @@ def creeps(loss: Loss, before: Position, after: Position) -> bool:
     if np.abs(after.z - before.z).max() <= _CREEP / 2:  # Then no difference of scores moved more.
         return False
     old, new, (nearest, furthest) = loss.margins(before.z), loss.margins(after.z), _CREEPING_MARGINS
-    return bool(((new - old > _CREEP) & (new > nearest) & (new < furthest)).any())
+    return bool(((new - old > _CREEP) & (new > nearest) & (old < furthest)).any())
 
 
 def verdict(
