@@ -13,8 +13,7 @@ from logreg.data.builtin import built_in
 from logreg.data.design import design_of
 from logreg.second_core import portable, using_worker
 from logreg.settings import Settings
-from logreg.ui.jobs import Job
-from logreg.ui.stage import job
+from logreg.ui.jobs import Job, _turns
 
 
 @pytest.mark.parametrize("solver", ["gd", "sgd", "adam"])
@@ -46,14 +45,14 @@ def test_only_a_queue_of_visitors_starts_the_worker(monkeypatch):
 
     def processes(*visitors):
         jobs = [Job.shared(process, visitor) for visitor in visitors]
-        with job._turns.changed:  # They all arrive before the first starts.
+        with _turns.changed:  # They all arrive before the first starts.
             for each in jobs:
                 each._waited_for_until[None] = time.monotonic() + 60
-                job._turns.add(each)
+                _turns.add(each)
         assert all(each.wait(60) for each in jobs)
         return {each.result() for each in jobs}
 
-    monkeypatch.setattr(job._turns, "contested_until", 0.0)
+    monkeypatch.setattr(_turns, "contested_until", 0.0)
     assert processes("alone") == {os.getpid()}
     (worker,) = processes(*range(6))
     assert worker != os.getpid()
