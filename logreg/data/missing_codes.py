@@ -87,8 +87,11 @@ def _zeros_for_missing(columns: list[pd.Series]) -> list[SuspectedCodes]:
         rest = values[values > 0] if np.fmin.reduce(values) == 0 else values[:0]
         # A count goes on down to zero in even steps.
         if len(seen := np.unique(rest)) >= 10 and seen[0] > 2 * np.median(np.diff(seen[:10])):
-            zeros[place], (low, quartile) = values == 0, np.quantile(rest, [0.01, 0.25])
-            if quartile < 1.7 * low < 5 * seen[0] and zeros[place].sum() < len(rest) / 2:
+            zeros[place] = values == 0
+            low, lower, upper = np.quantile(rest, [0.01, 0.25, 0.75])
+            # The way down to zero is long beside the lower tail, and beside the middle half.
+            far = lower < 1.7 * low < 5 * seen[0] and upper - lower < 3 * low
+            if far and zeros[place].sum() < len(rest) / 2:
                 apart.append(place)
 
     def go_together(own: Mask, other: Mask) -> bool:
