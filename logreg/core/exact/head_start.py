@@ -1,6 +1,7 @@
 """Cheap ways to get near the optimum: a sample of the rows, float32, or a stronger L1 penalty."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -15,6 +16,7 @@ from logreg.core.exact.problem import Position, Problem
 from logreg.core.exact.rough import fit_roughly
 from logreg.core.loss import require_finite
 from logreg.core.model import Array
+from logreg.errors import InputError
 
 _SAMPLED_SHARE = 1 / 16
 _ROWS_A_COLUMN = 40  # With fewer, a sample's Hessian is a poor guide.
@@ -23,9 +25,6 @@ _LARGEST_SHARE = 1 / 12  # A larger one saves too little.
 _MOST_SAMPLED_PARAMETERS = 2000  # Beyond this, factoring the Hessian is the slow part.
 _SAMPLING_ERROR = 0.3  # Times columns / rows: about what a sample's optimum loses.
 _MOST_SAMPLE_STEPS = 20  # A sample that needs more is probably separable.
-
-_AMPLE_ROWS_A_COLUMN = 1000  # Such a sample leaves three passes, too few to repay a float32 copy.
-_FLOAT32_VARIANCES = 1e20  # With larger ones, sums of squares could overflow.
 
 _FEW_L1_PARAMETERS = 250  # Up to this many, even a long search for the active set is quick.
 _VERY_WEAK = 1e4  # The loss's pull at zero over the penalty. With less, one fit is quicker.
@@ -59,15 +58,12 @@ def _from_rough_fits(problem: Problem, tol: float, report: Report) -> tuple[Curv
     model, theta = first_model(problem), problem.zeros()
     if sample := _sample_of(problem):
         model, theta = _fit_sample(model, sample, report)
-    ample = sample and len(sample.loss.X) > _AMPLE_ROWS_A_COLUMN * len(theta)
-    if model.price and problem.bounded and not ample and (rough := _in_float32(problem)):
-        model, theta = fit_roughly(*_started(model, rough, theta), tol, report)
-        model = replace(model, problem=problem)
-        del rough  # It takes half as much memory as the table.
-        here = checked_start(problem, theta)
-    else:
-        model, here = _started(model, problem, theta)
-    if theta.any() and not here.cost < problem.cost_at_zero:
+    start = None
+    if model.price and problem.bounded:
+        with suppress(InputError):  # Values that float32 cannot square may yet suit float64.
+            start = _fit_in_float32(model, theta, tol, report)
+    model, here = start or _started(model, problem, theta)
+    if here.theta.any() and not here.cost < problem.cost_at_zero:
         return first_model(problem), problem.at(problem.zeros())
     return model, here
 
@@ -130,6 +126,12 @@ def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curv
     return replace(model, hessian=hessian, age=1), theta
 
 
-def _in_float32(problem: Problem) -> Problem | None:
-    loss = PackedLoss.of(problem.loss, np.float32)
-    return replace(problem, loss=loss) if (loss.moments[1] < _FLOAT32_VARIANCES).all() else None
+def _fit_in_float32(
+    model: Curvature, theta: Array, tol: float, report: Report
+) -> tuple[Curvature, Position]:
+    problem = model.problem
+    rough = replace(problem, loss=PackedLoss.of(problem.loss, np.float32))
+    model, theta = fit_roughly(*_started(model, rough, theta), tol, report)
+    model = replace(model, problem=problem)
+    del rough  # It takes half as much memory as the table.
+    return model, checked_start(problem, theta)
