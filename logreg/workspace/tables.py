@@ -153,6 +153,9 @@ class Table:
         cells = file.read(source.options)
         if cells.reading.options != source.layout:  # This release would guess otherwise.
             cells = file.read(source.layout)
+        for topic in ("side table", "second table"):  # The work may predate their being skipped.
+            if cells.reading.frame.shape != (source.rows, len(source.columns)):
+                cells = file.read(source.layout.answered(topic, "keep"))
         frame = cells.reading.frame
         if (len(frame), tuple(frame.columns)) != (source.rows, source.columns):
             raise InputError(

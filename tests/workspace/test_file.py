@@ -96,6 +96,21 @@ def test_version_1_gives_the_numbers_that_it_was_saved_with(person):
     assert someone.shelf.model_of(someone.workspace.model).model.target == "churn"
 
 
+def test_work_that_read_a_side_table_as_data_still_does(person, customers):
+    key = pd.DataFrame({"": None, "code": ["a", "b", "c"], "meaning": ["one", "two", "three"]})
+    someone = person().load(pd.concat([customers(), key], axis=1))
+    assert "code" not in someone.workspace.source.columns
+    kept = ReadOptions().answered("side table", "keep")
+    someone.edit(lambda table: table.open(table.file, kept, table.roles))
+    source = someone.workspace.source
+    unanswered = replace(source, options=ReadOptions(), layout=replace(source.layout, answers=()))
+    other = opened(
+        person(), work_bytes(replace(someone.workspace, source=unanswered), someone.shelf)
+    )
+    assert "code" in other.shelf.dataset_of(other.workspace).frame
+    np.testing.assert_array_equal(other.run.trace.theta, someone.run.trace.theta)
+
+
 def test_later_defaults_cannot_alter_old_work(analyst, person, monkeypatch):
     content, resolve = saved_by(analyst), roles.resolve
 
