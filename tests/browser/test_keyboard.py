@@ -22,13 +22,17 @@ MARK = """() => {
   addEventListener('focusin', ({ target }) => unreached.delete(target));
   return usable.length;
 }"""
+# The key that takes the focus towards a node, or nothing once it is there.
+TOWARDS = """(node) => node === document.activeElement ? ''
+  : node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING
+    ? 'Shift+Tab' : 'Tab'"""
 
 
 def tab_to(page, target):
     for _ in range(MOST_STOPS):
-        if target.evaluate("node => node === document.activeElement"):
+        if not (key := target.evaluate(TOWARDS)):
             return
-        page.keyboard.press("Tab")
+        page.keyboard.press(key)
     pytest.fail(f"Tab never reached {target}")
 
 
@@ -77,6 +81,23 @@ def test_arrows_and_enter_click_a_chart(open_page):
     for key in ["ArrowRight"] * 4 + ["ArrowUp"] * 2 + ["Enter"]:
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile(r"drawn=0\.62_0\.31_\d$"))
+
+
+def test_arrows_turn_the_3d_landscape_and_it_stays_turned(open_page):
+    page = open_page("/optimizers?solid=true")
+    landscape = page.locator(".turnable")
+    eye = "(plot) => plot.firstChild._fullLayout.scene._scene.getCamera().eye"
+    before = landscape.evaluate(eye)
+    tab_to(page, landscape)
+    expect(page.get_by_text("Arrow keys turn it")).to_be_visible()
+    for _ in range(12):  # Half a turn.
+        page.keyboard.press("ArrowRight")
+    behind = pytest.approx(before | {"x": -before["x"], "y": -before["y"]}, abs=0.01)
+    assert landscape.evaluate(eye) == behind
+    page.get_by_role("slider", name="Learning rate").first.press("ArrowRight")
+    expect(page).to_have_url(re.compile("learning_rate"))
+    settle(page)
+    assert landscape.evaluate(eye) == behind
 
 
 def test_the_focus_stays_on_the_stage_when_its_button_goes(open_page):

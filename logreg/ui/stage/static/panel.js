@@ -44,7 +44,8 @@ export class Panel {
     if (this.table.hidden) this.legend.update(this.withGhost(chart.figure));
     else fillTable(this.table, chart.table);
     this.canvas.style.setProperty("--least", `${leastHeight(chart)}px`);
-    this.picker.enable(chart.clickable);
+    const turnable = chart.figure.layout?.scene ? "turnable" : null;
+    this.picker.enable(chart.clickable ? "clickable" : turnable);
   }
 
   withGhost(figure) {

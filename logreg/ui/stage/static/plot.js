@@ -4,6 +4,7 @@ import { movableKeys, moveTrace } from "./move.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const CATCH_UP_MS = 350;
+const STEEPEST = 1.4; // Radians. From straight above, a 3D chart would flip over.
 
 function fingerprint(numbers) {
   const bits = new Int32Array(numbers.buffer, numbers.byteOffset, numbers.length);
@@ -75,6 +76,7 @@ export class Plot {
     clearTimeout(this.timer);
     this.isBehind = false;
     this.isSolid = Boolean(layout.scene);
+    if (this.isSolid && this.eye) layout.scene.camera = { ...layout.scene.camera, eye: { ...this.eye } };
     const { template } = this.theme;
     for (const trace of data) {
       // Plotly would pick black or white by the cell's colour, as if that were opaque.
@@ -83,6 +85,18 @@ export class Plot {
     const margin = { t: 8, autoexpand: false, ...layout.margin };
     const whole = { ...layout, ...this.size, margin, template, showlegend: false };
     window.Plotly.react(this.graph, data, whole, CONFIG);
+  }
+
+  // Turn a 3D chart by these angles, as a drag to the right and downwards would.
+  turn(across, down) {
+    const eye = this.graph._fullLayout?.scene?.camera.eye;
+    if (!eye) return;
+    const far = Math.hypot(eye.x, eye.y, eye.z);
+    const around = Math.atan2(eye.y, eye.x) - across;
+    const up = Math.max(-STEEPEST, Math.min(Math.asin(eye.z / far) + down, STEEPEST));
+    const level = far * Math.cos(up);
+    this.eye = { x: level * Math.cos(around), y: level * Math.sin(around), z: far * Math.sin(up) };
+    this.redraw(this.makeFigure());
   }
 
   // The box of the axes within the root, in pixels, or null if the chart has none.
