@@ -1,7 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import PHONE
+from benchmarks.harness import PHONE, settle
 
 
 def test_the_keyboards_focus_follows_the_lesson(open_page):
@@ -16,6 +18,29 @@ def test_the_keyboards_focus_follows_the_lesson(open_page):
     ).to_be_focused()
     page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Up", exact=True)).to_be_focused()
+
+
+def test_a_request_that_was_sent_before_the_next_lesson_came_does_not_turn_back(open_page):
+    page = open_page("/lessons?lesson=07-xor&predicted=07-xor.2&lesson_degree=2")
+    expect(page.get_by_text("You were right")).to_be_visible()
+    settle(page)
+    # Each request holds every widget's value, and so names the lesson that was then on show.
+    page.get_by_role("slider", name="Degree").evaluate("""(slider) => new Promise((resolve) => {
+      const { send } = WebSocket.prototype;
+      WebSocket.prototype.send = function (data) {
+        if (data.length > 100) resolve(void (window.sendAgain ??= () => send.call(this, data)));
+        send.call(this, data);
+      };
+      slider.focus();
+    })""")
+    settle(page)
+    page.get_by_role("button", name="Next lesson").click()
+    expect(page).to_have_url(re.compile("lesson=08-threshold"))
+    settle(page)
+    page.evaluate("sendAgain()")
+    page.wait_for_timeout(500)  # A later request would replace it in the server's queue.
+    page.get_by_role("button", name="Up", exact=True).click()
+    expect(page).to_have_url(re.compile("predicted=[^&]*08-threshold"))
 
 
 def test_a_phones_first_screen_has_a_chart(open_page):

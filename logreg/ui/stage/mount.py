@@ -39,7 +39,9 @@ def stop_stage() -> None:
 
 
 def _receive(key: str, on_click: Click | None) -> None:
-    _conversation(key).receive(Request(**st.session_state[f"stage-{key}"].request), on_click)
+    # A request may arrive after its stage has left the page.
+    if sent := st.session_state.get(f"stage-{key}"):
+        _conversation(key).receive(Request(**sent.request), on_click)
 
 
 def live_stage(

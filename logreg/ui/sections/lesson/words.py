@@ -1,6 +1,7 @@
 """The words beside a lesson's stage: the question, then the goals, then the explanation."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -18,6 +19,22 @@ from logreg.ui.text import plain
 from logreg.ui.widgets import showing
 
 
+def _picker_arguments(lesson: Lesson) -> dict[str, Any]:
+    """The key and callback of a picker that is replaced when anything else changes the lesson.
+
+    A request that is already on its way names the old lesson, and would pass for picking it.
+    """
+    turn = st.session_state.setdefault("lesson_picker_turn", 0)
+    if st.session_state.get(f"lesson_picker_{turn}", lesson.name) != lesson.name:
+        st.session_state.lesson_picker_turn = turn = turn + 1
+
+    def pick(name: str) -> None:
+        if turn == st.session_state.lesson_picker_turn:
+            change(lesson=name)
+
+    return showing(f"lesson_picker_{turn}", lesson.name, pick)
+
+
 def _picker(lessons: Mapping[str, Lesson], lesson: Lesson) -> None:
     titles = {
         name: f"{number}. {each.title}{'' if goals_left(each) else ' ✓'}"
@@ -27,7 +44,7 @@ def _picker(lessons: Mapping[str, Lesson], lesson: Lesson) -> None:
         f"Lesson ({sum(not goals_left(each) for each in lessons.values())} of {len(lessons)} done)",
         list(titles),
         format_func=titles.__getitem__,
-        **showing("lesson_picker", lesson.name, lambda name: change(lesson=name)),
+        **_picker_arguments(lesson),
     )
 
 
