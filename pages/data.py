@@ -36,9 +36,7 @@ with balance:
 with st.container(gap="xsmall"):
     loading_failure()
     if table:
-        reading_notes(table.options, table.reading, reread)
         cautions(table, target)
-        row_guesses(table)
 
 tab = DATA_TAB.read().tab
 controls, picture = st.columns([1, 2] if tab == "terms" else 2, gap="medium")
@@ -52,7 +50,12 @@ controls.segmented_control(
 )
 if tab == "terms":
     terms_section(controls, picture)
-else:
+if table:
+    # Beside the picture and not above it, so that no number of notes moves it down.
+    with controls.container(gap="xsmall"):
+        reading_notes(table.options, table.reading, reread)
+        row_guesses(table)
+if tab != "terms":
     columns_section(dataset, target, controls, picture)
 st.caption(plain(dataset.about))
 

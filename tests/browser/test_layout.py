@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle, upload
+from benchmarks.harness import ROOT, settle, upload
 
 SHORT = {"width": 1366, "height": 640}
 NARROW = {"width": 360, "height": 720}
@@ -33,6 +33,13 @@ def test_an_upload_with_a_guess_leaves_the_picture_whole(open_page):
     upload(page, "ages.csv", "\n".join(["age,visits,sold", *rows]).encode())
     expect(page.locator(".st-key-guesses")).to_be_in_viewport(ratio=1)
     expect(page.locator("[data-chart=distribution]")).to_be_in_viewport(ratio=1)
+
+
+def test_many_notes_on_a_file_leave_the_picture_whole(open_page):
+    page = open_page("/data", viewport=SHORT)
+    upload(page, "customers.csv", (ROOT / "docs/customers.csv").read_bytes())
+    for part in (".st-key-reading_notes", ".st-key-guesses", "[data-chart=distribution]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_a_phones_top_bar_keeps_its_controls_apart(open_page):

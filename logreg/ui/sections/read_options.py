@@ -18,8 +18,9 @@ from logreg.data.reading import (
 from logreg.ui.text import plain
 from logreg.ui.widgets import paged, showing
 
-NOTES_A_PAGE = 12
+NOTES_A_PAGE = 8
 STYLE = """<style>
+.st-key-reading_notes { padding: 0.5rem 0.9rem; }
 .st-key-reading_list {
   display: grid; gap: 0.5rem 2.5rem; align-items: center;
   grid-template-columns: repeat(auto-fit, minmax(min(100%, 38rem), 1fr));
