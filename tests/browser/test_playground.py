@@ -239,6 +239,7 @@ def test_the_maths_opens_where_the_scrubber_is(open_page):
     expect(page.get_by_role("dialog").locator(".katex")).to_have_count(16)
     expect(slider(page, "After iteration")).to_have_attribute("aria-valuetext", "29")
     expect(page.get_by_text("theta - learning_rate * gradient")).to_be_attached()
+    expect(page.get_by_role("dialog").locator("pre code").first).to_have_css("white-space", "pre")
     expect(page.locator(".katex-error")).to_have_count(0)
 
 

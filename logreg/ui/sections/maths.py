@@ -36,9 +36,9 @@ def maths(opening_frame: int) -> None:
         f"That is row {number:,} of the table, of class **{name}**, {meaning}. "
         f"There are m = {train.size:,} training {train.noun}s."
     )
-    for formula in formulas(run, frame, row, term):
+    for place, formula in enumerate(formulas(run, frame, row, term)):
         with st.container(border=True):
-            written, source = st.columns(2)
+            written, source = st.columns([7, 12], gap="xsmall")
             written.markdown(f"**{formula.title}**")
             for line in formula.lines:
                 # Two boxes, so that a long line wraps between its symbols and its numbers.
@@ -49,4 +49,5 @@ def maths(opening_frame: int) -> None:
                     halves.markdown(rf"$\displaystyle {half}$", width="content")
             if formula.remark:
                 written.caption(formula.remark)
-            source.code(dedent(inspect.getsource(formula.source)), wrap_lines=True)
+            code = dedent(inspect.getsource(formula.source))
+            source.container(key=f"maths_code_{place}").code(code)
