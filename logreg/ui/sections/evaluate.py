@@ -1,11 +1,10 @@
 """What the Evaluate page shows on request."""
 
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
 from logreg.analysis.evaluation import evaluate
+from logreg.charts.chart import Chart
 from logreg.charts.evaluation import contest_chart
 from logreg.data.attrs import sheet_rows
 from logreg.data.weighted import take, tally
@@ -56,13 +55,16 @@ def cell_rows(run: Run, cell: int) -> None:
 
 @st.dialog("Is logistic regression enough here?", width="medium")
 def rivals() -> None:
-    from logreg.analysis.rivals import contest
+    dataset, settings = current_dataset(), EXPERIMENT.read()
+
+    def compare() -> Chart:
+        from logreg.analysis.rivals import contest  # Importing scikit-learn is part of the wait.
+
+        return contest_chart(contest(dataset, settings))
 
     try:
-        result = wait_for(
-            "Cross-validating", partial(contest, current_dataset(), EXPERIMENT.read())
-        )
+        chart = wait_for("Cross-validating", compare)
     except InputError as error:
         st.error(plain(error))
         return
-    show_charts("rivals", {"rivals": contest_chart(result)}, height=380)
+    show_charts("rivals", {"rivals": chart}, height=380)
