@@ -7,8 +7,10 @@ BIN := .venv/bin
 run: .venv/.has-app
 	$(BIN)/logreg $(ARGS)
 
+# A third worker uses the time in which the others wait for a browser. All three fill two cores, so
+# more threads would only spin.
 test: .venv/.has-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/.has-lint node_modules
 	$(BIN)/ruff check

@@ -95,14 +95,15 @@ def find_browser() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str, program: str | None = None) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser())
+        yield playwright.chromium.launch(executable_path=program or find_browser(), args=flags)
 
 
 def settle(page: Page, timeout: float = 60_000) -> None:
     """Wait until the script has run and every chart is drawn."""
-    page.wait_for_function(SETTLED, timeout=timeout)
+    # By default Playwright looks on every frame, which makes the browser draw each one.
+    page.wait_for_function(SETTLED, timeout=timeout, polling=30)
 
 
 def go_to(page: Page, title: str) -> None:

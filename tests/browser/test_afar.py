@@ -96,7 +96,7 @@ def test_a_pages_first_request_need_not_be_sent_twice(open_page):
 
 
 def test_a_move_and_a_second_visit_cost_few_bytes(open_page, afar):
-    page = open_page("/", afar.server.url)
+    page = open_page("/", afar.server.url, pristine=True)
     # Around New Year, Streamlit fetches 100 kB of fireworks once, at a visitor's first slow run.
     network = page.context.new_cdp_session(page)  # A Playwright route would switch the cache off.
     network.send("Network.enable")

@@ -26,6 +26,15 @@ def recover(page):
     settle(page)
 
 
+def skip_timeouts(page):
+    """Run the page's clock fast until it is connected: a faded link takes over a minute."""
+    for _ in range(RECOVERY // 2000):
+        if sign(page).is_hidden():
+            return
+        page.clock.fast_forward(2000)
+        page.wait_for_timeout(100)
+
+
 def test_pages_that_were_only_loaded_come_back_after_a_restart(open_page):
     port = free_port()
     with serve(port=port) as first:
@@ -58,13 +67,15 @@ def forgetful(browser):
 @pytest.mark.parametrize("failure", ["cut", "fade"])
 def test_a_change_made_offline_is_marked_and_then_applied(open_page, forgetful, failure):
     with relay(forgetful, megabits=100) as link:
-        page = open_page("/", link.server.url)
+        page = open_page("/", link.server.url, pristine=True)  # A clock cannot be taken out again.
+        page.clock.install()
         getattr(link, failure)()
         page.get_by_role("slider", name="Lambda").fill("51")
         expect(page.get_by_text("Updating…")).to_be_visible()
         expect(sign(page)).to_be_visible()
         expect(page.locator(LOSS)).to_have_text("0.127")
         link.restore()
+        skip_timeouts(page)
         recover(page)
         expect(page.locator(LOSS)).to_have_text("0.191")
         expect(page).to_have_url(re.compile("lam=100$"))

@@ -52,7 +52,7 @@ def test_visitors_spread_over_replicas_and_keep_their_uploads(open_page, replica
 def test_a_room_stays_in_one_process(open_page, replicas):
     def visitor_of(letter, path):
         cookie = {"name": "logreg_route", "value": letter, "domain": "localhost", "path": "/"}
-        return open_page(path, replicas[0].url, storage_state={"cookies": [cookie]})
+        return open_page(path, replicas[0].url, cookies=[cookie])
 
     teacher = visitor_of("B", "/room")
     teacher.get_by_role("button", name="Open a room").click()

@@ -27,7 +27,8 @@ def test_a_phones_page_menu_closes_after_a_choice(open_page):
 
 @pytest.mark.parametrize("path", ["/?lam=100", "/evaluate?lam=100"])
 def test_the_share_link_is_whole_under_a_path_and_can_be_copied(open_page, under_a_path, path):
-    page = open_page(path, under_a_path, permissions=["clipboard-read"])
+    page = open_page(path, under_a_path)
+    page.context.grant_permissions(["clipboard-read"])
     page.get_by_role("button", name="Share").click()
     expect(page.locator(".stCode code")).to_have_text(under_a_path + path)
     page.get_by_role("button", name="Copy the link").press("Enter")
@@ -46,3 +47,21 @@ def test_the_dark_theme_outlasts_a_reload_on_another_page(open_page, under_a_pat
     page.reload()
     settle(page)
     expect(page.locator(".stApp")).to_have_css("background-color", DARK)
+
+
+def test_a_lent_context_keeps_only_its_cache(contexts, server):
+    fetched = "performance.getEntries().find((e) => e.name.includes('/plotly-')).transferSize"
+    with contexts.lend() as first:
+        page = first.new_page()
+        page.goto(server.url)
+        settle(page)
+        page.evaluate("localStorage.left = sessionStorage.left = document.cookie = 'left=1'")
+    with contexts.lend() as second:
+        assert second is first
+        page = second.new_page()
+        page.goto(server.url)
+        settle(page)
+        assert "left=1" not in page.evaluate(
+            "JSON.stringify([localStorage, sessionStorage, document.cookie])"
+        )
+        assert page.evaluate(fetched) == 0
