@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg.core.block_loss import DEEPEST, BlockLoss
 from logreg.core.model import Array, softmax
-from logreg.core.outcomes import DEEPEST, Outcomes
 from logreg.errors import InputError
 
 CACHED_CELLS = 2**17  # One megabyte.
@@ -60,7 +60,7 @@ class Loss:
         for rows, X in self.blocks(self.block_rows):
             scores = np.matmul(theta[:-1].T, X.T, out=z[rows].T)
             scores += theta[-1:].T
-            part, errors = Outcomes(self.target[rows].T, self.share[rows]).loss_and_errors(scores)
+            part, errors = BlockLoss(self.target[rows].T, self.share[rows]).with_errors(scores)
             loss += part
             gradient[-1] += errors.sum(axis=-1)
             gradient[:-1] += (errors @ X).T

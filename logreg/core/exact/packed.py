@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from logreg.core.block_loss import BlockLoss
 from logreg.core.loss import CACHED_CELLS, Indices, Loss, LossAt, centred, require_finite
 from logreg.core.model import Array
-from logreg.core.outcomes import Outcomes
 
 _NARROW = 40  # Columns for each score. Products over fewer repay a copy in column order.
 _TURNED_ROWS = 512  # Changing the order is quickest this many rows at a time.
@@ -23,7 +23,7 @@ class PackedLoss(Loss):
     """
 
     A: Array = field(kw_only=True)
-    parts: list[tuple[slice, Array, Outcomes]] = field(kw_only=True)  # Blocks, ready for a pass.
+    parts: list[tuple[slice, Array, BlockLoss]] = field(kw_only=True)  # Blocks, ready for a pass.
 
     @classmethod
     def of(cls, loss: Loss, dtype: type[np.floating] = np.float64) -> Self:
@@ -36,7 +36,7 @@ class PackedLoss(Loss):
         target, share = loss.target.astype(dtype, copy=False), loss.share.astype(dtype, copy=False)
         count = math.ceil(m / (loss.block_rows * 8 // A.itemsize))
         blocks = (slice(m * i // count, m * (i + 1) // count) for i in range(count))
-        parts = [(rows, A[rows], Outcomes(target[rows].T, share[rows])) for rows in blocks]
+        parts = [(rows, A[rows], BlockLoss(target[rows].T, share[rows])) for rows in blocks]
         return cls(A[:, :-1], target, share, A=A, parts=parts)
 
     def at(self, theta: Array) -> LossAt:
@@ -44,13 +44,13 @@ class PackedLoss(Loss):
         loss, gradient, z = 0.0, np.zeros(like_A.shape), np.empty_like(self.target)
         by_class = z.ndim == 1 or (len(like_A) <= _FEW_CLASSES and self.A.flags.f_contiguous)
         rough = self.A.dtype == np.float32
-        measure = Outcomes.rough_loss_and_errors if rough else Outcomes.loss_and_errors
-        for rows, A, outcomes in self.parts:
+        measure = BlockLoss.roughly_with_errors if rough else BlockLoss.with_errors
+        for rows, A, block in self.parts:
             if by_class:
-                part, errors = measure(outcomes, np.matvec(A, like_A, out=z[rows].T))
+                part, errors = measure(block, np.matvec(A, like_A, out=z[rows].T))
                 gradient += np.vecmat(errors, A)
             else:
-                part, errors = measure(outcomes, np.matmul(like_A, A.T, out=z[rows].T))
+                part, errors = measure(block, np.matmul(like_A, A.T, out=z[rows].T))
                 gradient += errors @ A
             loss += part
         # The classes' slopes sum to zero, and no curvature would hold back float32's error in that.

@@ -15,7 +15,7 @@ DEEPEST = {8: 300.0, 4: 30.0}  # By a float's bytes: a product of two must not u
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
+class BlockLoss:
     """Under softmax, `target` and z have a row for each class: sums over classes are then quick."""
 
     target: Array
@@ -39,8 +39,8 @@ class Outcomes:
         classes = np.arange(K, dtype=self.target.dtype) @ self.target
         return classes.astype(np.intp) * m + np.arange(m)
 
-    def loss_and_errors(self, z: Array) -> tuple[float, Array]:
-        """Both from the odds against each row's own class.
+    def with_errors(self, z: Array) -> tuple[float, Array]:
+        """The loss and each row's share of p - y, both from the odds against its own class.
 
         So they are exact where p rounds to 1, and separation shows in those digits.
         """
@@ -64,7 +64,7 @@ class Outcomes:
             errors *= self.share / (1 + against)
         return float(self.share.dot(np.log1p(against)) + excess), errors
 
-    def rough_loss_and_errors(self, z: Array) -> tuple[float, Array]:
+    def roughly_with_errors(self, z: Array) -> tuple[float, Array]:
         """The same in half the operations, each row right only to a float's last digit of 1."""
         if z.ndim == 1:
             inverse_p = np.exp(self._sign * z) + 1
@@ -76,4 +76,4 @@ class Outcomes:
             errors *= self.share / total
             errors -= self._target_share
         loss = float(self.share.dot(np.log(inverse_p)))
-        return (loss, errors) if math.isfinite(loss) else self.loss_and_errors(z)
+        return (loss, errors) if math.isfinite(loss) else self.with_errors(z)
