@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 import streamlit as st
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.answers import read_stage
@@ -54,6 +55,8 @@ class Visit:
 def visit(monkeypatch):
     """`visit("evaluate", lam=3)`, optionally with `table=` the bytes of the visitor's own file."""
     monkeypatch.setattr(waiting, "PATIENCE", 120)
+    # Each AppTest would search every installed package for components, and logreg uses none.
+    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", lambda: [])
 
     def open_page(page="playground", table=None, **query):
         st.cache_resource.clear()  # Each AppTest has a component registry of its own.
