@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, scale
 
 from logreg.core import Objective, largest_useful_lam, probabilities, scores, solve_path, train
+from logreg.core.exact import lasso
 from logreg.core.exact.packed import PackedLoss
 from logreg.errors import InputError
 
@@ -269,3 +270,10 @@ def test_a_packed_copy_has_the_tables_own_loss(simulate, shape, dtype, size):
     assert loss == pytest.approx(objective.cost(theta), rel=close)
     np.testing.assert_allclose(gradient, objective.gradient(theta), atol=close)
     np.testing.assert_allclose(z, scores(X, theta), atol=size * close)
+
+
+def test_a_weak_l1_penalty_on_separable_classes_takes_few_solves(simulate, solved, monkeypatch):
+    solves, solve = [], lasso._solve_afresh
+    monkeypatch.setattr(lasso, "_solve_afresh", lambda *given: solves.append(1) or solve(*given))
+    solved(Objective(*simulate(300, 60, 4, signal=2, seed=6), 4, 1e-4, 1), within=1e-8)
+    assert len(solves) < 500

@@ -19,6 +19,8 @@ _REMEMBERED = 8  # Steps. Older ones were taken with other weights in use.
 _MOST_CROSSING = 0.01  # Of the weights. The penalty bends at zero, which recent steps do not show.
 _STALEST_L2 = 5  # Times the true one. The extra steps then cost as much as factoring again.
 _INDEPENDENT = 1e-8  # A combination of recent steps with less of their curvature is rounding error.
+_LEAST_DAMPED = 1e-4  # A gain, as a share of the cost. With less, steps are short by themselves.
+_POOR, _GOOD = 0.15, 0.4  # The cost's fall over the gain. A perfect model gives 0.5.
 _PROHIBITIVE = 1e100  # A penalty that no slope overcomes, yet which gives 0 when multiplied by 0.
 
 
@@ -27,6 +29,7 @@ class L1Curvature(Curvature):
     """A Hessian of the columns that are in use or nearest to entering."""
 
     covered: Indices  # Rows of theta. The bias is always the last.
+    damping: float = 0.0  # Curvature added along each score, while steps go too far without it.
     # Only if the Hessian is large:
     factor: Factor | None = None  # The last step's.
     factored_l2: float = 0.0  # The L2 penalty in it, which a path may since have left behind.
@@ -52,7 +55,7 @@ class L1Curvature(Curvature):
                 columns = np.sort(np.argsort(-urgency)[:count])
         covered = np.arange(n + 1) if columns is None else np.append(columns, n)
         hessian = self.problem.loss.hessian(here.z, columns, exact=exact or not self.price)
-        return type(self)(self.problem, hessian, here.z, covered=covered)
+        return type(self)(self.problem, hessian, here.z, covered=covered, damping=self.damping)
 
     def with_penalty(self, problem: Problem) -> Self:
         close = problem.l2 <= self.factored_l2 <= _STALEST_L2 * problem.l2
@@ -69,6 +72,7 @@ class L1Curvature(Curvature):
         # L1 is then least when the middle weight is zero, so one zero is held while the rest move.
         sliding = theta.ndim == 2 and not problem.l2
         if sliding:
+            _slide(start[:-1])  # A shortened step leaves none at zero.
             quietest = np.where(start[:-1], np.inf, np.abs(slope[:-1])).argmin(axis=1)
             held = np.arange(len(quietest)), quietest
             l1[held] = np.where(start[held], problem.l1, _PROHIBITIVE)
@@ -77,14 +81,14 @@ class L1Curvature(Curvature):
             l1[-1, 0] = _PROHIBITIVE
         l2 = self.factored_l2 if self.factor else problem.l2
         ridge = replace(problem, l2=l2).ridge(theta.size)
+        if self.damping:
+            ridge += self.damping * self._sizes
         flat, factor = solve_lasso(
             self.hessian, ridge, slope.ravel(), start.ravel(), l1.ravel(), self.factor
         )
         best = flat.reshape(theta.shape)
         if sliding:
-            K = problem.outputs
-            middle = np.sort(best[:-1], axis=1)[:, [(K - 1) // 2, K // 2]]
-            best[:-1] -= np.where(middle[:, :1] > 0, middle[:, :1], np.minimum(middle[:, 1:], 0))
+            _slide(best[:-1])
         step = np.zeros(here.theta.shape)
         step[self.covered] = best - theta
         if step.ndim == 2:
@@ -92,19 +96,40 @@ class L1Curvature(Curvature):
         rise = np.vdot(here.slope, step) + problem.l1 * (np.abs(best) - np.abs(theta))[:-1].sum()
         if self.recent and not rise < 0:
             return replace(self, recent=()).propose(here)
+        if self.damping and -rise < _LEAST_DAMPED * here.cost:  # Only the true model may end a fit.
+            return replace(self, damping=0.0, factor=None).propose(here)
         model = self if factor is self.factor else replace(self, factor=factor, factored_l2=l2)
         return Proposal(step, abs(float(rise)), model)
 
     def after_step(self, before: Position, after: Position, gain: float) -> Self:
-        if self.hessian is None or not self.price:
-            return replace(self, age=self.age + 1)
         step = (after.theta - before.theta)[self.covered].ravel()
+        damping = self._damping_after(step, before.cost, after.cost, gain)
+        factor = self.factor if damping == self.damping else None
+        model = replace(self, age=self.age + 1, damping=damping, factor=factor)
+        if self.hessian is None or not self.price:
+            return model
         change = (after.slope - before.slope)[self.covered].ravel()
         if self.factor:  # Changing the Hessian would spoil it.
             recent = (*self.recent, (step, change))[-_REMEMBERED:]
-            return replace(self, recent=recent, age=self.age + 1)
+            return replace(model, recent=recent)
         change -= self.problem.ridge(len(step)) * step
-        return replace(self, hessian=_bfgs_update(self.hessian, step, change), age=self.age + 1)
+        return replace(model, hessian=_bfgs_update(self.hessian, step, change))
+
+    def _damping_after(self, step: Array, before: float, after: float, gain: float) -> float:
+        """More after a poor step, by about what would have proposed one of this length.
+
+        Near separation the Hessian is nearly singular. Its far minimum takes hundreds of changes
+        of the active set to find, and the line search then goes a hundredth of the way.
+        """
+        fall = before - after
+        if gain > _LEAST_DAMPED * before and 0 < fall < _POOR * gain:
+            return 2 * self.damping + fall / (step**2).dot(self._sizes)
+        return self.damping / 4 if fall > _GOOD * gain else self.damping
+
+    @property
+    def _sizes(self) -> Array:
+        """Each covered parameter's squared effect on a score."""
+        return np.append(self.problem.loss.moments[1], 1)[self.covered].repeat(self.problem.outputs)
 
     def _best_along_recent_steps(self, theta: Array, slope: Array) -> tuple[Array, Array]:
         """The lowest point that combining the recent steps reaches, and the slope there.
@@ -130,6 +155,13 @@ class L1Curvature(Curvature):
         if len(self.covered) == len(here.theta):
             return False
         return bool(np.delete(_urgency(here), self.covered[:-1]).max() > self.problem.l1)
+
+
+def _slide(w: Array) -> None:
+    """Shift each feature's weights together to their least L1 penalty, with one of them at zero."""
+    K = w.shape[1]
+    low, high = np.sort(w, axis=1)[:, [(K - 1) // 2, K // 2]].T
+    w -= np.where(np.abs(low) < np.abs(high), low, high)[:, None]
 
 
 def _urgency(here: Position) -> Array:
