@@ -23,7 +23,6 @@ from logreg.workspace.groups import (
     kind_of,
     public_texts,
 )
-from logreg.workspace.history import UndoHistory, difference
 from logreg.workspace.tables import Table
 from logreg.workspace.value import Texts, Workspace
 
@@ -113,21 +112,6 @@ def supposing(texts: Texts) -> Iterator[None]:
         yield
     finally:
         _supposed.reset(token)
-
-
-def undo() -> None:
-    _travel(UndoHistory.undo, "Undid a change to", "There is nothing to undo.")
-
-
-def redo() -> None:
-    _travel(UndoHistory.redo, "Redid a change to", "There is nothing to redo.")
-
-
-def _travel(move: Callable[[UndoHistory], UndoHistory], done: str, nothing: str) -> None:
-    here = visitor()
-    before, here.history = here.workspace, move(here.history)
-    what = difference(before, here.workspace)
-    st.session_state.undone = f"{done} {what}." if what else nothing
 
 
 # The data
