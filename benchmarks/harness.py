@@ -18,12 +18,16 @@ ROOT = Path(__file__).parent.parent
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 PHONE: ViewportSize = {"width": 390, "height": 844}
 
+
+def streamlit_run(script: Path, *flags: str) -> tuple[str, ...]:
+    """The command for `serve` that runs a script without logreg's own launcher."""
+    quiet = ("--server.headless=true", "--browser.gatherUsageStats=false")
+    address = ("--server.address=localhost", "--server.port")
+    return (sys.executable, "-m", "streamlit", "run", str(script), *flags, *quiet, *address)
+
+
 LOGREG = (sys.executable, "-c", "from logreg.cli import main; main()", "--no-browser", "--port")
-OBVIOUS = (
-    *(sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks/obvious_app/app.py")),
-    *("--server.headless=true", "--server.address=localhost", "--browser.gatherUsageStats=false"),
-    "--server.port",
-)
+OBVIOUS = streamlit_run(ROOT / "benchmarks/obvious_app/app.py")
 
 LOUD_ON_ERRORS = {
     "STREAMLIT_LOGGER_LEVEL": "warning",

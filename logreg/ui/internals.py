@@ -1,7 +1,7 @@
 """Every use of Streamlit's and Starlette's internals. Ruff bans their imports anywhere else.
 
 Each function here does something that they have no public call for. tests/app/test_internals.py
-exercises each on the real objects, so it fails when an upgrade moves one.
+and the browser tests exercise each on the real objects, so they fail when an upgrade moves one.
 """
 
 import asyncio

@@ -68,7 +68,6 @@ def run_app(folder: Path) -> None:
     st.set_page_config(f"{page.title} · logreg", str(HERE / "icon.svg"), layout="wide")
     st.logo(str(HERE / "icon.svg"))
     st.html(HERE / "shell.css")
-    st.html(HERE / "work.css")
     watch_connection()
     meet_tab()
     watch_presses()

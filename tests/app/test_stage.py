@@ -16,6 +16,7 @@ from logreg.progress import report_progress
 from logreg.ui import waiting
 from logreg.ui.jobs import Job
 from logreg.ui.stage import Plan, Scene
+from logreg.ui.stage.assets import plotly_script
 from logreg.ui.stage.pictures import kept_picture, picture_job
 from logreg.ui.stage.wire import pack
 
@@ -124,3 +125,10 @@ def test_waiting_gives_the_works_result_or_raises_its_error():
     assert waiting.wait_for("Resting", lambda: None) is None
     with pytest.raises(ZeroDivisionError):
         waiting.wait_for("Dividing", lambda: 1 / 0)
+
+
+def test_plotly_is_unwrapped_and_keeps_its_licences():
+    script = plotly_script()
+    assert "window.Plotly=(function(){" in script[:500]
+    assert "Licensed under the MIT license" in script[:500]
+    assert "Bundled license information" in script

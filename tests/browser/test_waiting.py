@@ -1,10 +1,8 @@
 """The progress of slow work off the stage, which is drawn through Streamlit's internals."""
 
-import sys
-
 from playwright.sync_api import expect
 
-from benchmarks.harness import serve
+from benchmarks.harness import serve, streamlit_run
 
 APP = """
 import pathlib, time
@@ -27,9 +25,7 @@ if st.button("In the page"):
 
 def test_progress_shows_until_the_work_ends(open_page, tmp_path):
     (tmp_path / "slow.py").write_text(APP)
-    run = (sys.executable, "-m", "streamlit", "run", str(tmp_path / "slow.py"))
-    flags = ("--server.headless=true", "--server.address=localhost")
-    with serve((*run, *flags, "--browser.gatherUsageStats=false", "--server.port")) as host:
+    with serve(streamlit_run(tmp_path / "slow.py")) as host:
         page = open_page("/", host.url)
         card, ready = page.locator(".progress-card"), page.get_by_text("Ready").element_handle()
         for button, label, file in (("callback", "First…", "one"), ("page", "Second…", "two")):

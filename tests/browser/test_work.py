@@ -2,7 +2,6 @@
 
 import io
 import re
-import sys
 from urllib.parse import unquote
 
 import numpy as np
@@ -11,7 +10,16 @@ import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, find_browser, free_port, go_to, serve, settle, upload
+from benchmarks.harness import (
+    ROOT,
+    find_browser,
+    free_port,
+    go_to,
+    serve,
+    settle,
+    streamlit_run,
+    upload,
+)
 from benchmarks.relay import relay
 from benchmarks.tables import table_csv
 
@@ -376,9 +384,8 @@ def test_an_absent_owners_table_makes_way_and_is_asked_for_later(open_page):
 
 
 def test_the_file_limit_holds_under_streamlit_run(open_page):
-    run = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.headless=true")
-    flags = ("--server.address=localhost", "--server.maxUploadSize=1", "--server.port")
-    with serve((*run, *flags), env={"LOGREG_MAX_FILE_MB": "3"}) as host:
+    command = streamlit_run(ROOT / "app.py", "--server.maxUploadSize=1")
+    with serve(command, env={"LOGREG_MAX_FILE_MB": "3"}) as host:
         page = open_page("/data", host.url)
         expect(page.get_by_text("3MB per file")).to_be_visible()
         content = table_csv(12_000, mixed=False)

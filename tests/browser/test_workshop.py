@@ -68,6 +68,9 @@ def test_a_lesson_from_joining_to_the_results(open_page):
     choose(teacher, "Activity", "The learning rate")
     expect(teacher.get_by_text("What happens as the rate keeps rising?")).to_be_visible()
     press(teacher, "Bring everyone here")
+    for learner in (phone, laptop):
+        expect(learner.get_by_text("Predict first.")).to_be_visible()
+        settle(learner)
     phone.get_by_role("button", name="Nothing changes").tap()
     expect(teacher.get_by_text("1 of 2")).to_be_visible()
     press(laptop, "It gets faster, then stops settling")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -19,22 +20,7 @@ from logreg.ui.text import plain
 from logreg.ui.widgets import paged, showing
 
 NOTES_A_PAGE = 8
-STYLE = """<style>
-.st-key-reading_notes { padding: 0.5rem 0.9rem; }
-.st-key-reading_list {
-  display: grid; gap: 0.5rem 2.5rem; align-items: center;
-  grid-template-columns: repeat(auto-fit, minmax(min(100%, 38rem), 1fr));
-}
-[class*="st-key-reading_note_"] button { min-height: 1.75rem; padding-block: 0; }
-[class*="st-key-reading_note_"] > :first-child { flex: 1 1 19rem; }
-[class*="st-key-reading_note_"] p { font-size: 0.875rem; }
-[class*="st-key-reading_note_"] [data-testid="stMarkdownContainer"] { margin-bottom: 0; }
-[class*="st-key-reading_note_"] [data-testid="stMarkdownContainer"] p { margin-bottom: 0; }
-@media (pointer: coarse) {
-  .st-key-reading_list { row-gap: 0.875rem; }
-  [class*="st-key-reading_note_"] button { min-height: 2.5rem; }
-}
-</style>"""
+STYLE = Path(__file__).with_suffix(".css")
 
 Reread = Callable[[ReadOptions], None]
 
