@@ -37,7 +37,7 @@ class Curvature(ABC):
 
     @abstractmethod
     def rebuilt(self, here: Position, *, exact: bool = False) -> Self:
-        """The model with this position's Hessian. See `Loss.hessian` for `exact`."""
+        """The model with the Hessian here, or a sketch of it. See `Loss.hessian` for `exact`."""
 
     @abstractmethod
     def propose(self, here: Position) -> Proposal:
@@ -74,9 +74,8 @@ class Curvature(ABC):
         if age < least_age or len(recent) < fewest_gains or not min(recent) > goal:
             return False
         rate = math.log(recent[0] / min(recent[1:])) / (len(recent) - 1)
-        return math.log(min(recent) / goal) > rate * self.speeding_up * (
-            price + _STEPS_AFTER_REBUILD
-        )
+        rate *= self.speeding_up
+        return math.log(min(recent) / goal) > rate * (price + _STEPS_AFTER_REBUILD)
 
     def is_fresh(self, here: Position) -> bool:
         return self.built_at is here.z and self.age == 0

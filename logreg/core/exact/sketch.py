@@ -18,7 +18,7 @@ class Sketch(NamedTuple):
     The classes share one spread, so one small matrix serves them all. The bias comes last.
     """
 
-    bends: Array  # The mean of p (1 - p), for each class.
+    totals: Array  # Of each row's share times p (1 - p), for each class.
     means: Array  # Shaped like theta, with 0 for the bias.
     spread: Array  # The covariance matrix or just its diagonal, with 1 for the bias.
 
@@ -40,30 +40,30 @@ class Sketch(NamedTuple):
             some, z = loss.on_rows(rows), z.T.take(rows, axis=-1).T
         p = probabilities(z).T
         weights = p * (1 - p) * (some.share * stride)
-        bends = np.maximum(weights.sum(axis=-1, dtype=np.float64), _TINY)
-        gram = some.gram(weights if p.ndim == 1 else weights.sum(axis=0)) / bends.sum()
+        totals = np.maximum(weights.sum(axis=-1, dtype=np.float64), _TINY)
+        gram = some.gram(weights if p.ndim == 1 else weights.sum(axis=0)) / totals.sum()
         mean = np.append(gram[-1, :-1], 0)
         spread = gram - np.outer(gram[-1], gram[-1])
         least = _LEAST_SEEN * loss.moments[1] if stride > 1 else 0
         spread.flat[:: len(spread) + 1] = np.append(np.maximum(spread.diagonal()[:-1], least), 1)
         spread[-1, :-1] = spread[:-1, -1] = 0
         if p.ndim == 1:
-            return cls(bends, mean, spread)
+            return cls(totals, mean, spread)
         means = np.zeros((len(gram), len(p)))
         for block, X in some.blocks(some.block_rows):
             means[:-1] += (weights[:, block] @ X).T
-        return cls(bends, means / bends, spread)
+        return cls(totals, means / totals, spread)
 
     def divider(self, l2: float) -> Divide:
         """A function that divides a flat vector by this curvature and the L2 penalty's."""
-        bends, means, spread = self
-        ridge = np.full(len(spread), l2 * bends.size / bends.sum())
+        totals, means, spread = self
+        ridge = np.full(len(spread), l2 * totals.size / totals.sum())
         ridge[-1] = 0
         if spread.ndim == 2:
-            by_spread, scale = divider(spread, ridge), 1 / bends
+            by_spread, scale = divider(spread, ridge), 1 / totals
         else:
             by_spread = None
-            scale = np.multiply.outer(1 / np.maximum(spread + ridge, _TINY), 1 / bends)
+            scale = np.multiply.outer(1 / np.maximum(spread + ridge, _TINY), 1 / totals)
 
         def divide(vector: Array) -> Array:
             shaped = vector.reshape(means.shape)
