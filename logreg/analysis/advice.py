@@ -14,9 +14,9 @@ from logreg.analysis.replay import Replay
 from logreg.experiment import Run, pass_seconds
 from logreg.settings import ITERATIONS, LAMBDAS, RATES, Settings
 
-Changes = Mapping[str, Any]
+NewValues = Mapping[str, Any]
 
-SOLVE: Changes = {"solver": "exact"}
+SOLVE: NewValues = {"solver": "exact"}
 WORTHWHILE = 0.9  # A change must leave at most this share of the cost above the optimum.
 TRIAL_SECONDS = 0.5
 PREPARING_PASSES = 100  # About what it takes to encode the rows anew and find their optimum.
@@ -25,7 +25,7 @@ PREPARING_PASSES = 100  # About what it takes to encode the rows anew and find t
 @dataclass(frozen=True)
 class Advice:
     label: str
-    changes: Changes
+    changes: NewValues
 
 
 def advise(verdict: Verdict, settings: Settings, train: Callable[[Settings], Run]) -> Advice | None:
@@ -67,7 +67,7 @@ def _nearest(stops: tuple[float, ...], value: float) -> float:
     return min((stop for stop in stops if stop), key=lambda stop: abs(math.log(stop / value)))
 
 
-def _candidates(verdict: Verdict, settings: Settings, run: Run) -> Iterator[Changes]:
+def _candidates(verdict: Verdict, settings: Settings, run: Run) -> Iterator[NewValues]:
     """The changes to try, the likeliest first."""
     if verdict == "overfitting" or settings.solves:
         lams = [_nearest(LAMBDAS, max(factor * settings.lam, 1)) for factor in (10, 3)]
@@ -75,7 +75,7 @@ def _candidates(verdict: Verdict, settings: Settings, run: Run) -> Iterator[Chan
         yield from ({"lam": lam, **SOLVE} for lam in lams if not settings.solves)
         return
 
-    def rates(*factors: float) -> list[Changes]:
+    def rates(*factors: float) -> list[NewValues]:
         return [{"learning_rate": _nearest(RATES, f * settings.learning_rate)} for f in factors]
 
     too_fast = verdict in UNSTABLE or overshoots(run.trace)
@@ -112,7 +112,7 @@ def _excess_cost(run: Run) -> float:
     return float(run.trace.costs[-1] - run.optimum.costs[-1])
 
 
-def _worded(settings: Settings, changes: Changes) -> Advice:
+def _worded(settings: Settings, changes: NewValues) -> Advice:
     parts = []
     for name, value in changes.items():
         if name == "standardize":

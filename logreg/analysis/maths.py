@@ -75,7 +75,7 @@ def _powers(count: int) -> str:
 
 
 @dataclass(frozen=True)
-class _Row:
+class _Prediction:
     """One row's prediction. Of two classes, the negative one scores zero."""
 
     binary: bool
@@ -104,20 +104,20 @@ class _Row:
         return r"\sum\nolimits_{k \ne y} e^{z_k - z}"
 
 
-def _row(z: Array, y: int) -> _Row:
+def _prediction(z: Array, y: int) -> _Prediction:
     if z.ndim == 0:
-        return _Row(True, y, float(z), [0.0])
+        return _Prediction(True, y, float(z), [0.0])
     rivals = sorted(np.delete(z, y).tolist(), reverse=True)
     if len(rivals) > MOST_RIVALS:
         rivals[MOST_RIVALS - 1 :] = [_log_sum_exp(*rivals[MOST_RIVALS - 1 :])]
-    return _Row(False, 1, float(z[y]), rivals)
+    return _Prediction(False, 1, float(z[y]), rivals)
 
 
 def formulas(run: Run, frame: int, row: int, term: int) -> list[Formula]:
     """The formulas for one frame, training row and weight. Softmax follows the row's class."""
     objective, theta = run.objective, run.trace.thetas[frame]
     y = int(objective.y[row])
-    predicted = _row(scores(objective.X[row : row + 1], theta)[0], y)
+    predicted = _prediction(scores(objective.X[row : row + 1], theta)[0], y)
     own = (term,) if run.design.binary else (term, y)
     w, x = theta[own], objective.X[row, term]
     bias = theta[(-1, *own[1:])]
@@ -142,7 +142,7 @@ def _score(score: float, w: float, x: float, bias: float, *, alone: bool) -> Lin
     )
 
 
-def _probability(row: _Row, summed: Line, classes: int) -> Formula:
+def _probability(row: _Prediction, summed: Line, classes: int) -> Formula:
     if row.binary:
         pattern = r"\frac{1}{1 + e^{-%s}}"
         line = _line(r"p = \frac{1}{1 + e^{-z}}", pattern, lambda z: _share(z, 0), row.score)
@@ -158,7 +158,7 @@ def _probability(row: _Row, summed: Line, classes: int) -> Formula:
     return Formula("The softmax", [summed, line], softmax, remark if pooled > 1 else "")
 
 
-def _cost(objective: Objective, theta: Array, row: _Row) -> Formula:
+def _cost(objective: Objective, theta: Array, row: _Prediction) -> Formula:
     loss = r"\ell = -y \log p - (1 - y) \log(1 - p)" if row.binary else r"\ell = -\log p"
     remark = ""
     if abs(row.log_odds) > SURE:
@@ -201,7 +201,7 @@ def _penalty(objective: Objective, theta: Array) -> Formula:
     return Formula("The penalty", [line], SOURCES["penalty"])
 
 
-def _gradient(objective: Objective, row: _Row, w: float, x: float, slope: float) -> Formula:
+def _gradient(objective: Objective, row: _Prediction, w: float, x: float, slope: float) -> Formula:
     symbols = r"\text{this row: } (p - y)\, x_j"
     if row.y and row.log_odds > SURE:
         own = _line(

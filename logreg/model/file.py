@@ -107,18 +107,18 @@ Real = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class _Part(Schema):
+class _OpenSchema(Schema):
     model_config = ConfigDict(extra="ignore")
 
 
-class _Class(_Part):
+class _Class(_OpenSchema):
     value: Text | bool | Annotated[int, Field(gt=-(2**1000), lt=2**1000)] | Real
     name: Text
     levels: tuple[Text, ...] = ()
     share: Share | None = None
 
 
-class _Numbers(_Part):
+class _Numbers(_OpenSchema):
     name: Text
     kind: Literal["number", "date"]
     fill: Real
@@ -135,7 +135,7 @@ class _Numbers(_Part):
         return kind(self.name, self.fill, self.flagged, self.low, self.high, self.binary)
 
 
-class _Levels(_Part):
+class _Levels(_OpenSchema):
     name: Text
     kind: Literal["category"]
     levels: tuple[Text | None, ...] = Field(min_length=1)
@@ -151,18 +151,18 @@ class _Levels(_Part):
         )
 
 
-class _Coefficient(_Part):
+class _Coefficient(_OpenSchema):
     centre: Real
     scale: float = Field(ge=1e-300, le=LARGEST)
     weights: list[Real]
 
 
-class _Finding(_Part):
+class _Finding(_OpenSchema):
     kind: Any
     message: str
 
 
-class _Version2(_Part):
+class _Version2(_OpenSchema):
     target: Text
     classes: list[_Class] = Field(min_length=2, max_length=MAX_CLASSES)
     threshold: Share | None

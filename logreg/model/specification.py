@@ -32,10 +32,6 @@ def plain_term(column: Hashable, kind: str) -> Term:
     return Category(column) if kind == "category" else Number(column, dated=kind == "date")
 
 
-def is_plain(term: Term) -> bool:
-    return term.plain
-
-
 def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
     """Main effects before interactions, as in R, and without terms that another one covers."""
     distinct = list(dict.fromkeys(terms))

@@ -73,7 +73,7 @@ def _inverse_root(matrix: Array) -> Array:
     return root
 
 
-class _Rows(NamedTuple):
+class _RowBlock(NamedTuple):
     """A block of rows of L, in the form that forward substitution multiplies by."""
 
     first: int
@@ -95,7 +95,7 @@ class Factor:
     parameters: Indices  # The one that each row stands for.
     in_use: NDArray[np.bool_]  # False for constraints, and for the rows that they constrain.
     signs: Array  # D's diagonal: -1 for a constraint.
-    blocks: tuple[_Rows, ...] = ()
+    blocks: tuple[_RowBlock, ...] = ()
     damping: float = _LEAST_DAMPING
     near_singular: bool = False  # Then it is not fit to be amended.
 
@@ -173,7 +173,7 @@ class Factor:
         solved = self._forward(border)
         left = solved.T * self.signs
         inverse = _inverse_root(sign * (corner - left @ solved))
-        rows = _Rows(len(solved), len(in_use), np.hstack([-inverse @ left, inverse]))
+        rows = _RowBlock(len(solved), len(in_use), np.hstack([-inverse @ left, inverse]))
         return replace(
             self,
             parameters=np.append(self.parameters, new),

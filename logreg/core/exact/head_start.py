@@ -32,10 +32,10 @@ _WEAKEST = 1e16  # Beyond it the penalty is lost in the rounding of that pull.
 _L1_WEAKENING = 4  # From one rough fit to the next. More changes too many weights at once.
 _ROUGHLY = 0.01  # The tolerance of those fits, which need only find about the right weights.
 
-Report = Callable[[], None]  # Called after every step, so that a long fit can be shown or stopped.
+OnStep = Callable[[], None]  # Called after every step, so that a long fit can be shown or stopped.
 
 
-def head_start(problem: Problem, tol: float, report: Report) -> tuple[Curvature, Position]:
+def head_start(problem: Problem, tol: float, report: OnStep) -> tuple[Curvature, Position]:
     """A model and a position for the loop to go on from. It is zero if no short cut helps."""
     return (
         _from_stronger_l1(problem, report) if problem.l1 else _from_rough_fits(problem, tol, report)
@@ -53,7 +53,7 @@ def checked_start(problem: Problem, theta: Array) -> Position:
     return here
 
 
-def _from_rough_fits(problem: Problem, tol: float, report: Report) -> tuple[Curvature, Position]:
+def _from_rough_fits(problem: Problem, tol: float, report: OnStep) -> tuple[Curvature, Position]:
     """A model and a position as near to the optimum as a sample and float32 can get cheaply."""
     model, theta = first_model(problem), problem.zeros()
     if sample := _sample_of(problem):
@@ -68,7 +68,7 @@ def _from_rough_fits(problem: Problem, tol: float, report: Report) -> tuple[Curv
     return model, here
 
 
-def _from_stronger_l1(problem: Problem, report: Report) -> tuple[Curvature, Position]:
+def _from_stronger_l1(problem: Problem, report: OnStep) -> tuple[Curvature, Position]:
     """A model and a position from rough fits under ever weaker penalties.
 
     Straight from zero, a very weak penalty lets in more weights than the rows can tell apart, and
@@ -109,7 +109,7 @@ def _sample_of(problem: Problem) -> Problem | None:
     return replace(problem, loss=sampled, bounded=True)
 
 
-def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curvature, Array]:
+def _fit_sample(model: Curvature, sample: Problem, report: OnStep) -> tuple[Curvature, Array]:
     """The model with a sample's Hessian, and the sample's optimum.
 
     A sample can mislead, for instance by missing a rare category. That costs only time: steps are
@@ -127,7 +127,7 @@ def _fit_sample(model: Curvature, sample: Problem, report: Report) -> tuple[Curv
 
 
 def _fit_in_float32(
-    model: Curvature, theta: Array, tol: float, report: Report
+    model: Curvature, theta: Array, tol: float, report: OnStep
 ) -> tuple[Curvature, Position]:
     problem = model.problem
     rough = replace(problem, loss=PackedLoss.of(problem.loss, np.float32))

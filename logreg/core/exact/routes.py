@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from logreg.core.exact.coordinates import Coordinates
-from logreg.core.exact.head_start import Report, checked_start, first_model, head_start
+from logreg.core.exact.head_start import OnStep, checked_start, first_model, head_start
 from logreg.core.exact.lbfgs import NeedsRotation
 from logreg.core.exact.newton import Iterate, minimize
 from logreg.core.exact.problem import Problem
@@ -20,7 +20,7 @@ _QUICK_TO_ROTATE = CACHED_CELLS // 8  # Cells. Rotating more costs more than mos
 def exact_iterates(
     objective: Objective,
     start: Array,
-    report_progress: Report,
+    report_progress: OnStep,
     tol: float = TOLERANCE,
     *,
     pure: bool = False,

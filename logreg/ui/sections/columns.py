@@ -13,7 +13,6 @@ from logreg.data.design import specification_of, target_of, values_of
 from logreg.data.roles import ColumnRole
 from logreg.data.target import Target
 from logreg.model.columns import gaps_are_common
-from logreg.model.specification import is_plain
 from logreg.ui.stage import show_charts
 from logreg.ui.state import EXPERIMENT, change, change_roles, current_table, set_role, value_of
 from logreg.ui.text import plain
@@ -89,7 +88,7 @@ def _note(dataset: Dataset, name: str, role: ColumnRole, now: str) -> str:
 def _shapes(dataset: Dataset) -> dict[str, str]:
     """A word for each column that is bent or crossed."""
     terms = specification_of(dataset, EXPERIMENT.read().recipe).terms
-    bent = {name for t in terms for f in t.factors if not is_plain(f) for name in f.columns}
+    bent = {name for t in terms for f in t.factors if not f.plain for name in f.columns}
     crossed = {name for term in terms if len(term.factors) > 1 for name in term.columns}
     both = dict.fromkeys(bent & crossed, "bent, crossed")
     return dict.fromkeys(bent, "bent") | dict.fromkeys(crossed, "crossed") | both

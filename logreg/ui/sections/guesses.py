@@ -30,7 +30,7 @@ BADGES = {
 
 
 @dataclass(frozen=True)
-class _Line:
+class _GuessLine:
     badge: str
     message: str
     button: str
@@ -38,7 +38,7 @@ class _Line:
     doubtful: bool
 
 
-def _lines(table: Table) -> Iterator[_Line]:
+def _lines(table: Table) -> Iterator[_GuessLine]:
     roles, used = table.resolved.roles, table.dataset.features
 
     def toggle(name: Any) -> Callable[[], None]:
@@ -50,16 +50,16 @@ def _lines(table: Table) -> Iterator[_Line]:
             partial(change_roles, **guess.reversal) if guess.reversal else toggle(*finding.columns)
         )
         badge = BADGES.get(finding.kind, finding.kind)
-        yield _Line(badge, finding.message, guess.button, reverse, guess.doubtful)
+        yield _GuessLine(badge, finding.message, guess.button, reverse, guess.doubtful)
     for name, role in roles.items():
         if role.counter:
             state = "is in use, but may be an ID" if name in used else "is left out"
             button = "Leave it out" if name in used else "Put it back"
             message = f"{quoted(name)} {state}: {role.reason}."
-            yield _Line("row number", message, button, toggle(name), name in used)
+            yield _GuessLine("row number", message, button, toggle(name), name in used)
 
 
-def _show(place: int, line: _Line) -> None:
+def _show(place: int, line: _GuessLine) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = "orange" if line.doubtful else "blue"
         st.markdown(f":{colour}-badge[{line.badge}] {plain(line.message)}")

@@ -15,7 +15,7 @@ from logreg.findings import Finding
 from logreg.inference import Analysis
 from logreg.inference.gaps import IncompleteColumns
 from logreg.inference.sample import complete_sample, read_columns
-from logreg.model.specification import Specification, columns_read, is_plain
+from logreg.model.specification import Specification, columns_read
 from logreg.model.terms import Term
 from logreg.progress import report_progress
 from logreg.ui.options import InterpretView
@@ -40,7 +40,7 @@ def _candidates(dataset: Dataset) -> tuple[str, ...]:
     used = value_of("features") or dataset.features
     if not (starters := [name for name in dataset.starters if name in used]):
         return used
-    shaped = columns_read(term for term in whole_specification(dataset).terms if not is_plain(term))
+    shaped = columns_read(term for term in whole_specification(dataset).terms if not term.plain)
     return tuple(name for name in used if name in starters or name in shaped)
 
 

@@ -22,13 +22,13 @@ CELL_BYTES = 40  # A number read from its cell, shown, and written to a file tha
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class ClaimedScores:
     scored: Scored
     claim: Claim
 
 
 @dataclass(eq=False)
-class Batch:
+class FileToScore:
     """A file of new rows. It is kept when it fails, as other reading options may mend it."""
 
     name: str
@@ -36,7 +36,7 @@ class Batch:
     file: File | None = None
     cells: ParsedFile | None = None
     failure: str = ""
-    _result: Result | None = field(default=None, init=False)
+    _result: ClaimedScores | None = field(default=None, init=False)
     _check: Check | None = field(default=None, init=False)
 
     @property
@@ -82,7 +82,7 @@ def reread_batch(options: ReadOptions) -> None:
         ask_to_score(replace(asked, options=options))
 
 
-def current_batch() -> Batch | None:
+def current_batch() -> FileToScore | None:
     """The workspace's file of new rows, which is read once a session."""
     asked, batch = workspace().new_rows, st.session_state.pop("batch", None)
     if not (asked and asked.file):
@@ -92,7 +92,7 @@ def current_batch() -> Batch | None:
         and batch.file
         and (batch.file.id.digest, batch.options) == (asked.file.digest, asked.options)
     ):
-        batch = Batch(asked.file.name, asked.options)
+        batch = FileToScore(asked.file.name, asked.options)
         try:
             batch.file = visitor().shelf.file(asked.file)
             read = partial(batch.file.read, new_row_options(asked.options))
@@ -106,12 +106,12 @@ def current_batch() -> Batch | None:
 
 
 @dataset_cache(4, if_large=1)
-def table_result(dataset: Dataset, model: Model) -> Result:
+def table_result(dataset: Dataset, model: Model) -> ClaimedScores:
     return _result(model, Reading(dataset.frame, ReadOptions()), private=dataset.private)
 
 
-def _result(model: Model, reading: Reading, *, private: bool) -> Result:
+def _result(model: Model, reading: Reading, *, private: bool) -> ClaimedScores:
     claim, (height, width) = Claim(), reading.frame.shape
     if private:
         claim.resize(CELL_BYTES * height * (width + 2 * len(model.classes)))
-    return Result(score(model, reading), claim)
+    return ClaimedScores(score(model, reading), claim)

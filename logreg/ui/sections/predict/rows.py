@@ -20,7 +20,7 @@ from logreg.model.cells import Flag
 from logreg.model.fitted import Model
 from logreg.ui.options import FILE_ORDER, PREDICT
 from logreg.ui.sections.predict.batch import (
-    Batch,
+    FileToScore,
     ask_to_score,
     current_batch,
     load_batch,
@@ -85,7 +85,7 @@ def many_rows(in_use: InUse) -> None:
     _worth(scored, check, adjustable=bool(dataset))
 
 
-def _sources(model: Model, batch: Batch | None, *, offer_table: bool) -> None:
+def _sources(model: Model, batch: FileToScore | None, *, offer_table: bool) -> None:
     file_picker("New rows, in any format that the Data page reads", "rows", load_batch)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if batch and batch.file:
@@ -124,7 +124,7 @@ def _summary(name: str, scored: Scored) -> None:
     show_charts("predictions", {"predictions": chart}, height=110)
 
 
-def _reading(batch: Batch, scored: Scored) -> None:
+def _reading(batch: FileToScore, scored: Scored) -> None:
     """What the reader did, and the one question that the model may be left with."""
     if batch.reading:
         reading_notes(batch.options, batch.reading, reread_batch)
