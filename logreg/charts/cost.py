@@ -98,7 +98,9 @@ def ghost_line(run: Run) -> Figure:
     """The run's cost, as the next run's chart shows it."""
     costs = run.trace.costs
     drawn = np.union1d(thinned(costs), run.trace.steps)  # The next run may be a short one.
-    return line(drawn, costs[drawn], "previous", color=faded(GREY, 0.45), width=3)
+    # A thick line that bounces would fill the chart.
+    strength, width = (0.25, 0.5) if run.trace.status == "oscillating" else (0.45, 3)
+    return line(drawn, costs[drawn], "previous", color=faded(GREY, strength), width=width)
 
 
 def _whole(end: int) -> Figure:

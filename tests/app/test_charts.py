@@ -112,6 +112,11 @@ def test_huge_scores_do_not_squeeze_the_sigmoid():
     assert min(traces(wild)["malignant"]["x"]) == -30
 
 
+def test_a_bouncing_run_leaves_a_thinner_trace_than_a_smooth_one():
+    smooth, bouncing = (playground(learning_rate=rate)["cost"].ghost for rate in (10, 100))
+    assert bouncing["line"]["width"] < 1 < smooth["line"]["width"]
+
+
 def test_many_mistakes_leave_the_curve_for_a_strip_a_class():
     charts = playground(noisy_table(2, 2000), solver="exact", positive=("class 1",))
     drawn = traces(charts["sigmoid"])

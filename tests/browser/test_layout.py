@@ -19,7 +19,10 @@ SQUASHED = """() =>
 })"""
 
 
-@pytest.mark.parametrize("path", ["/", "/boundary", "/optimizers", "/regularization", "/evaluate"])
+@pytest.mark.parametrize(
+    "path",
+    ["/", "/boundary", "/boundary?degree=8", "/optimizers", "/regularization", "/evaluate"],
+)
 def test_no_plot_is_squashed_in_a_short_window(open_page, path):
     page = open_page(path, viewport=SHORT)
     assert page.locator(".ytitle").count() >= 2

@@ -129,6 +129,8 @@ def test_the_class_table_leaves_a_learners_own_work_whole_and_private(open_page)
     press(teacher, "Hand it to the room")
     expect(learner.get_by_role("button", name="Data: exams.csv")).to_be_visible()
     expect(learner).to_have_title(re.compile("^Data"))
+    expect(teacher.get_by_role("button", name="Hand it out again")).to_be_visible()
+    expect(teacher.get_by_text("will see the whole file")).to_have_count(0)
     go_to(learner, "Playground")  # Work on the class's table must not bury that on their own.
     learner.get_by_role("slider", name="Lambda").press("End")
     expect(learner).to_have_url(re.compile("lam=1000"))
@@ -156,6 +158,8 @@ def test_a_challenge_from_its_start_to_the_shake_up(open_page):
     view(teacher, "Challenge")
     press(teacher, "Start with my table")
 
+    laptop.set_viewport_size({"width": 1366, "height": 640})
+    expect(laptop.get_by_role("button", name="Submit this model")).to_be_in_viewport(ratio=1)
     choose(phone, "Features used", "luck")
     phone.keyboard.press("Escape")
     settle(phone)

@@ -137,7 +137,7 @@ def boundary_scene(
         chart = replace(chart, title=f"{chart.title}, from {used} alone")
     tools = [Control("toy_threshold", value=settings.threshold)] if run.design.binary else []
     return Scene(
-        {"boundary": chart, "cost": cost_chart(run, test), "weights": weights_chart(run, most=10)},
+        {"boundary": chart, "cost": cost_chart(run, test), "weights": weights_chart(run, most=8)},
         grid=["boundary cost", "boundary weights"],
         columns="3fr 2fr",
         messages=[message],

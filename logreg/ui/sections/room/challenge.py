@@ -162,8 +162,9 @@ def entry_form(room: Room, challenge: Challenge, learner: Learner) -> None:
         )
     with lam:
         setting_widget("lam")
-    terms_section(*st.columns([1, 2], gap="medium"))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    controls, picture = st.columns([1, 2], gap="medium")
+    terms_section(controls, picture)
+    with controls.container(horizontal=True, vertical_alignment="center"):
         if st.button("Submit this model", type="primary"):
             _submit(challenge, learner)
         left = SUBMISSIONS.value - len(entries := challenge.entries_of(learner.nickname))

@@ -1,6 +1,7 @@
 """The teacher's screen: its toolbar, and the views that invite the class and hand it a table."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -105,13 +106,17 @@ def class_table(room: Room) -> None:
             st.markdown("Load a table and set its roles, then come back to hand it out.")
             page_link("Data", "Load a table")
             return
+        hand_out = partial(_hand_out, room, table)
+        if room.table and room.table.file.id == table.file.id:
+            st.button("Hand it out again, with your present roles", on_click=hand_out)
+            return
         st.markdown(plain(f"Yours is {described(table)}."))
         columns = listed(map(quoted, table.dataset.frame.columns), 12)
         st.warning(
             "**Everyone in this room, and anyone who joins it later, will see the whole file and "
             f"can keep a copy.** That includes columns that are left out. It has {plain(columns)}."
         )
-        st.button("Hand it to the room", type="primary", on_click=_hand_out, args=(room, table))
+        st.button("Hand it to the room", type="primary", on_click=hand_out)
 
 
 def _hand_out(room: Room, table: Table) -> None:
