@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 from logreg.core.loss import Loss
 
 _TRIFLING = 2e5  # A rebuild this quick is made at every step, which also ends on more digits.
+_FEW_ROWS = 8e4  # But once the rows alone take longer than this, steps in float32 are quicker.
 _SKETCH_PASSES = 2  # A sketch gets this much time. A larger one would save fewer steps than that.
 _FEWEST_SKETCHED = 12  # Rows for each column. With fewer, a step gains less than one digit.
 _MOST_SKETCHED = 0.7  # Of the rows. Gathering more is slower than using them all.
@@ -38,7 +39,8 @@ class Timings(NamedTuple):
             hessian=(m * gram_row + 2e4) * max(K * (K - 1) // 2, 1),
             factoring=_factoring(width * K),
             solving=(width * K) ** 2 / 2,
-            trifling=_TRIFLING if precision == 1 else 0,  # float32 has no more digits to give.
+            # float32 has no more digits to give.
+            trifling=_TRIFLING if precision == 1 and m * gram_row < _FEW_ROWS else 0,
         )
 
     @property
