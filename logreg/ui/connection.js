@@ -17,7 +17,7 @@ export default function render({ data, setTriggerValue }) {
 
 function watchConnection({ stateAttribute, heartbeat }) {
   const sign = Object.assign(document.createElement("div"), { className: "reconnecting", role: "status" });
-  document.body.append(sign);
+  document.body.prepend(sign);
   const app = document.querySelector(`[${stateAttribute}]`);
   const troubles = new Set();
   const note = (trouble, isPresent) => {
