@@ -1,5 +1,6 @@
 """Short calls made in a worker process, since Python's lock holds one process to one core."""
 
+import atexit
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -45,3 +46,6 @@ def _worker() -> Any:
     from loky import ProcessPoolExecutor
 
     return ProcessPoolExecutor(1, timeout=IDLE_SECONDS, env={"OPENBLAS_NUM_THREADS": "1"})
+
+
+atexit.register(_worker.cache_clear)  # Freed any later, loky's pool prints a traceback.
