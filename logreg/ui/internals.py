@@ -17,6 +17,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit import config, net_util, runtime
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import app_session
@@ -61,6 +62,22 @@ def remember_theme() -> None:
 _describe_theme = app_session._populate_theme_msg
 _parse_upload = MultiPartParser.parse
 _add_cors_headers = starlette_routes._set_cors_headers
+_request_rerun = AppSession.request_rerun
+
+
+def run_whole_pages_until(key: str) -> None:
+    """Run the whole page for a call to a fragment, in any session whose state lacks this key.
+
+    The browser merges all that it sends in one tick into one call. If that names a fragment, a new
+    session would ignore all of it, and the page would never come back from a lost connection.
+    """
+
+    def request_rerun(self: AppSession, client_state: ClientState | None) -> None:
+        if client_state and client_state.fragment_id and key not in self.session_state:
+            client_state.fragment_id, client_state.is_auto_rerun = "", False
+        _request_rerun(self, client_state)
+
+    AppSession.request_rerun = request_rerun  # type: ignore[method-assign]
 
 
 def serve_as_script(name: str) -> None:

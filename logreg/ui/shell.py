@@ -13,7 +13,7 @@ from logreg.errors import InputError
 from logreg.ui.address import read_url, write_url
 from logreg.ui.connection import watch_connection
 from logreg.ui.following import attend, report_to_room
-from logreg.ui.internals import drop_stale_widgets, remember_theme
+from logreg.ui.internals import drop_stale_widgets, remember_theme, run_whole_pages_until
 from logreg.ui.sections.missing import ask_for_file
 from logreg.ui.sessions import start_sweeping
 from logreg.ui.stage.mount import stop_stage
@@ -44,6 +44,7 @@ def _tune_for_a_room() -> None:
     # A scene is thousands of short-lived lists, which set off the default collector many times.
     gc.set_threshold(20_000)
     remember_theme()
+    run_whole_pages_until("visitor")
     start_sweeping()
 
 

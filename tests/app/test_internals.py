@@ -107,6 +107,20 @@ async def put(runtime, session, size):
     return replies[0]["status"]
 
 
+def test_only_a_new_session_runs_its_page_for_an_unknown_fragment(in_runtime, monkeypatch):
+    monkeypatch.setattr(app_session.AppSession, "request_rerun", internals._request_rerun)
+    internals.run_whole_pages_until("done")
+
+    async def test(runtime, session):
+        session.request_rerun(ClientState(fragment_id="of the last session"))
+        await until(lambda: "done" in session.session_state)
+        await until(lambda: session._scriptrunner is None)
+        session.request_rerun(ClientState(fragment_id="of the last page"))
+        assert session._scriptrunner is None
+
+    in_runtime(test, HOLDER)
+
+
 def test_the_remembered_theme_is_the_one_that_streamlit_describes(in_runtime, monkeypatch):
     monkeypatch.setattr(app_session, "_populate_theme_msg", internals._describe_theme)
     sent, colour, options = [], {"primaryColor": "#123456"}, config.get_options_for_section
