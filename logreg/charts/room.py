@@ -1,5 +1,6 @@
 """A whole room on one chart."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -147,8 +148,8 @@ def shake_up_chart(names: Sequence[str], ranks: Sequence[int], final: Sequence[i
     leader, moved = int(np.argmin(ranks)), np.count_nonzero(np.subtract(ranks, final))
     fate = "stayed first" if final[leader] == 1 else f"fell to place {final[leader]}"
     note = f"{moved} of {len(names)} changed places. {names[leader]} led, and {fate}."
-    spacing = 1 if len(names) <= 12 else round_up(len(names) / 10)
-    ticks = {"tick0": 1, "dtick": spacing, "zeroline": False}
+    labelled = range(1, len(names) + 1, math.ceil(len(names) / 12))
+    ticks = {"tickvals": list(labelled), "zeroline": False}
     x = axis("rank on the leaderboard", [last, first], **ticks)
     return Chart(
         "The shake-up", note, _projected(traces, x, axis("final rank", [last, first], **ticks))
